@@ -1,0 +1,1 @@
+"""The networks, the vocabulary and the trained model."""

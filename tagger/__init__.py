@@ -1,0 +1,1 @@
+"""Tags tables by what their columns hold."""

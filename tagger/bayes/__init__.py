@@ -1,0 +1,1 @@
+"""Bayesian networks: language, learning and inference."""

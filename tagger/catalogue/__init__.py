@@ -1,0 +1,1 @@
+"""Sources, downloading, the store, and the pipeline that joins them."""

@@ -1,0 +1,29 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+seed_option = click.option("--seed", type=click.IntRange(min=0), default=0, help="Seed for everything random.")
+model_option = click.option(
+    "--model",
+    "model_folder",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A model folder, in place of the shipped one.",
+)
+engine_option = click.option(
+    "--engine", type=click.Choice(["exact", "pymc"]), default="exact", help="Compute the answer, or sample it."
+)
+
+
+def format_option(*others: str) -> Callable:
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["text", "json", *others]),
+        default="text",
+        help="text is for people; json prints one object a line.",
+    )

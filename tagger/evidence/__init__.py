@@ -1,0 +1,1 @@
+"""The observer: from a table to the network's observed nodes."""

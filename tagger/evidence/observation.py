@@ -1,0 +1,20 @@
+"""What is kept of a table: enough to tag it again with any model, and no whole row."""
+
+from dataclasses import dataclass
+
+# A categorical node's state, a continuous node's value, or a bag of words.
+Observed = str | float | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ColumnObservation:
+    index: int
+    header: str | None
+    primitive: str
+    # By node name. A node that does not apply to this column is left out.
+    evidence: dict[str, Observed]
+    # A few distinct values, in an order that says nothing of their rows.
+    examples: tuple[str, ...]
+    # How many sampled cells hold a value, and how many different values they hold.
+    filled: int
+    distinct: int

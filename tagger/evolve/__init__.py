@@ -1,0 +1,1 @@
+"""A small genetic engine."""

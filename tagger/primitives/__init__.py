@@ -1,0 +1,1 @@
+"""Primitive types of cells."""

@@ -1,0 +1,1 @@
+"""What curators say, and what is worth asking them."""

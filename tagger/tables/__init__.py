@@ -1,0 +1,1 @@
+"""Files as publishers upload them, read into tables of text."""

@@ -1,0 +1,1 @@
+"""From what was observed to tags, topics and coverage."""

@@ -1,0 +1,1 @@
+"""Learning, evaluating and searching for models."""
