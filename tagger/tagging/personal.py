@@ -1,0 +1,76 @@
+"""Whether a table seems to describe identifiable people. In doubt, it says so: only editors are told."""
+
+import re
+from collections.abc import Sequence
+
+from tagger.evidence.observation import ColumnObservation
+from tagger.tagging.results import TaggedColumn
+
+_BIRTH = re.compile(r"birth|naiss|geboorte|geburt|nacim|nasci|(?<![a-z])(born|d\.?o\.?b|yob)(?![a-z])", re.IGNORECASE)
+_PERSONAL_NUMBER = re.compile(
+    r"(social.?security|national.?insurance|passport|nhs).?(no|num|#|id|$)|burgerservicen|num.ro.de.s.curit..sociale"
+    r"|(?<![a-z])(ssn|nino|bsn|dni|c[eé]dula$)(?![a-z])",
+    re.IGNORECASE,
+)
+_NAMED_MAILBOX = re.compile(r"[^\W\d_]+[._][^\W\d_]{2,}\d*@")
+_ONE_WORD = re.compile(r"[^\s,.]+$")
+
+TRAITS = frozenset({"gender", "ethnicity", "age", "birth"})
+REACHABLE = frozenset({"email", "phone", "iban", "ip-address"})
+# With this many values, or this share of its cells different, a column tells rows apart.
+MANY_VALUES, VARIED_SHARE = 20, 0.3
+
+
+def is_about_birth(header: str | None) -> bool:
+    return bool(header and _BIRTH.search(header))
+
+
+def describes_people(columns: Sequence[TaggedColumn], observed: Sequence[ColumnObservation]) -> bool:
+    """True for lists of people, and for records that point to one; false for statistics about groups."""
+    by_index = {column.index: column for column in observed}
+    holding: dict[str, list[ColumnObservation]] = {}
+    for column in columns:
+        if (seen := by_index.get(column.index)) and seen.filled:
+            for kind in _kinds(column):
+                holding.setdefault(kind, []).append(seen)
+    varied = {kind for kind, found in holding.items() if any(map(_tells_rows_apart, found))}
+
+    if "personal-number" in varied or _names_people(holding, varied):
+        return True
+    # A phone number is as often a library's as a person's, so it is not enough alone.
+    if varied & (REACHABLE - {"phone"}) and not holding.keys() & {"organisation", "url"}:
+        return True
+    if "email" in varied and any(_mostly(_NAMED_MAILBOX, column) for column in holding["email"]):
+        return True
+    # Without a name, a trait and a doorstep still single someone out.
+    if TRAITS & holding.keys() and varied & (REACHABLE | {"street-address"}):
+        return True
+    return "birth" in varied and "postcode" in holding
+
+
+def _kinds(column: TaggedColumn) -> set[str]:
+    kinds = {claim.id for claim in column.tags}
+    if "date" in kinds and is_about_birth(column.header):
+        kinds.add("birth")
+    if column.header and not kinds & {"money", "count", "date"} and _PERSONAL_NUMBER.search(column.header):
+        kinds.add("personal-number")
+    return kinds
+
+
+def _names_people(holding: dict[str, list[ColumnObservation]], varied: set[str]) -> bool:
+    names = holding.get("person-name", [])
+    if "person-name" not in varied:
+        # A few names, repeated, are those of inspectors or officers, unless the table says more about them.
+        return bool(names and holding.keys() & (TRAITS | {"job-title", "email"}))
+    if len(names) > 1 or not _mostly(_ONE_WORD, names[0]):
+        return True
+    # One word each, as in a ranking of babies' names, identifies nobody without something more.
+    return bool(holding.keys() & (REACHABLE | {"birth", "job-title", "street-address", "postcode", "money", "date"}))
+
+
+def _tells_rows_apart(column: ColumnObservation) -> bool:
+    return column.distinct >= min(MANY_VALUES, VARIED_SHARE * column.filled)
+
+
+def _mostly(pattern: re.Pattern[str], column: ColumnObservation) -> bool:
+    return 2 * sum(bool(pattern.match(value.strip())) for value in column.examples) > len(column.examples)
