@@ -37,6 +37,8 @@ class TaggedColumn:
     guesses: tuple[Claim, ...] = ()
     # What each member of the committee (a posterior draw) would publish; empty where they all agree.
     votes: tuple[str, ...] = ()
+    # Has a personal tag in a table about people, which only editors see until one of them accepts it.
+    held_back: bool = False
 
 
 @dataclass(frozen=True)

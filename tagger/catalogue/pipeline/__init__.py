@@ -1,0 +1,1 @@
+"""The one pipeline that the plugin and the standalone command both run."""

@@ -1,0 +1,16 @@
+"""The first release's tables."""
+
+from alembic import op
+
+from tagger.catalogue.store.schema import metadata
+
+revision = "v1"
+down_revision = None
+
+
+def upgrade() -> None:
+    metadata.create_all(op.get_bind())
+
+
+def downgrade() -> None:
+    metadata.drop_all(op.get_bind())

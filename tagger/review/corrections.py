@@ -1,0 +1,35 @@
+"""Verdicts applied to the model's claims, oldest first, so that the last word stands."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from tagger.review.verdicts import NO_TAG, Verdict
+from tagger.tagging.results import Claim, TaggedColumn
+from tagger.tagging.vocabulary import Vocabulary
+
+
+def corrected_column(column: TaggedColumn, verdicts: Iterable[Verdict], vocabulary: Vocabulary) -> TaggedColumn:
+    tags = column.tags
+    for verdict in verdicts:
+        tag = verdict.subject.value
+        if verdict.accepted:
+            tags = () if tag == NO_TAG else tuple(_curated(each) for each in (tag, *vocabulary.broader(tag)))
+        elif any(claim.id == tag for claim in tags):
+            # The broader tags only followed from the narrowest, and a narrower one implies the rejected one.
+            tags = ()
+    return replace(column, tags=tags)
+
+
+def corrected_claims(claims: Sequence[Claim], verdicts: Iterable[Verdict]) -> tuple[Claim, ...]:
+    kept = {claim.id: claim for claim in claims}
+    for verdict in verdicts:
+        tag = verdict.subject.value
+        if verdict.accepted:
+            kept[tag] = _curated(tag)
+        else:
+            kept.pop(tag, None)
+    return tuple(kept.values())
+
+
+def _curated(tag: str) -> Claim:
+    return Claim(tag, 1.0, origin="curator")
