@@ -21,3 +21,6 @@ class Limits:
     nesting: int = 3
     # For downloading a resource, and again for reading it.
     seconds: int = 600
+
+
+DEFAULT_LIMITS = Limits()

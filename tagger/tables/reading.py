@@ -8,13 +8,13 @@ from pathlib import Path
 import pyarrow as pa
 
 from tagger.errors import FileError
-from tagger.tables.limits import Limits
+from tagger.tables.limits import DEFAULT_LIMITS, Limits
 from tagger.tables.table import Table, table_in_memory
 
 
 @contextmanager
 def open_tables(
-    path: Path | str, name: str | None = None, limits: Limits = Limits(), truncated: bool = False
+    path: Path | str, name: str | None = None, limits: Limits = DEFAULT_LIMITS, truncated: bool = False
 ) -> Iterator[list[Table]]:
     path = Path(path)
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:

@@ -1,0 +1,1 @@
+"""Fetching files from servers that cannot be trusted or relied on."""
