@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tagger.evidence.extent import Extent
+from tagger.evidence.extent_record import Extent
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.results import Claim, Coverage, TaggedTable
 

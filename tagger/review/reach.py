@@ -1,8 +1,9 @@
 """Which tables a verdict on a column applies to."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from tagger.review.verdicts import Subject
+from tagger.review.verdicts import Subject, Verdict
 
 # Shares of column names in common. Within a dataset, a table may change a good deal and still be the one judged.
 _SAME_SERIES = 0.7
@@ -26,3 +27,20 @@ def own_tables(subject: Subject, layouts: Sequence[Collection[str]]) -> list[int
     overlaps = [_overlap(subject.layout, layout) if subject.key in layout else 0.0 for layout in layouts]
     enough = max(_SAME_TABLE, min(_SAME_SERIES, max(overlaps, default=0.0)))
     return [number for number, overlap in enumerate(overlaps) if overlap >= enough]
+
+
+def verdicts_by_column(
+    layouts: Sequence[Sequence[str]], own: Iterable[Verdict], others: Mapping[str, Sequence[Verdict]]
+) -> dict[tuple[int, str], list[Verdict]]:
+    """The verdicts on each (table number, column key) of a dataset. Its own come last, and so prevail.
+
+    `others` has, by column key, the verdicts on other datasets that this one may follow.
+    """
+    found = defaultdict(list)
+    for number, layout in enumerate(layouts):
+        for key in others.keys() & layout:
+            found[number, key] += [verdict for verdict in others[key] if in_series(verdict.subject, layout)]
+    for verdict in own:
+        for number in own_tables(verdict.subject, layouts):
+            found[number, verdict.subject.key].append(verdict)
+    return {column: verdicts for column, verdicts in found.items() if verdicts}

@@ -22,9 +22,8 @@ class Subject:
     key: str
     # The tag (or NO_TAG) accepted or rejected, or the kind of link.
     value: str
-    # For a column: its header as written, its primitive type, and the keys of all its table's columns.
+    # For a column: its header as written, and the keys of all its table's columns.
     header: str | None = None
-    primitive: str = ""
     layout: tuple[str, ...] = ()
 
 
@@ -38,6 +37,9 @@ class Verdict:
     portal_wide: bool
     author: str
     created_at: float
+    # Of the dataset. A verdict on a private one serves no other.
+    publisher: str
+    private: bool
 
 
 class Headed(Protocol):

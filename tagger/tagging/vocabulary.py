@@ -1,7 +1,7 @@
 """The tags and topics that can be claimed, with their labels and hierarchy."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -47,6 +47,9 @@ class Vocabulary:
     def label(self, identifier: str) -> str:
         concept = self.concept(identifier)
         return concept.label if concept else identifier
+
+    def any_personal(self, tags: Iterable[str]) -> bool:
+        return any(self.tags[tag].personal for tag in tags if tag in self.tags)
 
     def __or__(self, other: "Vocabulary") -> "Vocabulary":
         return Vocabulary({**self.tags, **other.tags}, {**self.topics, **other.topics})

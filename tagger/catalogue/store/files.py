@@ -44,13 +44,17 @@ def address_of(listed: Resource) -> str:
 
 def last_checks(db: Connection, addresses: Collection[str]) -> dict[str, Check]:
     columns = [resource.c[name] for name in Check.__dataclass_fields__]
-    rows = db.execute(sa.select(resource.c.address, *columns).where(resource.c.address.in_(addresses)).order_by("checked_at"))
+    rows = db.execute(
+        sa.select(resource.c.address, *columns).where(resource.c.address.in_(addresses)).order_by("checked_at")
+    )
     return {address: Check(*values) for address, *values in rows}
 
 
 def load_files(db: Connection, hashes: Iterable[str | None]) -> dict[str, StoredFile]:
     columns = [file.c[name] for name in StoredFile.__dataclass_fields__]
-    rows = db.execute(sa.select(file.c.content_hash, *columns).where(file.c.content_hash.in_(set(filter(None, hashes)))))
+    rows = db.execute(
+        sa.select(file.c.content_hash, *columns).where(file.c.content_hash.in_(set(filter(None, hashes))))
+    )
     return {content_hash: StoredFile(*values) for content_hash, *values in rows}
 
 

@@ -8,14 +8,10 @@ import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
 from tagger.catalogue.disclosure import public_table
-from tagger.catalogue.records import Dataset, Summary, TaggedDataset, TaggedResource
+from tagger.catalogue.records import Summary, TaggedDataset, TaggedResource
 from tagger.catalogue.store.schema import dataset, resource
 
 _PAGE = 200
-
-
-def load_records(db: Connection, ids: Collection[str]) -> list[Dataset]:
-    return list(db.execute(sa.select(dataset.c.record).where(dataset.c.id.in_(ids))).scalars())
 
 
 def load_summaries(db: Connection, ids: Collection[str]) -> dict[str, Summary]:

@@ -106,8 +106,7 @@ question = sa.Table(
     sa.Column("table_number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("column_index", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("column_key", sa.Text, nullable=False),
-    # The same for one column throughout a series.
-    sa.Column("series", sa.Text, nullable=False, index=True),
+    sa.Column("likeness", sa.Text, nullable=False),
     sa.Column("worth", sa.Float, nullable=False, index=True),
 )
 
@@ -143,6 +142,8 @@ verdict = sa.Table(
     sa.Column("portal_wide", sa.Boolean, nullable=False),
     sa.Column("author", sa.Text, nullable=False),
     sa.Column("created_at", sa.Float, nullable=False, index=True),
+    sa.Column("publisher", sa.Text, nullable=False),
+    sa.Column("private", sa.Boolean, nullable=False),
 )
 
 model = sa.Table(

@@ -1,0 +1,34 @@
+"""Removing what is stored of datasets."""
+
+from collections.abc import Collection
+
+import sqlalchemy as sa
+from sqlalchemy.engine import Connection
+
+from tagger.catalogue.links.updating import remove_links
+from tagger.catalogue.store.saving import delete_datasets
+from tagger.catalogue.store.schema import backlog, edition, metadata, model, verdict
+
+
+def forget(db: Connection, ids: Collection[str]) -> None:
+    """Drop the results, cached files and links of datasets that are no longer listed. Their verdicts stay."""
+    if ids:
+        remove_links(db, ids)
+        delete_datasets(db, ids)
+
+
+def purge(db: Connection, ids: Collection[str]) -> None:
+    """Drop every trace of these datasets."""
+    # First, so that a worker which holds one of them either has saved already or never will.
+    db.execute(backlog.delete().where(backlog.c.dataset_id.in_(ids)))
+    forget(db, ids)
+    linked = sa.and_(verdict.c.kind == "link", verdict.c.key.in_(ids))
+    db.execute(verdict.delete().where(sa.or_(verdict.c.dataset_id.in_(ids), linked)))
+
+
+def clear(db: Connection, *, verdicts: bool = False) -> None:
+    """Drop every result. What people made (verdicts, and the portal's models and rules) goes only with `verdicts`."""
+    kept = set() if verdicts else {verdict, edition, model}
+    for table in (backlog, *reversed(metadata.sorted_tables)):
+        if table not in kept:
+            db.execute(table.delete())

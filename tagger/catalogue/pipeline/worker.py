@@ -1,0 +1,170 @@
+"""Draining the backlog: claim a batch, get its files, save the results, then link and publish them."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy.engine import Engine
+from sqlalchemy.exc import SQLAlchemyError
+
+from tagger.catalogue.describer import Describer
+from tagger.catalogue.download.downloader import Downloader
+from tagger.catalogue.forgetting import forget
+from tagger.catalogue.inference import infer_claims
+from tagger.catalogue.inspection import Inspector
+from tagger.catalogue.links.updating import update_links
+from tagger.catalogue.pipeline.catalogue import Catalogue, PipelineSettings
+from tagger.catalogue.pipeline.gathering import Gathering
+from tagger.catalogue.pipeline.models import unpack_model
+from tagger.catalogue.store import backlog
+from tagger.catalogue.store.backlog import Task
+from tagger.catalogue.store.editions import Edition, current_edition
+from tagger.catalogue.store.files import address_of, drop_unlisted, save_files
+from tagger.catalogue.store.saving import mark_published, save_listings, unpublished
+from tagger.linking.sketch import sketch_gauge
+from tagger.tagging.model import Model
+
+log = logging.getLogger(__name__)
+
+_PUBLISH_PAUSE = 15
+
+
+@dataclass(frozen=True)
+class Batch:
+    claimed: int
+    # Those that have left the backlog, and those whose result is new.
+    done: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Tools:
+    edition: Edition
+    inspector: Inspector
+    describer: Describer
+    scratch: TemporaryDirectory | None
+
+
+class Pipeline:
+    def __init__(self, engine: Engine, catalogue: Catalogue, settings: PipelineSettings) -> None:
+        self.engine, self.catalogue, self.settings = engine, catalogue, settings
+        self._downloader = Downloader(settings.download)
+        self._tools: _Tools | None = None
+
+    def batches(self, *, patience: float = 0) -> Iterator[Batch]:
+        """Work until nothing more falls due within `patience` seconds."""
+        while True:
+            if batch := self.run_batch():
+                yield batch
+                continue
+            with self.engine.connect() as db:
+                due_at = backlog.next_due(db)
+            if due_at is None or due_at > time.time() + patience:
+                return
+            time.sleep(min(max(due_at - time.time(), 0.05), 1))
+
+    def run_batch(self) -> Batch | None:
+        """Do one batch, or return None if nothing is due. A batch that fails goes back to the backlog."""
+        tools = self._current_tools()
+        with self.engine.begin() as db:
+            tasks = backlog.claim(db, self.settings.batch_size, self.settings.lease_seconds)
+        if not tasks:
+            return None
+        try:
+            with self._renewing(tasks[0].claim):
+                return self._work(tasks, tools)
+        except BaseException as error:
+            with self.engine.begin() as db:
+                backlog.fail(db, tasks, _reason(error))
+            if not isinstance(error, Exception):
+                raise
+            log.exception("A batch of %d datasets failed, and will be tried again", len(tasks))
+            return Batch(len(tasks))
+
+    def _work(self, tasks: Sequence[Task], tools: _Tools) -> Batch:
+        datasets = self.catalogue.datasets([task.dataset_id for task in tasks])
+        gathering = Gathering(self.engine, tools.inspector, tasks, datasets)
+        gathering.run(self.catalogue, self._downloader, self.settings.batch_seconds)
+        with self.engine.begin() as db:
+            current = {task.dataset_id for task in backlog.still_current(db, tasks)}
+            datasets = [each for each in datasets if each.id in current]
+            ids = {each.id for each in datasets}
+            forget(db, current - ids)
+            save_files(db, gathering.changed)
+            save_listings(db, datasets, gathering.checks)
+            drop_unlisted(db, gathering.changed)
+            tools.describer.refresh(db, ids)
+            changed = unpublished(db, ids)
+        retries = {}
+        for each in datasets:
+            checks = [gathering.checks[address_of(resource)] for resource in each.resources]
+            if waits := [(c.retry_at, c.failure.message if c.failure else "") for c in checks if c.retry_at]:
+                retries[each.id] = min(waits)
+        if changed and (problem := self._publish(changed, tools.edition)):
+            retries |= dict.fromkeys(changed, (time.time() + _PUBLISH_PAUSE, problem))
+        with self.engine.begin() as db:
+            return Batch(len(tasks), tuple(backlog.finish(db, tasks, retries)), tuple(changed))
+
+    def _publish(self, digests: dict[str, str], edition: Edition) -> str | None:
+        """Link and show new results, or say why they could not be shown."""
+        with self.engine.begin() as db:
+            update_links(db, list(digests), edition.matcher)
+        try:
+            self.catalogue.publish(list(digests))
+        except Exception as error:
+            log.warning("Could not publish %d results, and will try again: %s", len(digests), error)
+            return f"Not yet in search. {_reason(error)}"
+        with self.engine.begin() as db:
+            mark_published(db, digests)
+        return None
+
+    def _current_tools(self) -> _Tools:
+        settings, scratch = self.settings, None
+        with self.engine.connect() as db:
+            edition = current_edition(db)
+            if self._tools and self._tools.edition == edition:
+                return self._tools
+            if edition.model:
+                scratch = TemporaryDirectory(prefix="autotag-model-")
+                model = unpack_model(db, edition.model, Path(scratch.name))
+            else:
+                model = Model.load(settings.model_folder)
+        inspector = Inspector(
+            model, settings.download.limits, settings.engine, seed=settings.seed, sketcher=sketch_gauge
+        )
+        vocabulary = edition.whole_vocabulary() | model.vocabulary
+        describer = Describer(vocabulary, settings.amend, partial(infer_claims, model), model.id)
+        self._tools = _Tools(edition, inspector, describer, scratch)
+        return self._tools
+
+    @contextmanager
+    def _renewing(self, claim: str) -> Iterator[None]:
+        """Keep a claim for as long as this process lives and works on it."""
+        ended = threading.Event()
+
+        def renew() -> None:
+            while not ended.wait(self.settings.lease_seconds / 4):
+                try:
+                    with self.engine.begin() as db:
+                        backlog.renew(db, claim, self.settings.lease_seconds)
+                except SQLAlchemyError as error:
+                    log.warning("Could not renew a claim: %s", _reason(error))
+
+        thread = threading.Thread(target=renew, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            thread.join()
+
+
+def _reason(error: BaseException) -> str:
+    # Only the first line: database errors go on to quote their statement and its values.
+    return f"{type(error).__name__}: {str(error).partition(chr(10))[0][:200]}".replace("\0", "")
