@@ -51,9 +51,13 @@ class Matcher(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def fields(self) -> list[str]:
         return list(dict.fromkeys(each.field for each in self.properties))
 
+    @property
+    def bar(self) -> float:
+        return log_odds(self.threshold)
+
     def margins(self, pairs: Comparisons) -> np.ndarray:
         """How far each pair's log-odds are above the threshold's."""
-        margins = np.full(len(pairs), -log_odds(self.threshold), np.float32)
+        margins = np.full(len(pairs), -self.bar, np.float32)
         for each in self.properties:
             margins += each.evidence(pairs)
         return margins

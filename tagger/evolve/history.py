@@ -1,0 +1,53 @@
+"""What a search leaves behind: everyone's lineage, and a plot of fitness."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tagger.evolve.engine import Evolution, Generation, Member
+
+_COLOURS = {"best": "#1f5fa8", "mean": "#d98324"}
+
+
+def write_history(stages: Sequence[Evolution], folder: Path, describe: Callable[[Any], object]) -> None:
+    """Write `history.jsonl` and `fitness.svg`. Each stage goes on from the population of the one before."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "history.jsonl").open("wb") as file:
+        for member in _one_family(stages):
+            file.write(msgspec.json.encode(replace(member, genome=describe(member.genome))) + b"\n")
+    (folder / "fitness.svg").write_text(_plot([each for stage in stages for each in stage.generations]), "utf-8")
+
+
+def _one_family(stages: Sequence[Evolution]) -> Iterator[Member]:
+    born, generations = 0, 0
+    survivors: dict[object, tuple[int, ...]] = {}
+    for stage in stages:
+        for member in stage.members:
+            parents = tuple(born + parent for parent in member.parents)
+            parents = survivors.get(member.genome, ()) if member.origin == "founder" else parents
+            yield replace(member, id=born + member.id, generation=generations + member.generation, parents=parents)
+        survivors = {member.genome: (born + member.id,) for member in stage.population}
+        born, generations = born + len(stage.members), generations + len(stage.generations)
+
+
+def _plot(generations: Sequence[Generation]) -> str:
+    # Importing matplotlib takes as long as a small search, so only those who plot pay for it.
+    from io import StringIO
+
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(7, 4))
+    axes = figure.subplots()
+    for name, colour in _COLOURS.items():
+        axes.plot([getattr(generation, name) for generation in generations], color=colour, label=name)
+    if doomsdays := [place for place, generation in enumerate(generations) if generation.doomsday]:
+        axes.vlines(doomsdays, 0, 1, "grey", "dotted", label="doomsday", transform=axes.get_xaxis_transform())
+    axes.set(xlabel="Generation", ylabel="Fitness")
+    axes.legend(loc="lower right")
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), StringIO() as picture:
+        figure.savefig(picture, format="svg", metadata={"Date": None})
+        return picture.getvalue()

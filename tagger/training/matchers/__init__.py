@@ -1,0 +1,1 @@
+"""Evolving the settings of a record matcher."""

@@ -1,0 +1,120 @@
+"""Evolving a matcher from a few answers, by asking what the population disagrees about."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+
+import numpy as np
+
+from tagger.evolve.engine import Evolution, Settings, evolve
+from tagger.linking.matching.linkage import Candidates
+from tagger.linking.matching.matcher import Matcher
+from tagger.review.committee import disagreement, next_question
+from tagger.review.equivalence import Answer, Equivalence
+from tagger.training.matchers.marks import Marks, fitness
+from tagger.training.matchers.species import Matchers
+
+QUESTIONS_A_ROUND = 5
+_GENERATIONS_A_ROUND = 6
+_GENERATIONS_AT_THE_END = 25
+# All the presumed matches together count as this many answers.
+_WORTH_OF_PRESUMPTION = 30
+
+# Given the place of a pair: whether it is a match, or None to pass. Raising `Enough` ends the questions.
+Curator = Callable[[int], bool | None]
+
+
+class Enough(Exception):
+    """The curator has no more time."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    disagreement: bool = True
+    equivalence: bool = True
+    believer_sets: bool = True
+    presumption: bool = True
+
+
+class Interview:
+    """The questions so far, and what follows from their answers."""
+
+    def __init__(self, candidates: Candidates, curator: Curator, strategy: Strategy | None = None) -> None:
+        self.candidates, self.curator, self.strategy = candidates, curator, strategy or Strategy()
+        self.asked: list[int] = []
+        self.answers: Equivalence[int] = Equivalence()
+        self.known = np.zeros(len(candidates), bool)
+        self.same = np.zeros(len(candidates), bool)
+        self._presumed = presume(candidates)
+
+    def marks(self) -> Marks:
+        answered = Marks.of(self.same, self.known)
+        worth = self.strategy.presumption * _WORTH_OF_PRESUMPTION / max(self._presumed.same.sum(), 1)
+        weight = np.float32(min(worth, 0.25)) * ~self.known
+        return Marks(
+            answered.same + weight * self._presumed.same, answered.different + weight * self._presumed.different
+        )
+
+    def ask(self, committee: list[Matcher], count: int, rng: Random) -> None:
+        believers = np.zeros((len(self.candidates), len(committee)), bool)
+        for place, member in enumerate(committee):
+            believers[self.candidates.believed(member), place] = True
+        worth = disagreement(believers) if self.strategy.disagreement else np.array([rng.random() for _ in believers])
+        for _ in range(count):
+            unasked = ~self.known
+            unasked[self.asked] = False
+            if not len(places := np.flatnonzero(unasked)):
+                raise Enough
+            earlier = believers[self.asked if self.strategy.believer_sets else []]
+            pair = int(places[next_question(believers[places], earlier, QUESTIONS_A_ROUND, worth[places])])
+            answer = self.curator(pair)
+            self.asked.append(pair)
+            if answer is not None:
+                self._learn(pair, answer)
+
+    def _learn(self, pair: int, same: bool) -> None:
+        self.known[pair], self.same[pair] = True, same
+        if not self.strategy.equivalence:
+            return
+        left, right = self.candidates.left, self.candidates.right
+        self.answers.add(Answer(int(left[pair]), int(right[pair]), same))
+        touched = [*self.answers.group(int(left[pair])), *self.answers.group(int(right[pair]))]
+        for other in np.flatnonzero(np.isin(left, touched) | np.isin(right, touched)):
+            if (inferred := self.answers.infer(int(left[other]), int(right[other]))) is not None:
+                self.known[other], self.same[other] = True, inferred
+
+
+def presume(candidates: Candidates) -> Marks:
+    """Until an answer says otherwise, the closest pairs match, and those far behind a record's closest do not.
+
+    A few answers leave most of a matcher undecided, and this keeps that part sensible.
+    """
+    closest = np.zeros(len(candidates.ids))
+    for side in (candidates.left, candidates.right):
+        np.maximum.at(closest, side, candidates.closeness)
+    share = candidates.closeness / np.maximum(closest[candidates.left], closest[candidates.right])
+    mutual = share >= 1
+    same = mutual & (candidates.closeness >= np.quantile(candidates.closeness[mutual], 0.3))
+    return Marks.of(same, same | (share < 0.5))
+
+
+def evolve_by_asking(
+    species: Matchers, interview: Interview, questions: int, settings: Settings, rng: Random
+) -> Iterator[Evolution[Matcher]]:
+    """The population before each round of questions, and last of all after the final answer."""
+    population: list[Matcher] = []
+    asking = questions > 0
+    while True:
+        generations = min(_GENERATIONS_A_ROUND if asking else _GENERATIONS_AT_THE_END, settings.generations)
+        goal = partial(fitness, interview.candidates, interview.marks())
+        stage = evolve(species, goal, replace(settings, generations=generations), rng, population)
+        yield stage
+        if not asking or stage.stop == "interrupted":
+            return
+        population = stage.genomes
+        try:
+            interview.ask(population, min(QUESTIONS_A_ROUND, questions - len(interview.asked)), rng)
+            asking = len(interview.asked) < questions
+        except (Enough, KeyboardInterrupt):
+            asking = False

@@ -1,0 +1,92 @@
+"""Evolving or retuning a matcher from labelled pairs, as a portal's duplicate finder is."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from tagger.errors import AutotagError
+from tagger.evolve.engine import Evolution, Settings, evolve_then_refine
+from tagger.linking.matching.comparators import PAIRWISE
+from tagger.linking.matching.comparisons import Comparisons, Record
+from tagger.linking.matching.linkage import Candidates
+from tagger.linking.matching.matcher import Matcher, weights
+from tagger.training.matchers.marks import Marks, Score, fitness, score
+from tagger.training.matchers.species import Matchers, useful_comparators
+
+_HELD_OUT = 0.3
+# Moving one property's weights by one unit of log-odds costs as much as this many wrong answers.
+# So a handful of verdicts nudges the starting settings, and thousands replace them.
+_COST_OF_DRIFT = 0.15
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # The starting settings, unless the search did at least as well on the pairs held out.
+    matcher: Matcher
+    # On the pairs held out; `before` is None without starting settings.
+    before: Score | None
+    after: Score
+    stages: list[Evolution[Matcher]]
+
+    @property
+    def committee(self) -> list[Matcher]:
+        return self.stages[-1].genomes
+
+
+def tune_matcher(
+    pairs: Sequence[tuple[Record, Record]],
+    same: Sequence[bool],
+    rng: Random,
+    start: Matcher | None = None,
+    groups: Sequence[Hashable] | None = None,
+    settings: Settings | None = None,
+) -> Tuning:
+    """One-to-one matching is off, and comparators look only at the pair, so verdicts never depend on other records.
+
+    Pairs of one group, such as a publisher, are held out together.
+    """
+    comparisons = Comparisons.of(pairs)
+    fields = start.fields if start else list(dict.fromkeys(field for pair in pairs for field in pair[0]))
+    species = Matchers(_choices(comparisons, fields, start))
+    if not species.choices or not pairs:
+        raise AutotagError("There are no labelled pairs with anything to compare.")
+    candidates = Candidates(comparisons, comparisons.left, comparisons.right, np.ones(len(pairs)))
+    labels, held_out = np.array(same, bool), _held_out(range(len(pairs)) if groups is None else groups, rng)
+    on_part, on_all, test = Marks.of(labels, ~held_out), Marks.of(labels), Marks.of(labels, held_out)
+
+    def anchored(marks: Marks, matcher: Matcher) -> float:
+        drift = _drift(start, matcher) if start else 0
+        return fitness(candidates, marks, matcher) - _COST_OF_DRIFT * drift / (2 * labels.sum() + 2)
+
+    settings = settings or Settings()
+    founders = [start, *(species.mutate(start, rng) for _ in range(settings.population // 2))] if start else []
+    stages = evolve_then_refine(
+        species, lambda each: anchored(on_part, each), lambda each: anchored(on_all, each), settings, rng, founders
+    )
+    before, after = start and score(candidates, test, start), score(candidates, test, stages[0].best)
+    worse = before is not None and after.errors > before.errors
+    return Tuning(start if start and worse else stages[-1].best, before, after, stages)
+
+
+def _choices(comparisons: Comparisons, fields: list[str], start: Matcher | None) -> dict[str, list[str]]:
+    choices = useful_comparators(comparisons, fields, PAIRWISE)
+    for each in start.properties if start else ():
+        choices[each.field] = list(dict.fromkeys([*choices.get(each.field, []), each.comparator]))
+    return choices
+
+
+def _held_out(groups: Sequence[Hashable], rng: Random) -> np.ndarray:
+    names = list(dict.fromkeys(groups))
+    chosen = set(rng.sample(names, round(_HELD_OUT * len(names))))
+    return np.array([group in chosen for group in groups], bool)
+
+
+def _drift(start: Matcher, matcher: Matcher) -> float:
+    change: dict[tuple[str, str], np.ndarray] = {}
+    for sign, settings in ((1, start), (-1, matcher)):
+        for each in settings.properties:
+            key = each.field, each.comparator
+            change[key] = change.get(key, 0) + sign * weights(each.low, each.high, each.cutoff)
+    return abs(start.bar - matcher.bar) + sum(float(np.abs(moved).max()) for moved in change.values())
