@@ -35,6 +35,8 @@ class Dataset:
     # The publisher's own, which ours never replace.
     themes: tuple[str, ...] = ()
     coverage: Coverage = Coverage()
+    # Places that the publisher gave by name or IRI, not as a box.
+    places: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """What the tagger says of columns, tables and datasets. Light enough for a web process to import."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 Origin = Literal["model", "rule", "curator", "plugin"]
+
+_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,11 @@ class Claim:
     reasons: tuple[str, ...] = ()
     origin: Origin = "model"
 
+    def to_dict(self) -> dict[str, Any]:
+        interval = self.interval and [round(bound, _DIGITS) for bound in self.interval]
+        claim = {"id": self.id, "probability": round(self.probability, _DIGITS), "interval": interval}
+        return {**claim, "origin": self.origin, "reasons": list(self.reasons)}
+
 
 @dataclass(frozen=True)
 class Coverage:
@@ -24,6 +31,9 @@ class Coverage:
     start: str | None = None
     end: str | None = None
     bbox: tuple[float, float, float, float] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"start": self.start, "end": self.end, "bbox": self.bbox and list(self.bbox)}
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,10 @@ class TaggedColumn:
     # Has a personal tag in a table about people, which only editors see until one of them accepts it.
     held_back: bool = False
 
+    def to_dict(self) -> dict[str, Any]:
+        tags = [claim.to_dict() for claim in self.tags]
+        return {"index": self.index, "header": self.header, "primitive": self.primitive, "tags": tags}
+
 
 @dataclass(frozen=True)
 class TaggedTable:
@@ -50,3 +64,8 @@ class TaggedTable:
     coverage: Coverage = Coverage()
     # Seems to describe identifiable people. Only a dataset's editors may learn this.
     personal: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        """What anyone may be told. The warning about personal data is for the caller to add."""
+        table = {"name": self.name, "rows": self.rows, "truncated": self.truncated}
+        return {**table, "columns": [column.to_dict() for column in self.columns], "coverage": self.coverage.to_dict()}

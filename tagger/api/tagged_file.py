@@ -1,0 +1,48 @@
+"""The result for one file or data frame."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from tagger.tagging.results import Claim, Coverage, TaggedColumn, TaggedTable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FRAME_COLUMNS = ("table", "index", "header", "primitive", "tag", "probability", "low", "high", "why")
+
+
+@dataclass(frozen=True)
+class TaggedFile:
+    source: str
+    tables: tuple[TaggedTable, ...]
+    tags: tuple[Claim, ...]
+    topics: tuple[Claim, ...]
+    coverage: Coverage
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `autotag tag --format json` prints."""
+        return {
+            "source": self.source,
+            "tables": [{**table.to_dict(), "personal": table.personal} for table in self.tables],
+            "tags": [claim.to_dict() for claim in self.tags],
+            "topics": [claim.to_dict() for claim in self.topics],
+            "coverage": self.coverage.to_dict(),
+        }
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each column, with its narrowest tag."""
+        import pandas as pd
+
+        rows = [(table.name, *_row(column)) for table in self.tables for column in table.columns]
+        return pd.DataFrame(rows, columns=_FRAME_COLUMNS)
+
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html(index=False, na_rep="", float_format="{:.2f}".format)
+
+
+def _row(column: TaggedColumn) -> tuple:
+    place = (column.index, column.header, column.primitive)
+    if not column.tags:
+        return (*place, *[None] * 5)
+    claim = column.tags[0]
+    return (*place, claim.id, claim.probability, *(claim.interval or (None, None)), "; ".join(claim.reasons))

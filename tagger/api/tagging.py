@@ -1,0 +1,103 @@
+"""Tagging one's own files, web addresses and data frames. Nothing is held back, and nothing is stored."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tagger.api.tagged_file import TaggedFile
+from tagger.catalogue.description import completed, describe_table, summarise
+from tagger.catalogue.inference import infer_claims
+from tagger.catalogue.inspection import GROUP_FILES, Inspected, Inspector, LocalFile
+from tagger.catalogue.records import Dataset
+from tagger.errors import FileError
+from tagger.tables.frames import table_from_frame
+from tagger.tables.limits import DEFAULT_LIMITS, Limits
+from tagger.tagging.model import Model
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source = str | os.PathLike[str]
+
+# A file's name would sway its topics, so that two copies disagreed.
+_UNTITLED = Dataset(id="", name="")
+
+
+class Tagger:
+    """Holds a loaded model, for tagging many things."""
+
+    def __init__(
+        self,
+        model: Source | None = None,
+        *,
+        engine: str = "exact",
+        explain: bool = True,
+        seed: int = 0,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> None:
+        self.model = Model.load(None if model is None else Path(model))
+        self._inspector = Inspector(self.model, limits, engine, explain, seed)
+
+    def tag(self, source: "Source | pd.DataFrame") -> TaggedFile:
+        """Raises FileError, with the reason, for a file that cannot be fetched or read."""
+        if not isinstance(source, str | os.PathLike):
+            return self._describe([("DataFrame", self._inspector.tables([table_from_frame(source, "DataFrame")]))])[0]
+        outcome = next(self.tag_all([source]))
+        if isinstance(outcome, FileError):
+            raise outcome
+        return outcome
+
+    def tag_all(self, sources: Sequence[Source]) -> Iterator[TaggedFile | FileError]:
+        """One result or error for each source, in order. This is much quicker than tagging them one by one."""
+        names = map(os.fspath, sources)
+        while group := list(islice(names, GROUP_FILES)):
+            with ExitStack() as stack:
+                fetched = self._download([name for name in group if is_web_address(name)], stack)
+                files = [fetched.get(name) or LocalFile(Path(name), Path(name).name) for name in group]
+                read = self._inspector.files(file for file in files if isinstance(file, LocalFile))
+                outcomes = [next(read) if isinstance(file, LocalFile) else file for file in files]
+            pairs = zip(group, outcomes, strict=True)
+            described = iter(self._describe([(name, each) for name, each in pairs if isinstance(each, Inspected)]))
+            yield from (next(described) if isinstance(each, Inspected) else each for each in outcomes)
+
+    def _download(self, urls: Sequence[str], stack: ExitStack) -> dict[str, LocalFile | FileError]:
+        if not urls:
+            return {}
+        from tagger.catalogue.download.downloader import Downloaded, Downloader, Request
+        from tagger.catalogue.download.settings import DownloadSettings, typed_hosts
+
+        downloader = Downloader(DownloadSettings(allowed_hosts=typed_hosts(urls), limits=self._inspector.limits))
+        fetched: dict[str, LocalFile | FileError] = {}
+        for request, outcome in downloader.fetch_all(map(Request, dict.fromkeys(urls))):
+            if isinstance(outcome, Downloaded):
+                stack.enter_context(outcome)
+                fetched[request.url] = LocalFile(outcome.path, outcome.name, outcome.truncated)
+            elif isinstance(outcome, FileError):
+                fetched[request.url] = outcome
+        return fetched
+
+    def _describe(self, files: Sequence[tuple[str, Inspected]]) -> list[TaggedFile]:
+        vocabulary = self.model.vocabulary
+        tables = [
+            tuple(describe_table(*table, vocabulary) for table in zip(file.observed, file.tagged, strict=True))
+            for _, file in files
+        ]
+        summaries = [summarise(each, vocabulary) for each in tables]
+        inferred = infer_claims(self.model, [(_UNTITLED, summary) for summary in summaries])
+        results = []
+        for (source, _), own, summary, claims in zip(files, tables, summaries, inferred, strict=True):
+            whole = completed(summary, claims, vocabulary)
+            results.append(TaggedFile(source, own, whole.tags, whole.topics, whole.coverage))
+        return results
+
+
+def tag(source: "Source | pd.DataFrame") -> TaggedFile:
+    """Tag a file, a web address or a pandas DataFrame with the shipped model."""
+    return Tagger().tag(source)
+
+
+def is_web_address(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))

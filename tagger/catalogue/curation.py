@@ -1,0 +1,62 @@
+"""Giving and undoing verdicts, so that each takes effect in the transaction that records it."""
+
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy.engine import Connection
+
+from tagger.catalogue.describer import Describer
+from tagger.catalogue.records import Dataset
+from tagger.catalogue.store import backlog
+from tagger.catalogue.store.schema import question
+from tagger.catalogue.store.verdicts import delete_verdict, save_verdicts, series_of
+from tagger.review.verdicts import Subject, Verdict, column_keys
+from tagger.tagging.results import TaggedColumn, TaggedTable
+
+# More of a series than this would keep the curator waiting, so workers do the rest.
+_SERIES_AT_ONCE = 12
+
+
+@dataclass(frozen=True)
+class Curator:
+    name: str
+    portal_wide: bool = False
+
+
+def column_subject(table: TaggedTable, column: TaggedColumn, tag: str) -> Subject:
+    keys = column_keys(table.columns)
+    return Subject("column", keys[table.columns.index(column)], tag, column.header, keys)
+
+
+def new_verdict(dataset: Dataset, subject: Subject, accepted: bool, curator: Curator) -> Verdict:
+    who = (curator.portal_wide, curator.name, time.time())
+    return Verdict(str(uuid.uuid4()), dataset.id, subject, accepted, *who, dataset.publisher, dataset.private)
+
+
+def give(db: Connection, describer: Describer, verdicts: Sequence[Verdict]) -> list[str]:
+    """Record verdicts, and say which datasets have been brought up to date. All that they reach are queued."""
+    save_verdicts(db, verdicts)
+    return _take_effect(db, describer, verdicts)
+
+
+def undo(db: Connection, describer: Describer, verdict: Verdict) -> list[str]:
+    delete_verdict(db, verdict.id)
+    return _take_effect(db, describer, [verdict])
+
+
+def _take_effect(db: Connection, describer: Describer, verdicts: Sequence[Verdict]) -> list[str]:
+    # Links are judged as they are read.
+    verdicts = [verdict for verdict in verdicts if verdict.subject.kind != "link"]
+    own = {verdict.dataset_id for verdict in verdicts}
+    reached = [(verdict.subject.key, series_of(db, verdict)) for verdict in verdicts]
+    series = {dataset_id for _, ids in reached for dataset_id in ids} - own
+    # A worker then renews the topics and links, which need the model. Queuing comes first, as it does for a worker.
+    backlog.enqueue(db, own | series, backlog.Priority.EDIT, check_files=False)
+    refreshed = [*own, *sorted(series)[:_SERIES_AT_ONCE]]
+    describer.refresh(db, refreshed)
+    for key, ids in reached:
+        later = ids.difference(refreshed)
+        db.execute(question.delete().where(question.c.dataset_id.in_(later), question.c.column_key == key))
+    return refreshed

@@ -1,0 +1,53 @@
+"""`autotag tag`"""
+
+import json
+from pathlib import Path
+
+import click
+
+from tagger.api import TaggedFile, Tagger
+from tagger.cli.options import engine_option, format_option, model_option, seed_option
+from tagger.errors import FileError
+from tagger.tables.startup import skip_pandas
+
+
+@click.command()
+@click.argument("sources", metavar="FILE_OR_URL...", nargs=-1, required=True)
+@format_option("turtle", "json-ld", "xml")
+@engine_option
+@model_option
+@click.option("--explain", is_flag=True, help="Say why each tag was given.")
+@seed_option
+def tag(
+    sources: tuple[str, ...], output_format: str, engine: str, model_folder: Path | None, explain: bool, seed: int
+) -> None:
+    """Say what each column of a file holds, and what the file is about."""
+    if engine == "exact":
+        skip_pandas()
+    tagger = Tagger(model_folder, engine=engine, explain=explain, seed=seed)
+    failed = False
+    for source, outcome in zip(sources, tagger.tag_all(sources), strict=True):
+        failed |= isinstance(outcome, FileError)
+        if output_format == "json":
+            error = {"source": source, "error": str(outcome)} if isinstance(outcome, FileError) else None
+            click.echo(json.dumps(outcome.to_dict() if isinstance(outcome, TaggedFile) else error))
+        elif isinstance(outcome, FileError):
+            _print_error(source, outcome)
+        else:
+            _print_text(outcome, explain)
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _print_error(source: str, error: FileError) -> None:
+    from tagger.cli.printing import printable
+
+    click.echo(printable(f"{source}: {error}"), err=True)
+
+
+def _print_text(file: TaggedFile, explain: bool) -> None:
+    from tagger.cli.printing import printable, summary_lines, table_lines
+
+    tables = [line for table in file.tables for line in table_lines(table, explain=explain)]
+    summary = summary_lines(file.tags, file.topics, file.coverage)
+    click.echo("\n".join([click.style(printable(file.source), bold=True), *tables, *summary, ""]))
