@@ -1,0 +1,34 @@
+# Each target installs and starts what it needs. CKAN=2.11 chooses the older release.
+CKAN ?= 2.12
+PYTHON ?= python3
+VENV ?= .venv-$(CKAN)
+BIN = $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo stop test lint bench install
+
+demo: install
+	@$(BIN)/python -m scripts.stack demo
+
+stop:
+	@for python in .venv*/bin/python; do [ ! -x "$$python" ] || exec "$$python" -m scripts.stack stop; done
+
+test: lint
+	scripts/install-browser $(VENV)
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# CORPUS is the folder of labelled data and serve-portal; the rows that need it are skipped without it.
+bench: install
+	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)")
+
+install: $(VENV)/installed
+
+$(VENV)/installed: pyproject.toml setup.py scripts/install
+	PYTHON="$(PYTHON)" scripts/install $(VENV) $(CKAN)
+	touch $@

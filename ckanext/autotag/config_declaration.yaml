@@ -1,0 +1,46 @@
+version: 1
+groups:
+  - annotation: Auto-tags
+    options:
+      - key: ckanext.autotag.suffix
+        default: -auto
+        description: Ends the name of each generated keyword, as in money-auto. After a change, run `ckan search-index rebuild`.
+
+      - key: ckanext.autotag.engine
+        default: exact
+        validators: one_of(["exact","pymc"])
+        description: "`exact` computes each tag's probability; `pymc` samples it from the generated PyMC model."
+
+      - key: ckanext.autotag.facets
+        type: list
+        default: topics tags years
+        description: The facets that search pages show, out of topics, tags, column_tags, columns and years.
+
+      - key: ckanext.autotag.queue
+        default: default
+        description: The job queue on which datasets are tagged.
+
+  - annotation: Auto-tags, downloading
+    options:
+      - key: ckanext.autotag.allowed_hosts
+        type: list
+        example: files.intranet.example 10.1.0.0/16
+        description: Names, name:port pairs, addresses and networks from which files are fetched although they are private.
+
+      - key: ckanext.autotag.downloads_per_host
+        type: int
+        default: 4
+        validators: is_positive_integer
+        description: Files that one worker fetches from one host at once.
+
+      - key: ckanext.autotag.downloads_at_once
+        type: int
+        default: 32
+        validators: is_positive_integer
+        description: Files that one worker fetches at once in all.
+
+      - key: ckanext.autotag.download_timeout
+        type: int
+        default: 30
+        validators: is_positive_integer
+        description: Seconds for which a server may say nothing.

@@ -1,0 +1,35 @@
+"""What the plugins that implement IAutotag add."""
+
+import logging
+from collections.abc import Sequence
+
+from ckan.plugins import PluginImplementations
+from sqlalchemy.engine import Connection
+
+from ckanext.autotag.interfaces import IAutotag
+from tagger.catalogue.records import Dataset, Summary, TaggedResource
+from tagger.catalogue.store.editions import current_edition
+from tagger.tagging.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
+
+
+def added_vocabulary() -> Vocabulary:
+    added = Vocabulary()
+    for plugin in PluginImplementations(IAutotag):
+        added |= plugin.autotag_vocabulary()
+    return added
+
+
+def vocabulary(db: Connection) -> Vocabulary:
+    """Every tag and topic: the shipped ones, the portal's own and other plugins'."""
+    return added_vocabulary() | current_edition(db).whole_vocabulary()
+
+
+def amend(dataset: Dataset, resources: Sequence[TaggedResource], summary: Summary) -> Summary:
+    for plugin in PluginImplementations(IAutotag):
+        try:
+            summary = plugin.autotag_summary(dataset, resources, summary)
+        except Exception:
+            log.exception("%s failed on %s, which keeps its other tags", plugin, dataset.name)
+    return summary

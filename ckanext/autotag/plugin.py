@@ -1,0 +1,69 @@
+"""The wiring between CKAN and the tagger."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+from ckan import plugins as p
+from ckan.config.declaration import Declaration, Key
+from ckan.lib.plugins import DefaultTranslation
+from ckan.plugins import toolkit as tk
+
+from ckanext.autotag import hooks, settings
+from ckanext.autotag.jobs.watch import start_watch
+from ckanext.autotag.search.fields import with_auto_tags, with_facets
+
+
+class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
+    p.implements(p.IConfigDeclaration)
+    p.implements(p.IConfigurer)
+    p.implements(p.IConfigurable)
+    p.implements(p.IPluginObserver, inherit=True)
+    p.implements(p.IPackageController, inherit=True)
+    p.implements(p.ISignal)
+    p.implements(p.IFacets)
+    p.implements(p.IForkObserver)
+    p.implements(p.ITranslation)
+
+    def declare_config_options(self, declaration: Declaration, key: Key) -> None:
+        settings.declare_options(declaration, key)
+
+    def update_config(self, config: Any) -> None:
+        tk.add_template_directory(config, "templates")
+
+    def configure(self, config: Any) -> None:
+        hooks.listen()
+        # CKAN has no hook for a worker's start, and one that starts on an empty queue must still resume the backlog.
+        if ("jobs", "worker") in zip(sys.argv, sys.argv[1:], strict=False):
+            start_watch()
+
+    def before_unload(self, plugin: p.Plugin) -> None:
+        if plugin is self:
+            hooks.stop_listening()
+
+    def before_fork(self) -> None:
+        hooks.harmless(lambda: import_module("ckanext.autotag.jobs.draining").preload())()
+
+    def after_dataset_create(self, context: Any, pkg_dict: dict[str, Any]) -> None:
+        hooks.dataset_saved(context, pkg_dict.get("id"))
+
+    def after_dataset_update(self, context: Any, pkg_dict: dict[str, Any]) -> None:
+        hooks.dataset_saved(context, pkg_dict.get("id"))
+
+    def after_dataset_delete(self, context: Any, pkg_dict: dict[str, Any]) -> None:
+        hooks.dataset_deleted(context, pkg_dict.get("id"))
+
+    def get_signal_subscriptions(self) -> dict[Any, list[dict[str, Any]]]:
+        return hooks.subscriptions()
+
+    def before_dataset_index(self, pkg_dict: dict[str, Any]) -> dict[str, Any]:
+        return with_auto_tags(pkg_dict)
+
+    def dataset_facets(self, facets: dict[str, str], package_type: str) -> dict[str, str]:
+        return facets if package_type == "harvest" else with_facets(facets)
+
+    def group_facets(self, facets: dict[str, str], group_type: str, package_type: str) -> dict[str, str]:
+        return self.dataset_facets(facets, package_type)
+
+    def organization_facets(self, facets: dict[str, str], organization_type: str, package_type: str) -> dict[str, str]:
+        return self.dataset_facets(facets, package_type)

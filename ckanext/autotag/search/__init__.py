@@ -1,0 +1,1 @@
+"""Auto-tags in Solr."""

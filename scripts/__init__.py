@@ -1,0 +1,1 @@
+"""Scripts that set up a checkout. None of this is installed."""

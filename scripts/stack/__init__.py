@@ -1,0 +1,1 @@
+"""PostgreSQL, Redis, Solr and CKAN sites on loopback, for the demo, the tests and the benchmarks."""
