@@ -1,0 +1,1 @@
+"""Evolving short, readable rules."""
