@@ -1,0 +1,1 @@
+"""The conditional distribution of each kind of node, kept as counts."""

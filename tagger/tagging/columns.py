@@ -1,0 +1,139 @@
+"""Tags columns: from the network's posterior over classes to claims in the vocabulary."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from tagger.evidence.observation import ColumnObservation
+from tagger.tagging.explanations import column_reasons, follows_from
+from tagger.tagging.model import Model
+from tagger.tagging.results import Claim, TaggedColumn
+from tagger.tagging.vocabulary import Vocabulary
+
+# The class of a column that has no tag.
+NO_TAG = "none"
+# Columns inferred together: enough to share the overhead, and few enough to stay in the processor's cache.
+BATCH = 512
+GUESSES, FAINTEST_GUESS = 3, 0.01
+# The share of the posterior draws that a credible interval leaves out at each end.
+TAIL = 0.05
+SUREST = 0.9999
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """The tags that a classifier's classes stand for, each before those that follow from it."""
+
+    tags: tuple[str, ...]
+    # Classes by tags: 1 where the class is that tag or a narrower one.
+    implies: np.ndarray
+    # Which tags are classes themselves, not only broader than one.
+    learnt: np.ndarray
+
+    @classmethod
+    def of(cls, classes: Sequence[str], vocabulary: Vocabulary) -> "Hierarchy":
+        chains = [[] if name == NO_TAG else [name, *vocabulary.broader(name)] for name in classes]
+        tags = sorted({tag for chain in chains for tag in chain}, key=lambda tag: (-len(vocabulary.broader(tag)), tag))
+        implies = np.array([[tag in chain for tag in tags] for chain in chains], np.float32)
+        return cls(tuple(tags), implies, np.array([tag in classes for tag in tags], bool))
+
+
+def tag_columns(
+    model: Model,
+    tables: Sequence[Sequence[ColumnObservation]],
+    *,
+    engine: str = "exact",
+    explain: bool = False,
+    seed: int = 0,
+    threshold: float | None = None,
+) -> list[tuple[TaggedColumn, ...]]:
+    """`threshold` is the probability from which a tag is published, in place of the graph's own."""
+    tagged = []
+    for batch in _batches(tables):
+        columns = iter(_tag_batch(model, batch, engine, explain, seed, threshold or model.columns.network.threshold))
+        tagged += [tuple(islice(columns, len(table))) for table in batch]
+    return tagged
+
+
+def _batches(tables: Sequence[Sequence[ColumnObservation]]) -> Iterator[Sequence[Sequence[ColumnObservation]]]:
+    start = size = 0
+    for stop, table in enumerate(tables, 1):
+        size += len(table)
+        if size >= BATCH or stop == len(tables):
+            yield tables[start:stop]
+            start, size = stop, 0
+
+
+@lru_cache(maxsize=2)
+def _hierarchy(model: Model) -> Hierarchy:
+    return Hierarchy.of(model.columns.classes, model.vocabulary)
+
+
+def _tag_batch(
+    model: Model, tables: Sequence[Sequence[ColumnObservation]], engine: str, explain: bool, seed: int, threshold: float
+) -> list[TaggedColumn]:
+    columns = [column for table in tables for column in table]
+    if not columns:
+        return []
+    hierarchy = _hierarchy(model)
+    prediction = model.columns.predict([column.evidence for column in columns], list(map(len, tables)), engine, seed)
+    draws = prediction.draws @ hierarchy.implies
+    # A header alone does not show what a column holds.
+    draws[[not column.filled for column in columns]] = 0
+    means = draws.mean(axis=1)
+    published = means > threshold
+    likeliest = np.argsort(-means * hierarchy.learnt, axis=1, kind="stable")[:, :GUESSES]
+    guessed = np.zeros_like(published)
+    np.put_along_axis(guessed, likeliest, True, axis=1)
+    guessed &= hierarchy.learnt & (means >= FAINTEST_GUESS)
+    reasons = column_reasons(model, columns, prediction, NO_TAG) if explain else [("", ())] * len(columns)
+
+    claims: list[list[Claim]] = [[] for _ in columns]
+    guesses: list[list[Claim]] = [[] for _ in columns]
+    cases, tags = np.nonzero(published | guessed)
+    figures = _figures(draws[cases, :, tags], means[cases, tags])
+    uses = zip(published[cases, tags].tolist(), guessed[cases, tags].tolist(), strict=True)
+    for case, place, (mean, low, high), (is_published, is_guessed) in zip(
+        cases.tolist(), tags.tolist(), figures, uses, strict=True
+    ):
+        tag, (explained, why) = hierarchy.tags[place], reasons[case]
+        if explain and is_published and claims[case]:
+            why = follows_from(model.vocabulary.label(claims[case][0].id))
+        elif not is_published and tag != explained:
+            why = ()
+        claim = Claim(tag, mean, (low, high), why)
+        if is_published:
+            claims[case].append(claim)
+        if is_guessed:
+            guesses[case].append(claim)
+    votes = _votes(hierarchy, draws, threshold)
+    return [
+        TaggedColumn(
+            column.index, column.header, column.primitive, tuple(said), _best_first(maybe), votes.get(case, ())
+        )
+        for case, (column, said, maybe) in enumerate(zip(columns, claims, guesses, strict=True))
+    ]
+
+
+def _best_first(claims: list[Claim]) -> tuple[Claim, ...]:
+    return tuple(sorted(claims, key=lambda claim: -claim.probability) if len(claims) > 1 else claims)
+
+
+def _figures(draws: np.ndarray, means: np.ndarray) -> list[list[float]]:
+    """Each claim's probability and credible interval."""
+    ordered = np.sort(draws, axis=1)
+    skipped = int(TAIL * draws.shape[1])
+    low, high = np.minimum(ordered[:, skipped], means), np.maximum(ordered[:, -1 - skipped], means)
+    return np.minimum(np.column_stack([means, low, high]).astype(np.float64).round(4), SUREST).tolist()
+
+
+def _votes(hierarchy: Hierarchy, draws: np.ndarray, threshold: float) -> dict[int, tuple[str, ...]]:
+    """The narrowest tag that each draw would publish, for the cases on which the draws differ."""
+    passing = np.concatenate([draws > threshold, np.ones((*draws.shape[:2], 1), bool)], axis=2)
+    choices = passing.argmax(axis=2)
+    names = (*hierarchy.tags, NO_TAG)
+    split = np.flatnonzero((choices != choices[:, :1]).any(axis=1))
+    return {case: tuple(names[choice] for choice in choices[case].tolist()) for case in split.tolist()}

@@ -1,0 +1,54 @@
+"""Why a column got its tag, in plain words, from the heaviest terms of the network."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from tagger.bayes.classifier import Prediction
+from tagger.bayes.families import NEIGHBOURS
+from tagger.bayes.reasons import Term, heaviest_terms
+from tagger.evidence.observation import ColumnObservation
+from tagger.evidence.phrases import phrase
+from tagger.tagging.model import Model
+
+REASONS = 3
+# Some terms have no wording and some share one, so a few more are weighed than are shown.
+TERMS = 6
+# From this chance of being personal, nothing of a column's cells is quoted.
+MAYBE_PERSONAL = 0.02
+# A neighbour is not named: its tag may be one that is held back from the public.
+BESIDE = dict(zip(NEIGHBOURS, ("it fits the columns before it", "it fits the columns after it"), strict=True))
+
+
+def column_reasons(
+    model: Model, columns: Sequence[ColumnObservation], prediction: Prediction, no_tag: str
+) -> list[tuple[str, tuple[str, ...]]]:
+    """For each column, its likeliest tag and the reasons for it."""
+    classifier = model.columns
+    classes = classifier.classes
+    chosen = (prediction.probabilities * [name != no_tag for name in classes]).argmax(axis=1)
+    personal = [bool(concept and concept.personal) for concept in map(model.vocabulary.tags.get, classes)]
+    private = prediction.probabilities[:, np.flatnonzero(personal)].sum(axis=1) >= MAYBE_PERSONAL
+    of_cells = frozenset(node.name for node in classifier.network.nodes if node.min_groups > 1)
+    terms = heaviest_terms(classifier, prediction, chosen, TERMS)
+    return [
+        (classes[best], _worded(heaviest, column, of_cells if is_private else frozenset()))
+        for column, heaviest, best, is_private in zip(columns, terms, chosen.tolist(), private.tolist(), strict=True)
+    ]
+
+
+@lru_cache(maxsize=256)
+def follows_from(label: str) -> tuple[str, ...]:
+    return (f"it follows from the narrower tag {label}",)
+
+
+def _worded(terms: Sequence[Term], column: ColumnObservation, unquotable: frozenset[str]) -> tuple[str, ...]:
+    reasons: list[str] = []
+    for term in terms:
+        words = BESIDE.get(term.node) or phrase(term.node, () if term.node in unquotable else term.value, column)
+        if words and words not in reasons:
+            reasons.append(words)
+            if len(reasons) == REASONS:
+                break
+    return tuple(reasons)

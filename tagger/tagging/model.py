@@ -1,0 +1,104 @@
+"""A trained model: a folder with a classifier for columns, one for topics, and any tags of its own."""
+
+import hashlib
+import shutil
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from tagger import shipped
+from tagger.bayes.classifier import Classifier
+from tagger.bayes.storage import load_classifier, save_classifier
+from tagger.errors import AutotagError
+from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
+
+VERSION = 1
+MANIFEST, VOCABULARY = "model.json", "vocabulary.toml"
+PARTS = ("columns", "topics")
+
+
+@dataclass(frozen=True)
+class _Manifest:
+    version: int
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Each part is read when it is first needed. A part that the folder lacks is the shipped one."""
+
+    folder: Path
+
+    @classmethod
+    def load(cls, folder: Path | str | None = None) -> "Model":
+        folder = Path(folder or shipped.MODEL)
+        try:
+            version = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Manifest).version
+        except (OSError, msgspec.DecodeError) as error:
+            raise AutotagError(f"{folder} is not a model folder: it has no readable {MANIFEST}.") from error
+        if version > VERSION:
+            raise AutotagError(f"{folder} has format version {version}; this release reads {VERSION}. Upgrade it.")
+        return cls(folder)
+
+    def part(self, name: str) -> Path:
+        return self.folder / name if (self.folder / name).is_dir() else shipped.MODEL / name
+
+    @cached_property
+    def columns(self) -> Classifier:
+        return load_classifier(self.part("columns"))
+
+    @cached_property
+    def topics(self) -> Classifier:
+        return load_classifier(self.part("topics"))
+
+    @cached_property
+    def vocabulary_text(self) -> str:
+        """The model's own tags, as TOML."""
+        path = self.folder / VOCABULARY
+        return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return shipped_vocabulary() | parse_vocabulary(self.vocabulary_text, str(self.folder / VOCABULARY))
+
+    @cached_property
+    def id(self) -> str:
+        """A digest of everything that decides the model's answers, wherever it is stored."""
+        digest = hashlib.sha256(self.vocabulary_text.encode())
+        files = [shipped.GRAPHS / VOCABULARY, *(path for name in PARTS for path in sorted(self.part(name).glob("*")))]
+        for path in filter(Path.is_file, files):
+            digest.update(path.read_bytes())
+        return digest.hexdigest()[:16]
+
+
+def save_model(
+    folder: Path, *, columns: Classifier | None = None, topics: Classifier | None = None, vocabulary_text: str = ""
+) -> None:
+    """Write these parts, each whole or not at all. Any other part that the folder has stays."""
+    check_destination(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / MANIFEST).write_bytes(msgspec.json.encode(_Manifest(VERSION)) + b"\n")
+        if vocabulary_text:
+            (folder / VOCABULARY).write_text(vocabulary_text, encoding="utf-8")
+        for name, classifier in zip(PARTS, (columns, topics), strict=True):
+            if classifier:
+                with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
+                    save_classifier(classifier, Path(scratch, "new"))
+                    if (folder / name).exists():
+                        shutil.move(folder / name, Path(scratch, "old"))
+                    shutil.move(Path(scratch, "new"), folder / name)
+    except OSError as error:
+        raise AutotagError(f"Cannot write the model to {folder}: {error.strerror}.") from error
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a folder in which saving would replace something that is not a model's."""
+    if (folder / MANIFEST).exists():
+        Model.load(folder)
+    elif taken := [name for name in PARTS if (folder / name).exists()]:
+        raise AutotagError(
+            f"{folder} is not a model folder, and saving would replace its {taken[0]!r}. Choose another."
+        )
