@@ -1,0 +1,39 @@
+"""What a source says that it holds."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from tagger.catalogue.records import Dataset
+
+# Told how many datasets have been found so far.
+Counter = Callable[[int], None]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A part of the source that could not be listed. Datasets whose id starts with `prefix` may be in it."""
+
+    prefix: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Datasets' names are only suggestions until they have been through `names.with_safe_names`."""
+
+    kind: str
+    title: str
+    datasets: list[Dataset]
+    gaps: list[Gap] = field(default_factory=list)
+    description: str = ""
+    homepage: str = ""
+
+    def removed(self, known: Iterable[str]) -> list[str]:
+        """Those of the known ids that have surely left the source."""
+        listed, hidden = {each.id for each in self.datasets}, tuple(gap.prefix for gap in self.gaps)
+        return [each for each in known if each not in listed and not each.startswith(hidden)]
+
+
+def clean_text(text: object) -> str:
+    """Without what no database stores: NUL and halves of surrogate pairs."""
+    return str(text).replace("\0", "").encode(errors="replace").decode().strip()

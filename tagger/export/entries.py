@@ -1,0 +1,18 @@
+"""What every export is made from: the public view of each dataset, with its links to other public ones."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy.engine import Connection
+
+from tagger.catalogue.links.reading import Link, load_links
+from tagger.catalogue.records import TaggedDataset
+from tagger.catalogue.store.results import public_pages
+
+Entry = tuple[TaggedDataset, Sequence[Link]]
+
+
+def public_entries(db: Connection) -> Iterator[Entry]:
+    for page in public_pages(db):
+        links = load_links(db, [tagged.dataset.id for tagged in page])
+        for tagged in page:
+            yield tagged, links[tagged.dataset.id]

@@ -1,0 +1,1 @@
+"""Results as linked data: one description, written through rdflib or as a stream."""

@@ -1,0 +1,20 @@
+"""Time spans and bounding boxes in DCAT's terms."""
+
+from tagger.export.rdf.nodes import Node, Typed
+from tagger.tagging.results import Coverage
+
+
+def period(coverage: Coverage) -> Node | None:
+    node = Node(None, ("dct:PeriodOfTime",))
+    for predicate, day in (("dcat:startDate", coverage.start), ("dcat:endDate", coverage.end)):
+        if day:
+            node.add(predicate, Typed(day, {4: "xsd:gYear", 7: "xsd:gYearMonth"}.get(len(day), "xsd:date")))
+    return node if node.values else None
+
+
+def box(coverage: Coverage) -> Node | None:
+    if not coverage.bbox:
+        return None
+    west, south, east, north = (f"{degrees:.6f}".rstrip("0").rstrip(".") for degrees in coverage.bbox)
+    ring = f"{west} {south}, {east} {south}, {east} {north}, {west} {north}, {west} {south}"
+    return Node(None, ("dct:Location",)).add("dcat:bbox", Typed(f"POLYGON(({ring}))", "gsp:wktLiteral"))
