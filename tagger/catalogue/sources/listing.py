@@ -30,6 +30,9 @@ class Listing:
 
     def removed(self, known: Iterable[str]) -> list[str]:
         """Those of the known ids that have surely left the source."""
+        if not self.datasets:
+            # More often a disk that is not mounted, or a search index being rebuilt.
+            return []
         listed, hidden = {each.id for each in self.datasets}, tuple(gap.prefix for gap in self.gaps)
         return [each for each in known if each not in listed and not each.startswith(hidden)]
 

@@ -1,5 +1,7 @@
 """The vocabulary as SKOS, and the EU data themes that its topics map to."""
 
+from itertools import pairwise
+
 from tagger.export.rdf.nodes import Node, named
 from tagger.export.rdf.publication import Publication
 
@@ -37,7 +39,7 @@ def theme_scheme() -> Node:
 def concept(identifier: str, publication: Publication) -> Node:
     """A tag or topic with those above it. One that the vocabulary lacks is labelled by its id."""
     chain = [_lone_concept(each, publication) for each in (identifier, *publication.vocabulary.broader(identifier))]
-    for narrower, broader in zip(chain, chain[1:], strict=False):
+    for narrower, broader in pairwise(chain):
         narrower.add("skos:broader", broader)
     chain[-1].add("skos:topConceptOf", Node(publication.scheme))
     return chain[0]

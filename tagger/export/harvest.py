@@ -1,0 +1,101 @@
+"""One run over a source: list it, tag what has changed, and write the folder."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy.engine import Connection, Engine
+
+from tagger.catalogue.download.downloader import Downloader
+from tagger.catalogue.pipeline.catalogue import PipelineSettings
+from tagger.catalogue.pipeline.worker import Pipeline
+from tagger.catalogue.sources.detection import list_source
+from tagger.catalogue.sources.listing import Listing
+from tagger.catalogue.sources.mirror import Mirror
+from tagger.catalogue.store.database import open_sqlite
+from tagger.catalogue.store.status import load_status
+from tagger.errors import AutotagError
+from tagger.export.entries import Entry, public_entries
+from tagger.export.folder import REPORT, write_folder
+from tagger.export.rdf.listing import Catalogue
+from tagger.export.rdf.publication import Publication
+from tagger.export.workplace import DATABASE, Origin, known_kind, occupied
+from tagger.tagging.model import Model
+
+# Seconds to wait for a file that is to be tried again. One that needs longer is left to the next run.
+PATIENCE = 5
+
+# Starts a named stage, and gives the function to tell how many are done, of how many.
+Stage = Callable[[str], Callable[[int, int | None], None]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    datasets: int
+    changed: int
+    removed: int
+    files_read: int
+    files_failed: int
+    report: str
+    # Parts of the source that were not listed, and datasets that could not be tagged.
+    problems: list[str]
+
+
+@dataclass(frozen=True)
+class Harvest:
+    # A web address, or a path that the user typed.
+    source: str | Path
+    folder: Path
+    settings: PipelineSettings
+    suffix: str
+    stage: Stage
+
+    def run(self) -> Outcome:
+        address = self.source.rstrip("/") if isinstance(self.source, str) else self.source.as_uri()
+        kind = known_kind(self.folder, address)
+        publication = Publication(Model.load(self.settings.model_folder).vocabulary, self.suffix)
+        listing = self._list(kind)
+        with occupied(self.folder, Origin(address, listing.kind)):
+            engine = open_sqlite(self.folder / DATABASE)
+            try:
+                return self._update(engine, listing, publication)
+            finally:
+                engine.dispose()
+
+    def _list(self, kind: str) -> Listing:
+        show, downloader = self.stage("Listing"), Downloader(self.settings.download)
+        listing = list_source(
+            self.source, downloader, lambda n: show(n, None), kind=kind, skipped=self.folder.resolve()
+        )
+        if not listing.datasets:
+            raise AutotagError(listing.gaps[0].reason if listing.gaps else f"{self.source}: It lists no datasets.")
+        show(len(listing.datasets), len(listing.datasets))
+        return listing
+
+    def _update(self, engine: Engine, listing: Listing, publication: Publication) -> Outcome:
+        with engine.begin() as db:
+            mirror = Mirror(db, listing)
+        changed = self._tag(engine, mirror)
+        with engine.begin() as db:
+            status = load_status(db)
+            gaps = sorted(gap.reason for gap in listing.gaps)
+            catalogue = Catalogue(listing.title, listing.description, homepage=listing.homepage)
+            write_folder(self.folder, catalogue, self._entries(db, status.datasets), publication, gaps)
+            problems = gaps + mirror.finish(db)
+        failed, report = status.files - status.files_read, str(self.folder / REPORT)
+        return Outcome(status.datasets, changed, len(mirror.removed), status.files_read, failed, report, problems)
+
+    def _tag(self, engine: Engine, mirror: Mirror) -> int:
+        show, done, changed = self.stage("Tagging"), 0, set[str]()
+        show(0, len(mirror))
+        for batch in Pipeline(engine, mirror, self.settings).batches(patience=PATIENCE):
+            changed.update(batch.changed)
+            show(done := done + len(batch.done), len(mirror))
+        show(len(mirror), len(mirror))
+        return len(changed)
+
+    def _entries(self, db: Connection, total: int) -> Iterator[Entry]:
+        show = self.stage("Writing")
+        for done, entry in enumerate(public_entries(db), 1):
+            show(done, total)
+            yield entry

@@ -1,0 +1,40 @@
+"""Every link as a row of CSV, in both directions."""
+
+import sqlite3
+from collections.abc import Sequence
+from pathlib import Path
+
+from tagger.linking.cards import Link
+from tagger.tables.records import write_csv
+
+HEADER = ("dataset", "other", "kind", "score", "column", "other_column")
+
+# A dataset's own link comes before the reverse of the other's, which its capped list may have left out.
+_ROWS = """
+    SELECT dataset, other, kind, printf('%.3f', score), own_column, other_column
+    FROM (SELECT *, min(reversed) AS borrowed FROM link GROUP BY dataset, other, kind, own_column, other_column)
+    ORDER BY dataset, kind, borrowed, score DESC, other, own_column, other_column
+"""
+
+
+class LinksTable:
+    """Sorts on disk, in a database that goes when it is closed."""
+
+    def __enter__(self) -> "LinksTable":
+        self._db = sqlite3.connect("")
+        self._db.execute("CREATE TABLE link (dataset, other, kind, score, own_column, other_column, reversed)")
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._db.close()
+
+    def add(self, name: str, links: Sequence[Link]) -> None:
+        rows = []
+        for link in links:
+            own, other = link.column or "", link.other_column or ""
+            rows.append((name, link.other_name, link.kind, link.score, own, other, False))
+            rows.append((link.other_name, name, link.kind, link.score, other, own, True))
+        self._db.executemany("INSERT INTO link VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+    def write(self, path: Path) -> None:
+        write_csv(path, HEADER, self._db.execute(_ROWS))
