@@ -1,6 +1,6 @@
 """What is kept of a table: enough to tag it again with any model, and no whole row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # A categorical node's state, a continuous node's value, or a bag of words.
 Observed = str | float | tuple[str, ...]
@@ -18,3 +18,5 @@ class ColumnObservation:
     # How many sampled cells hold a value, and how many different values they hold.
     filled: int
     distinct: int
+    # The exact shares behind evidence such as "email:most", for explanations. Keyed by node and kind: "formats email".
+    shares: dict[str, float] = field(default_factory=dict)

@@ -1,0 +1,120 @@
+"""One-word summaries of a column's values, for joining with what its header and its neighbours say."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from tagger.evidence.survey import Survey
+
+NUMERIC_FORMS = frozenset(("bit", "price", "percent", "year", "small", "whole", "decimal"))
+
+# Each completes "the values are ...".
+PLAIN_WORDS = {
+    "empty": "missing",
+    "flag": "flags",
+    "bit": "zeros and ones",
+    "price": "prices",
+    "percent": "percentages",
+    "year": "plausible years",
+    "small": "small whole numbers",
+    "whole": "whole numbers",
+    "decimal": "decimal numbers",
+    "date": "dates",
+    "time": "clock times",
+    "link": "links or shapes",
+    "prose": "sentences",
+    "code": "codes",
+    "mixed": "words with numbers",
+    "letters": "a few letters",
+    "words": "words",
+    "degrees": "plausible degrees",
+    "far-degrees": "plausible degrees of longitude",
+    "grid": "large numbers close together",
+    "five-digits": "five-digit numbers",
+    "cents": "numbers with two decimals",
+    "fraction": "fractions of one",
+    "hundred": "decimals up to 100",
+    "digits": "numbers of one width",
+    "postcode": "postcodes",
+    "geometry": "points or shapes",
+    "email": "e-mail addresses",
+    "phone": "phone numbers",
+    "currency": "currency codes",
+    "state": "states or provinces",
+    "country": "countries",
+    "street": "street addresses",
+    "body": "names of organisations",
+    "person": "people's names",
+    "place": "names of places",
+    "role": "names of posts",
+    "ordinary": "everyday words",
+}
+
+
+def column_forms(survey: "Survey") -> list[str]:
+    """The broad look of each column, which limits what its header can mean: a "vendor" of numbers is no name."""
+    sample, figures, words = survey.sample, survey.figures, survey.words
+    primitives = np.array(survey.primitives)
+    length, with_digits = sample.mean(sample.lengths), sample.mean(sample.values.holding("9"))
+    ticks = (length == 1) & (sample.distinct == 1) & (sample.filled < sample.rows) & ~figures.numeric
+    return _first_that_holds(
+        {
+            "empty": sample.filled == 0,
+            "flag": (primitives == "boolean") | ticks,
+            "price": primitives == "currency",
+            "percent": primitives == "percentage",
+            "bit": figures.whole & (figures.least >= 0) & (figures.greatest <= 1),
+            "year": figures.whole & figures.ranges["years"],
+            "small": figures.whole & (figures.least >= 0) & (figures.greatest < 125),
+            "whole": figures.whole,
+            "decimal": figures.numeric,
+            "date": np.isin(primitives, ("date", "datetime")),
+            "time": primitives == "time",
+            "link": np.isin(primitives, ("url", "email", "geometry")),
+            "prose": sample.mean(words.counts) > 8,
+            "code": (with_digits > 0.6) & (sample.mean(words.per_text(words.lengths)) < 4),
+            "mixed": with_digits > 0.6,
+            "letters": length < 3.6,
+        },
+        "words",
+    )
+
+
+def column_gists(survey: "Survey") -> list[str]:
+    """The form, made finer by ranges, layouts and gazetteers."""
+    figures, share = survey.figures, survey.share
+    forms, primitives = np.array(survey.forms), np.array(survey.primitives)
+    decimal, whole = forms == "decimal", forms == "whole"
+    worded = np.isin(forms, ("words", "letters"))
+    degrees = decimal & (figures.decimals > 3.2) & (figures.magnitude > 0) | decimal & (figures.decimals > 4.5)
+    street = np.maximum(share("formats", "number-first"), share("formats", "number-last"))
+    return _first_that_holds(
+        {
+            "five-digits": (share("formats", "five-digits") > 0.8) & (figures.spread < -0.6),
+            "fraction": decimal & figures.ranges["0-1"] & (figures.least >= 0),
+            "degrees": degrees & figures.ranges["latitude"] & (figures.spread < -0.7),
+            "far-degrees": degrees & figures.ranges["longitude"],
+            "grid": figures.ranges["grid"] & (figures.spread < -0.8) & (figures.spread > -3.5) & decimal,
+            "hundred": decimal & figures.ranges["0-100"],
+            "cents": figures.numeric & (share("formats", "cents") > 0.5) & ~np.isin(forms, ("price", "percent")),
+            "digits": whole & figures.traits["have one width"],
+            **{name: primitives == name for name in ("postcode", "geometry", "email")},
+            "phone": share("formats", "phone-layout") > 0.6,
+            "currency": worded & (share("known_values", "currency-code") > 0.8),
+            "state": worded & (share("known_values", "state") + share("known_values", "state-code") > 0.8),
+            "country": worded & (share("known_values", "country") + share("known_values", "country-code-3") > 0.7),
+            "street": (forms == "mixed") & (street + share("known_words", "street") > 0.8),
+            "body": worded & (share("wording", "organisation-word") > 0.35),
+            "place": (forms == "words") & (share("wording", "place-name") > 0.65),
+            "person": worded & (share("wording", "full-name") + share("wording", "only-names") > 0.6),
+            "role": worded & (share("known_words", "role") > 0.5),
+            "ordinary": (forms == "words") & (share("wording", "only-ordinary") > 0.5),
+        },
+        forms,
+    )
+
+
+def _first_that_holds(tests: dict[str, np.ndarray], otherwise: str | np.ndarray) -> list[str]:
+    holds = np.array(list(tests.values()))
+    return np.where(holds.any(axis=0), np.array(list(tests))[holds.argmax(axis=0)], otherwise).tolist()

@@ -1,0 +1,93 @@
+"""The share of each column that the gazetteers know."""
+
+import numpy as np
+
+from tagger.evidence.gazetteer import NAMES, WORDS, look_up
+from tagger.evidence.sample import Sample
+from tagger.evidence.words import Words
+
+
+def _bits(kinds: dict[str, str], *chosen: str) -> int:
+    return sum(1 << list(kinds).index(kind) for kind in chosen)
+
+
+_CODES = _bits(NAMES, "country-code", "country-code-3", "state-code", "currency-code", "language-code")
+_PLACES = _bits(NAMES, "country", "state", "subdivision", "county", "big-city", "town")
+_PERSONAL = _bits(WORDS, "given", "surname", "rare-surname")
+_ORDINARY = _bits(WORDS, "common", "job", "role", "body", "legal-form", "trade", "street", "area", "venue", "grammar")
+
+# What the words of a value make of it together, each completing "98% of values ...".
+COMBINATIONS = {
+    "full-name": "look like a person's full name",
+    "only-names": "are made of people's names",
+    "only-ordinary": "are made of everyday words",
+    "unknown-word": "hold an unfamiliar word",
+    "starts-given": "begin with a given name",
+    "ends-surname": "end with a surname",
+    "ends-street": "end with a word for a street",
+    "starts-street": "begin with a word for a street",
+    "ends-role": "end with the name of a post",
+    "organisation-word": "hold a word that organisations use",
+    "place-name": "are names of places",
+    "place-not-name": "are names of places and not of people",
+}
+
+
+class Knowledge:
+    """Matrices of shares, with a row for each column and a column for each kind."""
+
+    def __init__(self, sample: Sample, words: Words) -> None:
+        self._sample, self._words = sample, words
+        self._of_words = look_up("words", words.hashes)
+        self._of_values = look_up("names", words.text_hashes()) * (words.counts > 0)
+        # "NY 12" is no state and "T1" no answer, but "01 January" is a month.
+        numbered = sample.values.holding("9")
+        self._of_values[numbered & (words.per_text(words.lengths) < 4)] = 0
+        self._of_values[numbered] &= ~np.uint32(_CODES)
+
+    def names(self) -> np.ndarray:
+        return self._shares(self._of_values, len(NAMES))
+
+    def words(self) -> np.ndarray:
+        held = np.zeros(len(self._words.counts), np.uint32)
+        np.bitwise_or.at(held, self._words.text, self._of_words)
+        return self._shares(held, len(WORDS))
+
+    def combinations(self) -> np.ndarray:
+        words, kinds = self._words, self._of_words
+        first, last = words.place == 0, words.place == words.counts[words.text] - 1
+        long = words.lengths > 1
+        personal, ordinary = kinds & _PERSONAL != 0, kinds & _ORDINARY != 0
+        count = words.per_text(long)
+        worded = (count > 0) & ~self._sample.values.holding("9@")
+
+        def holds(*chosen: str, where: np.ndarray | bool = True) -> np.ndarray:
+            return words.per_text((kinds & _bits(WORDS, *chosen) != 0) & where) > 0
+
+        organised = holds("body", "legal-form")
+        only_names = worded & (words.per_text(personal) == count) & (words.per_text(ordinary) < count)
+        plain = worded & ~organised & (words.per_text(ordinary & ~personal) == 0)
+        place = self._of_values & _PLACES != 0
+        found = {
+            "full-name": plain & (count >= 2) & (count <= 4) & holds("given", where=~ordinary) & ~place,
+            "only-names": only_names,
+            "only-ordinary": (count > 0) & (words.per_text(ordinary) == count),
+            "unknown-word": words.per_text((kinds == 0) & (words.lengths > 3)) > 0,
+            "starts-given": holds("given", where=first & ~ordinary),
+            "ends-surname": holds("surname", "rare-surname", where=last & ~ordinary),
+            "ends-street": holds("street", where=last & ~first),
+            "starts-street": holds("street", where=first & ~last),
+            "ends-role": holds("role", where=last),
+            "organisation-word": organised,
+            "place-name": place,
+            "place-not-name": place & ~holds("given", "surname", "common"),
+        }
+        return np.column_stack([self._sample.mean(found[name]) for name in COMBINATIONS])
+
+    def _shares(self, bits: np.ndarray, kinds: int) -> np.ndarray:
+        sample = self._sample
+        known = np.flatnonzero(bits)
+        row, kind = np.nonzero(bits[known, None] & (1 << np.arange(kinds, dtype=np.uint32)))
+        value = known[row]
+        shares = np.bincount(sample.column[value] * kinds + kind, sample.weights[value], len(sample) * kinds)
+        return shares.reshape(len(sample), kinds).round(6)

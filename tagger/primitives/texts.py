@@ -1,0 +1,100 @@
+"""Many cells at once, matched against patterns without a Python loop."""
+
+import string
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# In a set of symbols "9" stands for any digit, "A" and "a" for any ASCII letter of that case,
+# and "é" for anything beyond ASCII.
+SYMBOLS = "9Aaé .,-/:@%()$+"
+
+
+def _symbol_of_bytes() -> np.ndarray:
+    symbols = np.arange(256, dtype=np.uint8)
+    for symbol, members in (("9", string.digits), ("A", string.ascii_uppercase), ("a", string.ascii_lowercase)):
+        symbols[list(members.encode())] = ord(symbol)
+    symbols[128:] = ord("é")
+    return symbols
+
+
+def _bits(symbols: str) -> int:
+    return sum(1 << SYMBOLS.index(symbol) for symbol in symbols if symbol in SYMBOLS)
+
+
+SYMBOL_OF_BYTE = _symbol_of_bytes()
+_BIT_OF_BYTE = np.array([_bits(chr(symbol)) for symbol in SYMBOL_OF_BYTE], dtype=np.uint16)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A regular expression (RE2) for a whole cell, with cheap tests that spare most cells from it."""
+
+    regex: str
+    # A cell must hold a symbol from each of these sets, and none from `without`.
+    needs: tuple[str, ...] = ("9",)
+    without: str = ""
+    shortest: int = 1
+    longest: int = 40
+    # A wider pattern that a cell must match too.
+    within: "Pattern | None" = None
+    # A further test of each cell that matches, such as its check digit.
+    check: Callable[[str], bool] | None = None
+
+
+class Texts:
+    """Strings with no nulls, and what has been worked out about them."""
+
+    def __init__(self, array: pa.StringArray) -> None:
+        self.array = array
+        self._matched: dict[Pattern, np.ndarray] = {}
+        _, offsets, data = array.buffers()
+        bounds = np.frombuffer(offsets, np.int32, len(array) + 1, 4 * array.offset) if len(array) else np.zeros(1, int)
+        self.bytes = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
+        self.offsets = bounds - bounds[0]
+        self.lengths = np.diff(bounds)
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def holding(self, symbols: str) -> np.ndarray:
+        return self._symbols & _bits(symbols) != 0
+
+    def matching(self, pattern: Pattern) -> np.ndarray:
+        if pattern not in self._matched:
+            self._matched[pattern] = self._match(pattern)
+        return self._matched[pattern]
+
+    def where(self, chosen: np.ndarray) -> pa.StringArray:
+        return pc.call_function("array_take", [self.array, pa.array(np.flatnonzero(chosen))])
+
+    @cached_property
+    def _symbols(self) -> np.ndarray:
+        bits = np.append(_BIT_OF_BYTE.take(self.bytes), np.uint16(0))
+        return np.bitwise_or.reduceat(bits, self.offsets)[:-1] * (self.lengths > 0)
+
+    def _match(self, pattern: Pattern) -> np.ndarray:
+        found = (self.lengths >= pattern.shortest) & (self.lengths <= pattern.longest)
+        for symbols in pattern.needs:
+            found &= self.holding(symbols)
+        if pattern.without:
+            found &= ~self.holding(pattern.without)
+        if pattern.within:
+            found &= self.matching(pattern.within)
+        if found.any():
+            found[found] = flags(pc.match_substring_regex(self.where(found), f"^(?:{pattern.regex})$"))
+        if pattern.check and found.any():
+            found[found] = [pattern.check(text) for text in self.where(found).to_pylist()]
+        return found
+
+
+def flags(array: pa.BooleanArray) -> np.ndarray:
+    return array.to_numpy(zero_copy_only=False)
+
+
+def trimmed(cells: pa.StringArray) -> Texts:
+    return Texts(pc.utf8_trim_whitespace(cells))
