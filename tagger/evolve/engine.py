@@ -57,7 +57,7 @@ class Settings:
     # After so many generations without progress, all but the elite are replaced, or the search ends.
     doomsday: int = 25
     patience: int = 60
-    target: float | None = None
+    stop_at: float | None = None
     watch: Callable[[Generation], None] = lambda generation: None
 
 
@@ -177,7 +177,7 @@ def evolve_then_refine(
 
 
 def _reason_to_stop(settings: Settings, best: float, stalled: int, generations: int) -> Stop | None:
-    if settings.target is not None and best >= settings.target:
+    if settings.stop_at is not None and best >= settings.stop_at:
         return "target"
     if stalled >= settings.patience:
         return "stalled"

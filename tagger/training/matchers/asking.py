@@ -1,5 +1,6 @@
 """Evolving a matcher from a few answers, by asking what the population disagrees about."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -97,6 +98,10 @@ def presume(candidates: Candidates) -> Marks:
     mutual = share >= 1
     same = mutual & (candidates.closeness >= np.quantile(candidates.closeness[mutual], 0.3))
     return Marks.of(same, same | (share < 0.5))
+
+
+def generations_needed(questions: int) -> int:
+    return math.ceil(questions / QUESTIONS_A_ROUND) * _GENERATIONS_A_ROUND + _GENERATIONS_AT_THE_END
 
 
 def evolve_by_asking(

@@ -1,0 +1,1 @@
+"""Evolving a network: which nodes it observes, and which edges join them."""
