@@ -11,9 +11,15 @@ from ckan.plugins import toolkit as tk
 
 from ckanext.autotag import hooks, settings
 from ckanext.autotag.jobs.watch import start_watch
+from ckanext.autotag.logic.action import get_actions
 from ckanext.autotag.search.fields import with_auto_tags, with_facets
+from ckanext.autotag.views import get_blueprints
 
 
+@tk.blanket.actions(get_actions)
+@tk.blanket.auth_functions
+@tk.blanket.blueprints(get_blueprints)
+@tk.blanket.helpers
 class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
     p.implements(p.IConfigDeclaration)
     p.implements(p.IConfigurer)
@@ -22,6 +28,7 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
     p.implements(p.IPackageController, inherit=True)
     p.implements(p.ISignal)
     p.implements(p.IFacets)
+    p.implements(p.IClick)
     p.implements(p.IForkObserver)
     p.implements(p.ITranslation)
 
@@ -30,6 +37,7 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
 
     def update_config(self, config: Any) -> None:
         tk.add_template_directory(config, "templates")
+        tk.add_resource("assets", "autotag")
 
     def configure(self, config: Any) -> None:
         hooks.listen()
@@ -37,12 +45,18 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
         if ("jobs", "worker") in zip(sys.argv, sys.argv[1:], strict=False):
             start_watch()
 
+    def get_commands(self) -> list[Any]:
+        from ckanext.autotag.cli.main import autotag
+
+        return [autotag]
+
     def before_unload(self, plugin: p.Plugin) -> None:
         if plugin is self:
             hooks.stop_listening()
 
     def before_fork(self) -> None:
-        hooks.harmless(lambda: import_module("ckanext.autotag.jobs.draining").preload())()
+        # Once here, in place of once in every job.
+        hooks.harmless(import_module)("ckanext.autotag.jobs.draining")
 
     def after_dataset_create(self, context: Any, pkg_dict: dict[str, Any]) -> None:
         hooks.dataset_saved(context, pkg_dict.get("id"))

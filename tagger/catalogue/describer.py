@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from sqlalchemy.engine import Connection, Row
 
 from tagger.catalogue.description import completed, describe_table, summarise
+from tagger.catalogue.questions import kind_of
 from tagger.catalogue.records import Dataset, Summary, TaggedResource
 from tagger.catalogue.store import schema
 from tagger.catalogue.store.files import StoredFile, load_files
 from tagger.catalogue.store.saving import OpenQuestion, Result, save_results
 from tagger.catalogue.store.verdicts import series_verdicts, verdicts_on
 from tagger.review.corrections import corrected_column
-from tagger.review.questions import likeness, worth
+from tagger.review.questions import worth
 from tagger.review.reach import verdicts_by_column
 from tagger.review.verdicts import Verdict, column_keys
 from tagger.tagging.results import Claim
@@ -98,7 +99,7 @@ class Describer:
                     if any(verdict.accepted and verdict.dataset_id == record.id for verdict in said):
                         released.add(column.index)
                 elif (value := worth(column)) > 0:
-                    like = likeness(column)
+                    like = kind_of(column)
                     questions.setdefault(like, OpenQuestion(position, number, column.index, key, like, value))
             tables[position].append(describe_table(observed, judged, self.vocabulary, released))
         resources = tuple(

@@ -1,5 +1,6 @@
 """The next column to ask a curator about."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -26,10 +27,16 @@ class ColumnQuestion:
     table_number: int
     table_name: str
     column: TaggedColumn
+    column_key: str
     examples: tuple[str, ...]
     neighbours: tuple[str, ...]
     # Names this kind of column, for skipping it.
     likeness: str
+
+
+def kind_of(column: TaggedColumn) -> str:
+    """A name shared by like columns, short enough for a list of skipped ones to fit in a link."""
+    return hashlib.sha256(likeness(column).encode()).hexdigest()[:10]
 
 
 def next_column_question(
@@ -57,7 +64,7 @@ def next_column_question(
     asked = [column for key, content_hash in answered for column in _columns_named(files.get(content_hash), key)]
 
     candidates = [(row, column) for row in rows if (column := _column_at(files.get(row.content_hash), row))]
-    taught = set(map(likeness, asked))
+    taught = set(map(kind_of, asked))
     candidates = ([each for each in candidates if each[0].likeness not in taught] or candidates)[:CANDIDATES]
     if not candidates:
         return None
@@ -68,7 +75,9 @@ def next_column_question(
     examples = next(each.examples for each in table.columns if each.index == column.index)
     neighbours = tuple(each.header for each in table.columns if each.header and 0 < abs(each.index - column.index) <= 3)
     listed = record.resources[row.position]
-    return ColumnQuestion(record, listed, row.table_number, table.name, column, examples, neighbours, row.likeness)
+    return ColumnQuestion(
+        record, listed, row.table_number, table.name, column, row.column_key, examples, neighbours, row.likeness
+    )
 
 
 def _column_at(file: StoredFile | None, row: Row) -> TaggedColumn | None:

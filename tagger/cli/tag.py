@@ -17,15 +17,22 @@ from tagger.tables.startup import skip_pandas
 @engine_option
 @model_option
 @click.option("--explain", is_flag=True, help="Say why each tag was given.")
+@click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
 @seed_option
 def tag(
-    sources: tuple[str, ...], output_format: str, engine: str, model_folder: Path | None, explain: bool, seed: int
+    sources: tuple[str, ...],
+    output_format: str,
+    engine: str,
+    model_folder: Path | None,
+    explain: bool,
+    suffix: str,
+    seed: int,
 ) -> None:
     """Say what each column of a file holds, and what the file is about."""
     if engine == "exact":
         skip_pandas()
     tagger = Tagger(model_folder, engine=engine, explain=explain, seed=seed)
-    failed = False
+    failed, gathered = False, []
     for source, outcome in zip(sources, tagger.tag_all(sources), strict=True):
         failed |= isinstance(outcome, FileError)
         if output_format == "json":
@@ -33,8 +40,14 @@ def tag(
             click.echo(json.dumps(outcome.to_dict() if isinstance(outcome, TaggedFile) else error))
         elif isinstance(outcome, FileError):
             _print_error(source, outcome)
-        else:
+        elif output_format == "text":
             _print_text(outcome, explain)
+        else:
+            gathered.append(outcome)
+    if gathered:
+        from tagger.api.rdf import files_document
+
+        click.echo(files_document(gathered, tagger.model.vocabulary, output_format, suffix).encode())
     if failed:
         raise click.exceptions.Exit(1)
 

@@ -29,6 +29,7 @@ from tagger.catalogue.store.files import address_of, drop_unlisted, save_files
 from tagger.catalogue.store.saving import mark_published, save_listings, unpublished
 from tagger.linking.sketch import sketch_gauge
 from tagger.tagging.model import Model
+from tagger.tagging.rules import parse_rules
 
 log = logging.getLogger(__name__)
 
@@ -139,7 +140,8 @@ class Pipeline:
             model, settings.download.limits, settings.engine, seed=settings.seed, sketcher=sketch_gauge
         )
         vocabulary = edition.whole_vocabulary() | model.vocabulary
-        describer = Describer(vocabulary, settings.amend, partial(infer_claims, model), model.id)
+        rules = parse_rules(edition.rules, "the portal's rules") if edition.rules else ()
+        describer = Describer(vocabulary, settings.amend, partial(infer_claims, model, rules=rules), model.id)
         self._tools = _Tools(edition, inspector, describer, scratch)
         return self._tools
 

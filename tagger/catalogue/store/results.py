@@ -19,6 +19,12 @@ def load_summaries(db: Connection, ids: Collection[str]) -> dict[str, Summary]:
     return {row.id: row.summary for row in rows if row.summary}
 
 
+def load_overview(db: Connection, dataset_id: str) -> tuple[Summary | None, bool]:
+    """A dataset's summary, and whether a table of it describes people, which only its editors may be told."""
+    row = db.execute(sa.select(dataset.c.summary, dataset.c.personal).where(dataset.c.id == dataset_id)).first()
+    return (row.summary, row.personal) if row else (None, False)
+
+
 def load_datasets(db: Connection, ids: Collection[str], *, for_editor: bool = False) -> list[TaggedDataset]:
     """The tagged ones among these datasets. Only an editor is given personal tags, warnings and guesses."""
     states = defaultdict(list)

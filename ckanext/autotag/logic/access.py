@@ -1,0 +1,55 @@
+"""What a user may see and change. The store knows nothing of this."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from ckan import model
+from ckan.lib.plugins import get_permission_labels
+from ckan.plugins import toolkit as tk
+from ckan.types import Context
+from sqlalchemy.engine import Connection
+
+from tagger.catalogue.links.reading import load_links
+from tagger.linking.cards import Link
+
+
+def existing_package(reference: str) -> model.Package:
+    package = model.Package.get(reference)
+    if package is None:
+        raise tk.ObjectNotFound(tk._("Dataset not found"))
+    return package
+
+
+def allowed(action: str, context: Context, reference: str | None = None) -> bool:
+    # Auth functions keep the dataset that they looked up in the context, and would answer for that one again.
+    asker = Context(user=context.get("user") or "", ignore_auth=context.get("ignore_auth", False))
+    try:
+        return tk.check_access(action, asker, {"id": reference})
+    except (tk.NotAuthorized, tk.ObjectNotFound):
+        return False
+
+
+def readable(ids: Collection[str], user: model.User | None) -> dict[str, model.Package]:
+    """Those of these datasets that a search would show the user at this moment, by CKAN's own permission labels."""
+    if not ids:
+        return {}
+    packages = model.Session.query(model.Package).filter(model.Package.id.in_(ids), model.Package.state == "active")
+    if user and user.sysadmin:
+        return {package.id: package for package in packages}
+    labels = get_permission_labels()
+    held = set(labels.get_user_dataset_labels(user))
+    return {package.id: package for package in packages if held.intersection(labels.get_dataset_labels(package))}
+
+
+def visible_links(db: Connection, dataset_id: str, user: model.User | None) -> list[Link]:
+    links = load_links(db, [dataset_id], include_private=user is not None)[dataset_id]
+    others = readable({link.other for link in links}, user)
+    return [
+        replace(link, other_name=other.name, other_title=other.title or other.name)
+        for link in links
+        if (other := others.get(link.other))
+    ]
+
+
+def user_of(context: Context) -> model.User | None:
+    return model.User.get(context["user"]) if context.get("user") else None

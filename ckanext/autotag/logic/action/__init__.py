@@ -1,0 +1,10 @@
+"""The actions of the API."""
+
+from collections.abc import Callable
+
+from ckanext.autotag.logic.action import review, tags, verdicts
+
+
+def get_actions() -> dict[str, Callable]:
+    modules = (tags, verdicts, review)
+    return {name: action for module in modules for name, action in vars(module).items() if name.startswith("autotag_")}

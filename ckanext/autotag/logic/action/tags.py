@@ -1,0 +1,104 @@
+"""Actions that show results."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ckan import model
+from ckan.logic import validate
+from ckan.plugins import toolkit as tk
+from ckan.types import Context
+
+from ckanext.autotag.database import savepoint
+from ckanext.autotag.extensions import vocabulary
+from ckanext.autotag.jobs.waking import queue
+from ckanext.autotag.logic import dictize, schema
+from ckanext.autotag.logic.access import allowed, existing_package, user_of, visible_links
+from ckanext.autotag.logic.resources import stored_resource
+from tagger.catalogue.records import Summary
+from tagger.catalogue.store.backlog import Priority
+from tagger.catalogue.store.results import load_datasets
+
+
+@tk.side_effect_free
+@validate(schema.by_id)
+def autotag_dataset_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
+    """Return a dataset's tags, topics and coverage, and the columns of each of its resources.
+
+    Editors also get ``personal`` on each table and the tags that are held back from the public.
+    For example: ``ckanapi action autotag_dataset_show id=spending-2026-01``
+
+    :param id: the dataset's id or name
+    :type id: string
+    """
+    package = existing_package(data_dict["id"])
+    tk.check_access("autotag_dataset_show", context, data_dict)
+    return _dataset_dict(context, package, [each for each in package.resources if each.state == "active"])
+
+
+@tk.side_effect_free
+@validate(schema.by_id)
+def autotag_resource_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
+    """Return a resource's tables with each column's type, tags and reasons, or why it could not be read.
+
+    :param id: the resource's id
+    :type id: string
+    """
+    resource = model.Resource.get(data_dict["id"])
+    if resource is None or resource.state != "active":
+        raise tk.ObjectNotFound(tk._("Resource not found"))
+    tk.check_access("autotag_resource_show", context, data_dict)
+    return _dataset_dict(context, existing_package(resource.package_id), [resource])["resources"][0]
+
+
+@tk.side_effect_free
+@validate(schema.by_id)
+def autotag_link_list(context: Context, data_dict: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return a dataset's links to others that the caller may read, by kind and then best first.
+
+    :param id: the dataset's id or name
+    :type id: string
+    """
+    package = existing_package(data_dict["id"])
+    tk.check_access("autotag_link_list", context, data_dict)
+    with savepoint() as db:
+        return [asdict(link) for link in visible_links(db, package.id, user_of(context))]
+
+
+@tk.side_effect_free
+def autotag_tag_list(context: Context, data_dict: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return every topic and tag of the vocabulary, with its label and definition."""
+    tk.check_access("autotag_tag_list", context, data_dict)
+    with savepoint() as db:
+        return dictize.concepts_list(vocabulary(db))
+
+
+@validate(schema.dataset_retag)
+def autotag_dataset_retag(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
+    """Queue a dataset to be tagged again, ahead of any bulk run.
+
+    :param id: the dataset's id or name
+    :type id: string
+    :param force: download and read its files even if they have not changed (default: ``False``)
+    :type force: bool
+    """
+    package = existing_package(data_dict["id"])
+    tk.check_access("autotag_dataset_retag", context, data_dict)
+    queue([package.id], Priority.EDIT, force=data_dict["force"])
+    return {"id": package.id}
+
+
+def _dataset_dict(context: Context, package: model.Package, resources: list[model.Resource]) -> dict[str, Any]:
+    editor = allowed("autotag_verdict_list", context, package.id)
+    with savepoint() as db:
+        tagged = next(iter(load_datasets(db, [package.id], for_editor=editor)), None)
+        known = vocabulary(db)
+    return {
+        "id": package.id,
+        "tagged": tagged and dictize.timestamp(tagged.tagged_at),
+        "model": tagged and tagged.model,
+        **dictize.summary_dict(tagged.summary if tagged else Summary(), known),
+        "resources": [
+            dictize.resource_dict(each.id, stored_resource(tagged, each), known, for_editor=editor)
+            for each in resources
+        ],
+    }

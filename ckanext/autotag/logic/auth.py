@@ -1,0 +1,63 @@
+"""Who may call each action. A dataset's results are as visible as the dataset, and its editors may correct them."""
+
+from typing import Any
+
+from ckan import authz
+from ckan.plugins import toolkit as tk
+from ckan.types import AuthResult, Context
+
+from ckanext.autotag.database import savepoint
+from tagger.catalogue.store.verdicts import find_verdict
+
+
+@tk.auth_allow_anonymous_access
+def autotag_dataset_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return authz.is_authorized("package_show", context, {"id": data_dict.get("id")})
+
+
+@tk.auth_allow_anonymous_access
+def autotag_link_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return autotag_dataset_show(context, data_dict)
+
+
+@tk.auth_allow_anonymous_access
+def autotag_resource_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return authz.is_authorized("resource_show", context, {"id": data_dict.get("id")})
+
+
+@tk.auth_allow_anonymous_access
+def autotag_tag_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return {"success": True}
+
+
+def autotag_dataset_retag(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return authz.is_authorized("package_update", context, {"id": data_dict.get("id")})
+
+
+def autotag_verdict_create(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return autotag_dataset_retag(context, data_dict)
+
+
+def autotag_verdict_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return autotag_dataset_retag(context, data_dict)
+
+
+def autotag_verdict_delete(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    with savepoint() as db:
+        verdict = find_verdict(db, data_dict["id"])
+    if verdict is None:
+        raise tk.ObjectNotFound(tk._("Verdict not found"))
+    if verdict.portal_wide:
+        return {"success": False, "msg": tk._("Only a sysadmin may undo a verdict that serves the whole portal.")}
+    return autotag_dataset_retag(context, {"id": verdict.dataset_id})
+
+
+def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    if authz.has_user_permission_for_some_org(context["user"], "update_dataset"):
+        return {"success": True}
+    return {"success": False, "msg": tk._("Only an organization's editors may review its tags.")}
+
+
+def autotag_status_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    # CKAN lets sysadmins through without asking.
+    return {"success": False}
