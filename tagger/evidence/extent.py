@@ -1,0 +1,58 @@
+"""Picks a gauge for each column that could hold times or places, to be fed every row in one pass."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import pyarrow as pa
+
+from tagger.evidence.extent_periods import period_span
+from tagger.evidence.extent_record import Extent
+from tagger.evidence.extent_space import DegreeGauge, GeometryGauge, ends_in_pair
+from tagger.evidence.extent_time import DateGauge, PeriodGauge
+from tagger.evidence.observation import ColumnObservation
+
+_LOOKED_AT = 5
+_FINE_DEGREES = re.compile(r"[-+]?(?:1[0-7]\d|\d?\d)?[.,]\d{4,}$")
+_DEGREES_HEADER = re.compile(r"(?<![a-z])(?:lat|lon|lng|breedte|lengtegraad|[xy](?![a-z]))|itud|coord", re.IGNORECASE)
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d(?:\d{4,6}|\.0)?$")
+_DATE_HEADER = re.compile(r"date|datum|fecha|timestamp", re.IGNORECASE)
+_YEAR_OR_MONTH = re.compile(r"(?:1,?[5-9]|2,?[01])\d\d(?:\.?[01]\d|\.0)?$")
+_HOLDS_YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)|^[^\W\d]{2,9}[- '’]?\d\d$")
+# A period is parsed in Python, which suits only columns whose values repeat, or are few.
+_MOST_PERIODS = 600
+
+
+class Gauge(Protocol):
+    def add(self, cells: pa.StringArray) -> None: ...
+    def result(self) -> Extent | None: ...
+
+
+def extent_gauge(column: ColumnObservation, sample: pa.StringArray) -> Gauge | None:
+    """None for a column that could not be a date, year, period, coordinate or geometry. No model is consulted."""
+    examples = [example.strip() for example in column.examples[:_LOOKED_AT]]
+    header = column.header or ""
+    if not examples:
+        return None
+    if column.primitive in ("date", "datetime"):
+        return DateGauge(max(examples, key=len), sample)
+    if column.primitive in ("integer", "float"):
+        if _mostly(_YEAR_OR_MONTH.match, examples) and column.distinct <= _MOST_PERIODS:
+            return PeriodGauge()
+        if _mostly(_COMPACT_DATE.match, examples) or _DATE_HEADER.search(header):
+            return DateGauge(examples[0], sample)
+        if _mostly(_FINE_DEGREES.match, examples) or _DEGREES_HEADER.search(header):
+            return DegreeGauge(sample)
+    if column.primitive == "geometry" or (column.primitive == "string" and any(map(ends_in_pair, examples))):
+        return GeometryGauge(column.examples)
+    if column.primitive == "string" and column.distinct <= _MOST_PERIODS and _mostly(_is_period, examples):
+        return PeriodGauge()
+    return None
+
+
+def _is_period(text: str) -> bool:
+    return len(text) <= 32 and bool(_HOLDS_YEAR.search(text) and period_span(text))
+
+
+def _mostly(test: Callable[[str], object], examples: Sequence[str]) -> bool:
+    return 2 * sum(1 for example in examples if test(example)) >= len(examples)
