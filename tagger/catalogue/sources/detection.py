@@ -55,6 +55,8 @@ def _list_remote(address: str, downloader: Downloader, count: Counter, kind: str
     try:
         return list_index(page, downloader, count)
     except FileError as error:
+        if kind:
+            raise
         raise FileError(error.kind, "This is not a CKAN portal, a DCAT catalogue or an index of files.") from error
 
 

@@ -8,7 +8,7 @@ from rdflib.term import Identifier
 from tagger.catalogue.records import TaggedDataset
 from tagger.export.rdf.concepts import concept, vocabulary_nodes
 from tagger.export.rdf.findings import PUBLISHERS_FIRST, findings
-from tagger.export.rdf.listing import dataset_nodes
+from tagger.export.rdf.listing import dataset_nodes, publishers_word
 from tagger.export.rdf.nodes import NAMESPACES, Node, Ordered, Typed, Value, expanded
 from tagger.export.rdf.publication import Publication
 from tagger.linking.cards import Link
@@ -18,6 +18,7 @@ def add_findings(graph: Graph, tagged: TaggedDataset, links: Sequence[Link], pub
     """Add our triples to a graph that already describes the dataset."""
     dataset = URIRef(publication.dataset(tagged.dataset.id))
     stated = [name for name in PUBLISHERS_FIRST if (dataset, URIRef(expanded(name)), None) in graph]
+    stated += [name for name, _ in publishers_word(tagged.dataset).values]
     _add(graph, findings(tagged, links, publication, stated))
 
 

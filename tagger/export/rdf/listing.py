@@ -38,7 +38,7 @@ def catalogue_node(catalogue: Catalogue, publication: Publication) -> Node:
 
 def dataset_nodes(tagged: TaggedDataset, links: Sequence[Link], publication: Publication) -> list[Node]:
     record = tagged.dataset
-    own = _publishers_word(record)
+    own = publishers_word(record)
     dataset, *rest = findings(tagged, links, publication, {predicate for predicate, _ in own.values})
     node = Node(dataset.iri, ("dcat:Dataset",)).add("dct:identifier", record.id)
     node.add("dct:title", record.title if record.title.strip() else record.name)
@@ -58,7 +58,7 @@ def dataset_nodes(tagged: TaggedDataset, links: Sequence[Link], publication: Pub
     return [node, *(each for each in rest if each.kinds)]
 
 
-def _publishers_word(record: Dataset) -> Node:
+def publishers_word(record: Dataset) -> Node:
     node = Node().add("dct:temporal", period(record.coverage)).add("dct:spatial", box(record.coverage))
     for place in record.places:
         node.add("dct:spatial", named(place, "dct:Location") or Node(None, ("dct:Location",)).add("rdfs:label", place))

@@ -23,8 +23,9 @@ NAMESPACES = {
 
 # XML cannot hold these even as references.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ABSOLUTE = re.compile(r"(?:https?|s?ftps?)://[^/?#\s%\[\]]+(?:[/?#]|$)|https?://\[[0-9a-f:.]+\]|file:///|urn:\S", re.I)
-_NOT_IN_IRI = re.compile(r"[^A-Za-z0-9._~:/?#\[\]@!$&'()*+,;=%-]+|%(?![0-9A-Fa-f]{2})")
+_HOST = r"(?:[^/?#\s%\[\]]+|\[[0-9a-f:.]+\][:\d]*)(?:[/?#]|$)"
+_ABSOLUTE = re.compile(rf"(?:https?|s?ftps?|s3)://{_HOST}|file:///|(?:urn|doi|ark|tag):\S", re.I)
+_NOT_IN_IRI = re.compile(r"[^\w.~:/?#\[\]@!$&'()*+,;=%-]+|%(?![0-9A-Fa-f]{2})")
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ class Publication:
     suffix: str = "-auto"
     # The address of the CKAN portal, where there is one.
     site: str = ""
-    # IRIs that datasets and resources already have, by id.
+    # IRIs that datasets and resources already have, by id. They are used as they are.
     iris: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -36,7 +36,7 @@ class Publication:
 
     def dataset(self, identifier: str) -> str:
         return (
-            safe_iri(self.iris.get(identifier, ""))
+            self.iris.get(identifier)
             or self._on_site(f"dataset/{segment(identifier)}")
             or safe_iri(identifier)
             or f"{URN}dataset:{segment(identifier)}"
@@ -44,7 +44,7 @@ class Publication:
 
     def distribution(self, dataset: str, resource: str, position: int) -> str:
         return (
-            safe_iri(self.iris.get(resource, ""))
+            self.iris.get(resource)
             or self._on_site(f"dataset/{segment(dataset)}/resource/{segment(resource)}")
             or part(self.dataset(dataset), f"file-{position + 1}")
         )
