@@ -3,21 +3,98 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+import sqlalchemy as sa
 from ckan import model
+from ckan.lib.munge import munge_filename
+from ckan.plugins import toolkit as tk
+from sqlalchemy.engine import Connection, Row
 
+from ckanext.autotag.database import engine
 from ckanext.autotag.local_files import local_file, local_version
 from ckanext.autotag.search.indexing import reindex
 from tagger.catalogue.records import Dataset, Resource
+from tagger.catalogue.sources.ckan_package import dataset_of
+
+package = model.package_table
+# Harvest sources are datasets too.
+TAGGABLE = sa.and_(package.c.state == "active", package.c.type != "harvest")
 
 
 class PortalCatalogue:
     def datasets(self, ids: Collection[str]) -> Sequence[Dataset]:
-        return []
+        """In a few queries for the whole batch: `package_show` would take longer than the tagging."""
+        with engine().connect() as db:
+            rows = db.execute(package.select().where(package.c.id.in_(ids), TAGGABLE)).all()
+            owners = model.group_table.select().where(model.group_table.c.id.in_({row.owner_org for row in rows}))
+            titles = {owner.id: owner.title or owner.name for owner in db.execute(owners)}
+            parts = {name: _by_dataset(db, query) for name, query in _parts(ids).items()}
+        return [_record(row, titles, {name: found[row.id] for name, found in parts.items()}) for row in rows]
 
     def local_file(self, resource: Resource) -> AbstractContextManager[Path]:
         return local_file(resource.id, resource.local_version or "")
 
     def publish(self, ids: Collection[str]) -> None:
         reindex(ids)
+
+
+def _parts(ids: Collection[str]) -> dict[str, Any]:
+    resource, tagging, tag = model.resource_table.c, model.package_tag_table.c, model.tag_table.c
+    member, group = model.member_table.c, model.group_table.c
+    queries = {
+        "resources": sa.select(model.resource_table)
+        .where(resource.package_id.in_(ids), resource.state == "active")
+        .order_by(resource.position),
+        "tags": sa.select(tagging.package_id, tag.name)
+        .where(tagging.package_id.in_(ids), tagging.state == "active", tag.id == tagging.tag_id)
+        .order_by(tag.name),
+        "groups": sa.select(member.table_id.label("package_id"), group.name)
+        .where(member.table_id.in_(ids), member.state == "active", member.group_id == group.id)
+        .where(group.state == "active", ~group.is_organization)
+        .order_by(group.name),
+    }
+    # CKAN 2.12 moved extras into the dataset's own row.
+    if "extras" not in package.c:
+        extra = model.package_extra_table
+        queries["extras"] = extra.select().where(extra.c.package_id.in_(ids), extra.c.state == "active")
+    return queries
+
+
+def _by_dataset(db: Connection, query: Any) -> dict[str, list[Row]]:
+    found = defaultdict(list)
+    for row in db.execute(query):
+        found[row.package_id].append(row)
+    return found
+
+
+def _record(row: Row, titles: dict[str, str], parts: dict[str, list[Row]]) -> Dataset:
+    extras = {each.key: each.value for each in parts["extras"]} if "extras" in parts else row.extras or {}
+    licence = model.Package.get_license_register().get(row.license_id)
+    shown = {
+        **{name: getattr(row, name) for name in ("id", "name", "title", "notes", "private")},
+        **{name: [{"name": each.name} for each in parts[name]] for name in ("tags", "groups")},
+        # By id, which outlasts a change of name.
+        "organization": {"name": row.owner_org, "title": titles.get(row.owner_org)},
+        "extras": [{"key": key, "value": value} for key, value in extras.items()],
+        "license_url": licence and licence.url,
+        "license_title": licence.title if licence else row.license_id,
+    }
+    resources = tuple(
+        Resource(each.id, _link(row, each), each.name or "", each.format or "", local_version(each))
+        for each in parts["resources"]
+    )
+    return replace(dataset_of(shown, tk.config["ckan.site_url"].rstrip("/")), id=row.id, resources=resources)
+
+
+def _link(dataset: Row, resource: Row) -> str:
+    """The address that CKAN shows for a resource."""
+    if resource.url_type == "upload":
+        name = munge_filename(resource.url.rpartition("/")[2])
+        place = {"id": dataset.id, "resource_id": resource.id, "filename": name}
+        return tk.url_for(f"{dataset.type}_resource.download", **place, qualified=True)
+    has_scheme = not resource.url or urlsplit(resource.url.partition("/")[0]).scheme
+    return resource.url if has_scheme else f"http://{resource.url.lstrip('/')}"

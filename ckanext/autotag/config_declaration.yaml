@@ -20,6 +20,18 @@ groups:
         default: default
         description: The job queue on which datasets are tagged.
 
+      - key: ckanext.autotag.batch_size
+        type: int
+        default: 50
+        validators: is_positive_integer
+        description: Datasets that a worker takes from the backlog at a time.
+
+      - key: ckanext.autotag.lease_seconds
+        type: int
+        default: 60
+        validators: is_positive_integer
+        description: How long after a worker dies its batch goes to another.
+
   - annotation: Auto-tags, downloading
     options:
       - key: ckanext.autotag.allowed_hosts

@@ -14,7 +14,7 @@ from ckan import model
 from ckan.lib import search
 from ckan.plugins import toolkit as tk
 from sqlalchemy.engine import Connection
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, SessionTransaction
 
 from ckanext.autotag.database import engine, savepoint
 from ckanext.autotag.jobs.waking import wake_workers
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 _CHANGED, _QUEUED = "autotag_changed", "autotag_queued"
 
 
-def harmless(hook: Callable[..., None]) -> Callable[..., None]:
+def harmless(hook: Callable[..., object]) -> Callable[..., None]:
     @wraps(hook)
     def guarded(*arguments: Any, **named: Any) -> None:
         try:
@@ -124,6 +124,11 @@ def _after_commit(session: Session) -> None:
         wake_workers()
 
 
+def _after_transaction(session: Session, transaction: SessionTransaction) -> None:
+    if transaction.parent is None:
+        session.info.pop(_CHANGED, None)
+
+
 @harmless
 def _purged(_mapper: Any, db: Connection, package: model.Package) -> None:
     with db.begin_nested():
@@ -160,5 +165,6 @@ def _source_cleared(_action: str, **_: Any) -> None:
 _LISTENERS = (
     (model.Session, "before_commit", _before_commit),
     (model.Session, "after_commit", _after_commit),
+    (model.Session, "after_transaction_end", _after_transaction),
     (model.Package, "after_delete", _purged),
 )

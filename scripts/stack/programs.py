@@ -35,10 +35,14 @@ def install_programs() -> None:
             print(f"Installing PostgreSQL, Redis and Solr in {PROGRAMS}", file=sys.stderr)
             asyncio.run(_install_from_conda_forge())
             (PROGRAMS / "installed").touch()
+    provide_libmagic(Path(sysconfig.get_path("purelib")))
+
+
+def provide_libmagic(site_packages: Path) -> None:
     if not find_library("magic"):
         # CKAN asks for libmagic by name, which the loader also matches against what is already loaded.
         preload = f"import ctypes; ctypes.CDLL({str(PROGRAMS / 'lib/libmagic.so.1')!r})\n"
-        Path(sysconfig.get_path("purelib"), "libmagic.pth").write_text(preload)
+        (site_packages / "libmagic.pth").write_text(preload)
 
 
 async def _install_from_conda_forge() -> None:

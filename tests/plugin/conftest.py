@@ -24,6 +24,7 @@ def pytest_configure(config):
     from scripts.stack.services import Services
     from scripts.stack.site import Site
 
+    config.addinivalue_line("markers", "ckan_config(key, value): change one of CKAN's options for a test")
     services = Services()
     if not services.running():
         config.add_cleanup(services.stop)
@@ -74,7 +75,7 @@ def run_worker(portal, app, monkeypatch):
     from ckan import model
     from ckan.lib import jobs
 
-    monkeypatch.setattr("ckanext.autotag.jobs.draining.LINGER_SECONDS", 0, raising=False)
+    monkeypatch.setattr("ckanext.autotag.jobs.draining.LINGER_SECONDS", 0)
 
     def run():
         queue = jobs.get_queue()

@@ -1,30 +1,66 @@
 """The job that workers run."""
 
+import logging
 import time
 from collections.abc import Iterator
-from functools import cache
-
-from ckan.lib import jobs
+from contextlib import contextmanager
 
 from ckanext.autotag.catalogue import PortalCatalogue
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import amend
+from ckanext.autotag.jobs.scratch import scratch_folder
 from ckanext.autotag.jobs.waking import wake_workers
-from ckanext.autotag.jobs.watch import has_work
 from ckanext.autotag.settings import download_settings, option
 from tagger.catalogue.pipeline.catalogue import PipelineSettings
-from tagger.catalogue.pipeline.worker import Batch, Pipeline
+from tagger.catalogue.pipeline.worker import Pipeline
+from tagger.catalogue.store import backlog, schema
+
+log = logging.getLogger(__name__)
+
+# A job then hands over to a new one, so that the queue's other jobs get their turn.
+TURN_SECONDS = 60
+# During a harvest datasets arrive one by one. Waiting this long for more saves a fork and a Solr commit for each.
+LINGER_SECONDS = 2
 
 
-def pipeline() -> Pipeline:
-    settings = PipelineSettings(download_settings(), engine=option("engine"), amend=amend)
-    return Pipeline(engine(), PortalCatalogue(), settings)
+@contextmanager
+def open_pipeline() -> Iterator[Pipeline]:
+    settings = PipelineSettings(
+        download_settings(),
+        engine=option("engine"),
+        amend=amend,
+        batch_size=int(option("batch_size")),
+        lease_seconds=int(option("lease_seconds")),
+    )
+    with scratch_folder():
+        yield Pipeline(engine(), PortalCatalogue(), settings)
 
 
 def drain() -> None:
-    for _batch in pipeline().batches():
-        pass
+    ends = time.monotonic() + TURN_SECONDS
+    with open_pipeline() as pipeline:
+        while time.monotonic() < ends:
+            if _more_than_a_batch(pipeline.settings.batch_size):
+                # An idle worker takes this job and does the same, until all are at work.
+                wake_workers()
+            if batch := pipeline.run_batch():
+                log.info("Took %d datasets: %d done, %d changed", batch.claimed, len(batch.done), len(batch.changed))
+            if not _wait_for_more():
+                return
+    wake_workers()
 
 
-def preload() -> None:
-    pass
+def _more_than_a_batch(size: int) -> bool:
+    due = schema.backlog.select().where(schema.backlog.c.due_at <= time.time())
+    with engine().connect() as db:
+        return db.execute(due.offset(size).limit(1)).first() is not None
+
+
+def _wait_for_more() -> bool:
+    def overdue() -> float:
+        with engine().connect() as db:
+            due_at = backlog.next_due(db)
+        return -1 if due_at is None else time.time() - due_at
+
+    time.sleep(max(LINGER_SECONDS - max(overdue(), 0), 0))
+    return overdue() >= 0

@@ -1,4 +1,4 @@
-"""The index fields and their facets. Any `vocab_*` field filters, facets and joins the full text on CKAN's stock schema."""
+"""The index fields and their facets. On the stock schema any `vocab_*` field filters, facets and joins the text."""
 
 import logging
 from collections.abc import Mapping

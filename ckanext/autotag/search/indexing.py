@@ -1,15 +1,22 @@
 """Sending changed results to Solr."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import sqlalchemy as sa
 from ckan import model
 from ckan.lib import search
+from ckan.lib.search.common import make_connection
+from ckan.lib.search.query import solr_literal
 from ckan.plugins import toolkit as tk
+from pysolr import SolrError
 
 from ckanext.autotag.database import engine
-from ckanext.autotag.search.fields import loaded_summaries
+from ckanext.autotag.search.fields import index_fields, loaded_summaries
+from tagger.catalogue.records import Summary
 from tagger.catalogue.store.results import load_summaries
+from tagger.errors import AutotagError
+
+_BATCH = 100
 
 
 def reindex(ids: Collection[str]) -> None:
@@ -37,3 +44,17 @@ def _index_unless_edited(ids: Collection[str], *, wait: bool) -> set[str]:
         finally:
             loaded_summaries.reset(token)
     return held
+
+
+def reindex_all_tagged() -> Iterator[tuple[int, int]]:
+    """Index again every dataset that has auto-tags in Solr, yielding how many are done, and of how many."""
+    query = " OR ".join(f"{field}:[* TO *]" for field in index_fields(Summary()))
+    ours = f"site_id:{solr_literal(tk.config['ckan.site_id'])}"
+    try:
+        found = make_connection().search(query, fq=ours, fl="id", rows=10_000, sort="index_id asc", cursorMark="*")
+        ids = [document["id"] for document in found]
+        for start in range(0, len(ids), _BATCH):
+            reindex(ids[start : start + _BATCH])
+            yield min(start + _BATCH, len(ids)), len(ids)
+    except (SolrError, search.SearchIndexError) as error:
+        raise AutotagError(f"Search was not updated, so run this again when Solr answers: {error}") from error

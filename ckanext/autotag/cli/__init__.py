@@ -1,0 +1,1 @@
+"""`ckan autotag`. Every `ckan` command imports this package, so heavy imports wait until a command runs."""

@@ -1,0 +1,14 @@
+"""ckan autotag rollback"""
+
+import click
+
+from ckanext.autotag.cli.editions import switching
+from tagger.catalogue.store.editions import roll_back_edition
+
+
+@click.command()
+def rollback() -> None:
+    """Undo the last change of model, vocabulary or rules."""
+    with switching() as db:
+        edition = roll_back_edition(db)
+        click.echo(f"Now in use: {edition.note or 'the shipped model'}.")

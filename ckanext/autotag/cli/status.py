@@ -1,0 +1,58 @@
+"""ckan autotag status"""
+
+import time
+from collections.abc import Iterator
+
+import click
+import msgspec
+from ckan.lib import jobs
+from redis import RedisError
+from rq import Worker
+
+from ckanext.autotag.cli.selection import named_datasets
+from ckanext.autotag.database import engine
+from ckanext.autotag.settings import option
+from tagger.catalogue.store.status import Status, load_status
+from tagger.cli.options import format_option
+from tagger.cli.printing import printable
+
+
+@click.command()
+@format_option()
+def status(output_format: str) -> None:
+    """Say what is tagged, and what is waiting, stuck or failed, and why."""
+    with engine().connect() as db:
+        found = load_status(db)
+        names, _ = named_datasets(db, [delay.dataset_id for delay in found.delays])
+    try:
+        workers = Worker.count(queue=jobs.get_queue(option("queue")))
+    except RedisError:
+        workers = None
+    if output_format == "json":
+        click.echo(msgspec.json.encode({**msgspec.to_builtins(found), "workers": workers}))
+    else:
+        click.echo("\n".join(map(printable, _lines(found, names, workers))))
+
+
+def _lines(found: Status, names: dict[str, str], workers: int | None) -> Iterator[str]:
+    yield f"Datasets: {found.datasets:,} done, {found.datasets_with_tags:,} with tags"
+    yield f"Files:    {found.files_read:,} of {found.files:,} read"
+    backlog = {"waiting": found.waiting, "in hand": found.running, "to retry": found.later, "stuck": found.stuck}
+    yield "Backlog:  " + ", ".join(f"{count:,} {state}" for state, count in backlog.items())
+    if workers is None:
+        yield "Workers:  unknown, because Redis does not answer"
+    else:
+        yield f"Workers:  {workers or 'none; start one with `ckan jobs worker ' + option('queue') + '`'}"
+    yield f"Model:    {found.own_model or 'the shipped one'}{f' ({found.edition_note})' if found.edition_note else ''}"
+    yield f"Verdicts: {found.verdicts:,}"
+    if found.tags:
+        yield "Commonest tags: " + ", ".join(f"{tag.name} {tag.count:,}" for tag in found.tags[:10])
+    if found.failures:
+        yield from ("", "Files that were not read:")
+        yield from (f"  {each.count:>7,}  {each.name}: {each.example}" for each in found.failures)
+    if found.delays:
+        yield from ("", "Datasets held up:")
+        for delay in found.delays:
+            when = f"in {delay.due_at - time.time():,.0f} s" if delay.due_at > time.time() else "now"
+            failures = f"failed {delay.attempts} times, " if delay.attempts else ""
+            yield f"  {names.get(delay.dataset_id, delay.dataset_id)} ({failures}due {when}): {delay.reason}"

@@ -1,0 +1,19 @@
+import pytest
+from ckan.tests import factories
+
+
+@pytest.fixture
+def publish(portal, file_server):
+    """Make a dataset that links to these files of the file server."""
+
+    def make(*names, **fields):
+        resources = [{"url": file_server.link(name), "name": name} for name in names]
+        return factories.Dataset(**{"title": "Figures", "notes": "", "resources": resources, **fields})
+
+    return make
+
+
+@pytest.fixture
+def backlog(site):
+    """The priority of each waiting dataset, by id."""
+    return lambda: dict(site.sql("SELECT dataset_id, priority FROM autotag_backlog"))

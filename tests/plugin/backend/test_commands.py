@@ -1,0 +1,97 @@
+import json
+
+import pytest
+from ckan.lib import search
+from ckan.tests import factories
+from ckan.tests.helpers import call_action
+
+from ckanext.autotag.cli.main import autotag
+from tests.plugin.backend.asking import SPENDING, found, tags
+
+
+@pytest.fixture
+def run(portal, app, cli):
+    def invoke(*arguments, status=0, **options):
+        with app.flask_app.test_request_context():
+            done = cli.invoke(autotag, list(map(str, arguments)), catch_exceptions=False, **options)
+        assert done.exit_code == status, done.output
+        return done.output
+
+    return invoke
+
+
+def test_retag_tags_without_a_worker_and_a_second_run_does_nothing(publish, run, file_server):
+    dataset = publish(SPENDING, "allotments.csv")
+    assert "1 changed" in run("retag", "--all")
+    assert found("vocab_auto_tags:money-auto") == {dataset["name"]}
+    indexed = search.show(dataset["id"])["indexed_ts"]
+    assert "0 changed" in run("retag", "--all")
+    assert file_server.answers == {200: 2, 304: 2}
+    assert search.show(dataset["id"])["indexed_ts"] == indexed
+    run("retag", dataset["name"], "--force")
+    assert file_server.answers[200] == 4
+
+
+def test_retag_notices_a_changed_file(publish, run, file_server):
+    dataset = publish(SPENDING)
+    run("retag", "--all")
+    file_server.link(SPENDING, file_server.files["libraries.csv"])
+    run("retag", dataset["id"])
+    assert found("vocab_auto_tags:postcode-auto") == {dataset["name"]}
+    assert not found("vocab_auto_tags:money-auto")
+
+
+def test_a_dry_run_lists_an_organisations_datasets_and_queues_none(publish, run, run_worker, backlog):
+    owner = factories.Organization()
+    publish(name="ours", owner_org=owner["id"]), publish(name="theirs")
+    run_worker()
+    listed = run("retag", "--organization", owner["name"], "--dry-run")
+    assert "ours" in listed
+    assert "theirs" not in listed
+    assert not backlog()
+    run("retag", "--organization", owner["name"], "--background")
+    assert len(backlog()) == 1
+
+
+def test_an_unknown_name_fails_after_the_others_are_done(publish, run):
+    dataset = publish(SPENDING)
+    assert "nonesuch" in run("retag", "nonesuch", dataset["name"], status=1)
+    assert "money" in tags(dataset)
+    assert "no organisation" in run("retag", "--organization", "nonesuch", status=1)
+    assert "no harvest source" in run("retag", "--source", "nonesuch", status=1)
+    run("retag", status=2)
+    run("retag", "--all", dataset["name"], status=2)
+
+
+def test_status_says_what_waits_and_what_failed_and_why(publish, run, run_worker, file_server):
+    file_server.before_file = lambda name: 503 if name == "wards.csv" else None
+    publish("allotments.csv"), publish("wards.csv", name="busy")
+    assert "2 waiting" in run("status")
+    run_worker()
+    report = run("status")
+    assert "web page" in report
+    assert "busy (" in report
+    assert "ckan jobs worker" in report
+    assert json.loads(run("status", "--format", "json"))["files"] == 2
+
+
+def test_show_prints_columns_and_reasons(publish, run, run_worker):
+    dataset = publish(SPENDING, "allotments.csv")
+    assert "Not tagged yet" in run("show", dataset["name"])
+    run_worker()
+    shown = run("show", dataset["name"])
+    assert "Supplier name" in shown
+    assert "web page" in shown
+    assert json.loads(run("show", dataset["name"], "--format", "json"))["id"] == dataset["id"]
+
+
+def test_clear_empties_the_store_and_search_and_retag_restores_them(publish, run, run_worker, site):
+    dataset = publish(SPENDING)
+    run_worker()
+    before = call_action("package_show", id=dataset["id"])
+    run("clear")
+    assert not site.sql("SELECT 1 FROM autotag_dataset UNION SELECT 1 FROM autotag_file")
+    assert not [field for field in search.show(dataset["id"]) if field.startswith("vocab_auto")]
+    assert call_action("package_show", id=dataset["id"]) == before
+    run("retag", "--all")
+    assert found("vocab_auto_tags:money-auto") == {dataset["name"]}

@@ -1,0 +1,85 @@
+import pytest
+from ckan.lib import search
+from ckan.tests import factories
+from ckan.tests.helpers import call_action
+
+from tests.plugin.backend.asking import SPENDING, found
+
+
+def test_search_finds_datasets_by_what_is_in_their_tables(publish, run_worker):
+    publish(SPENDING, name="payments", title="Council spending over £500")
+    publish("road-collisions.csv", name="collisions", title="Road traffic collisions")
+    run_worker()
+    assert found("vocab_auto_tags:money-auto") == {"payments"}
+    assert found("vocab_auto_topics:finance-auto") == {"payments"}
+    assert found("vocab_auto_column_tags:latitude-auto") == {"collisions"}
+    assert found('vocab_auto_columns:"supplier name"') == {"payments"}
+    assert found(q="severity") == {"collisions"}
+    assert found("vocab_auto_years:2023") == {"collisions"}
+    assert found("vocab_auto_years:[2024 TO 2030]") == {"payments", "collisions"}
+
+
+def test_dataset_organisation_and_group_pages_have_the_facets(publish, run_worker, app):
+    owner, group = factories.Organization(), factories.Group()
+    publish(SPENDING, name="payments", owner_org=owner["id"], groups=[{"id": group["id"]}])
+    publish("wards.csv", name="wards", owner_org=owner["id"], groups=[{"id": group["id"]}])
+    run_worker()
+    for path in ("/dataset/", f"/organization/{owner['name']}", f"/group/{group['name']}"):
+        assert "vocab_auto_tags=money-auto" in app.get(path).body
+        filtered = app.get(f"{path}?vocab_auto_columns=supplier+name").body
+        assert "/dataset/payments" in filtered
+        assert "/dataset/wards" not in filtered
+        assert "Column names" in filtered
+
+
+def test_a_stranger_finds_and_counts_nothing_of_a_private_dataset(publish, run_worker, app):
+    publish(SPENDING, private=True, owner_org=factories.Organization()["id"])
+    run_worker()
+    assert not found("vocab_auto_tags:money-auto")
+    assert "money-auto" not in app.get("/dataset/").body
+    assert call_action("package_search", fq="vocab_auto_tags:money-auto", include_private=True)["count"] == 1
+
+
+def test_an_edit_and_a_rebuild_keep_the_tags_in_search(publish, run_worker):
+    dataset = publish(SPENDING)
+    run_worker()
+    call_action("package_update", **{**call_action("package_show", id=dataset["id"]), "title": "Edited"})
+    assert found("vocab_auto_tags:money-auto", "Edited") == {dataset["name"]}
+    search.rebuild(clear=True, quiet=True)
+    assert found("vocab_auto_tags:money-auto") == {dataset["name"]}
+
+
+def test_tagging_changes_nothing_else_in_the_index(publish, run_worker):
+    owner, group = factories.Organization(), factories.Group()
+    extras, curated = [{"key": "issued_date", "value": "2024-03-01"}], [{"name": "curated"}]
+    dataset = publish(SPENDING, owner_org=owner["id"], groups=[{"id": group["id"]}], extras=extras, tags=curated)
+
+    def document():
+        stored = search.show(dataset["id"])
+        return {key: stored[key] for key in stored if not key.startswith(("vocab_auto", "indexed_ts", "_version_"))}
+
+    search.rebuild(dataset["id"])
+    before = document()
+    run_worker()
+    assert found("vocab_auto_tags:money-auto")
+    assert document() == before
+
+
+def test_a_publishers_extra_cannot_pose_as_an_auto_tag(publish):
+    publish(extras=[{"key": "vocab_auto_tags", "value": "money-auto"}])
+    assert not found("vocab_auto_tags:money-auto")
+
+
+def test_odd_column_names_are_indexed(publish, run_worker, file_server, backlog):
+    file_server.link("odd.csv", f"a\x0bb,{'long' * 20_000},<b>&amp;,Größe\n" + "1,2,3,4\n5,6,7,8\n")
+    dataset = publish("odd.csv")
+    run_worker()
+    assert not backlog()
+    assert found('vocab_auto_columns:"größe"') == {dataset["name"]}
+
+
+@pytest.mark.ckan_config("ckanext.autotag.suffix", ".generated")
+def test_the_suffix_can_be_changed(publish, run_worker):
+    dataset = publish(SPENDING)
+    run_worker()
+    assert found("vocab_auto_tags:money.generated") == {dataset["name"]}
