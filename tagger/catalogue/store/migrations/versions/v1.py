@@ -2,6 +2,7 @@
 
 from alembic import op
 
+import tagger.catalogue.links.schema  # noqa: F401
 from tagger.catalogue.store.schema import metadata
 
 revision = "v1"

@@ -1,0 +1,60 @@
+"""What linking knows of a dataset, and the links that it makes. Light enough for a web process to import."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+
+from tagger.linking.containment import Sketch
+
+Kind = Literal["duplicate", "series", "joinable", "related"]
+KINDS: tuple[Kind, ...] = ("duplicate", "series", "joinable", "related")
+
+
+@dataclass(frozen=True)
+class Link:
+    other: str
+    other_name: str
+    other_title: str
+    kind: Kind
+    # From 0 to 1, comparable within a kind.
+    score: float
+    reason: str
+    # For a join: the column of this dataset, and that of the other.
+    column: str | None = None
+    other_column: str | None = None
+    other_private: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Why two datasets belong together."""
+
+    kind: Kind
+    score: float
+    reason: str
+    column: str | None = None
+    other_column: str | None = None
+
+
+class Card(msgspec.Struct, frozen=True):
+    title: str
+    publisher: str
+    publisher_title: str
+    title_words: frozenset[str]
+    # The column names of each different table, as `series.column_name` spells them.
+    layouts: tuple[frozenset[str], ...]
+    # ISO dates, or years from the title.
+    period: tuple[str, str] | None
+    # A digest of what the tables hold, however they were saved; empty without tables.
+    content: str
+    # What it may share with a related dataset, as "kind:value", and how to say each to a visitor.
+    traits: dict[str, str]
+
+
+class JoinColumn(msgspec.Struct, frozen=True):
+    header: str
+    # The words of the header that say what it identifies.
+    subject: frozenset[str]
+    tag: str
+    sketch: Sketch

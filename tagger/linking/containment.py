@@ -1,0 +1,58 @@
+"""A column's sketch, and how much of one column two sketches say is in another."""
+
+import struct
+from bisect import bisect_right
+from functools import cached_property
+
+import msgspec
+
+SAMPLE_SIZE = 256
+# Fewer values than this agree by chance.
+FEWEST_VALUES = 5
+# How often a bitmap may hold a whole sample of values that were never put in it.
+_CHANCE = 1e-6
+
+
+class Sketch(msgspec.Struct, frozen=True, dict=True):
+    filled: int
+    # Exact up to `SAMPLE_SIZE`, and an estimate beyond.
+    distinct: int
+    # The smallest hashes, in rising order. Every column picks the same values, so samples can be compared.
+    sample: bytes
+    # A bit for every value, and the share of bits set. Kept for a column that outgrows the sample and may be a key.
+    bitmap: bytes = b""
+    bits_set: float = 1.0
+    # The commonest form of a value, such as "a99999999", and the two characters that most begin with.
+    shape: str = ""
+    prefix: str = ""
+    # For whole numbers: the lowest, the middle one and the highest, among the sampled rows.
+    numbers: tuple[int, int, int] | None = None
+    # Goes up by one from row to row.
+    counter: bool = False
+
+    @cached_property
+    def hashes(self) -> tuple[int, ...]:
+        return struct.unpack(f"<{len(self.sample) // 4}I", self.sample)
+
+
+def read_sketch(packed: bytes) -> Sketch:
+    return msgspec.msgpack.decode(packed, type=Sketch)
+
+
+def containment(part: Sketch, whole: Sketch) -> float:
+    """The share of the different values of `part` that are in `whole`, or 0 if the sketches cannot tell."""
+    hashes = part.hashes
+    if whole.distinct > SAMPLE_SIZE:
+        if whole.bits_set ** len(hashes) < _CHANCE:
+            return _share_in_bitmap(hashes, whole)
+        hashes = hashes[: bisect_right(hashes, whole.hashes[-1])]
+    if len(hashes) < FEWEST_VALUES:
+        return 0.0
+    return len(set(hashes).intersection(whole.hashes)) / len(hashes)
+
+
+def _share_in_bitmap(hashes: tuple[int, ...], whole: Sketch) -> float:
+    bitmap, size = whole.bitmap, len(whole.bitmap)
+    found = sum(bitmap[(each >> 3) % size] >> (each & 7) & 1 for each in hashes) / len(hashes)
+    # A value that is absent still lands on a set bit now and then.
+    return max(0.0, (found - whole.bits_set) / (1 - whole.bits_set))

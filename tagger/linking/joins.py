@@ -1,0 +1,150 @@
+"""Which columns may join, how they find each other in the index, and whether two of them do."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from tagger.linking.cards import Card, Finding, JoinColumn
+from tagger.linking.containment import Sketch, containment
+from tagger.linking.words import words
+from tagger.tagging.results import TaggedColumn
+
+LARGELY = 0.7
+_KEY_UNIQUENESS = 0.8
+_MOST_KEYS, _MOST_COLUMNS = 4, 16
+# A column's smallest hashes are looked for among a key's. A key lists more, since it may hold far more values.
+_ANCHORS, _KEY_ANCHORS = 4, 24
+
+_NEVER = frozenset(
+    {"time", "coordinates", "money", "percentage", "count", "measurement", "boolean", "free-text"}
+    | {"person-name", "contact", "demographics", "iban", "ip-address"}
+)
+# Numbers that mean the same whoever publishes them.
+_PUBLIC_CODES = frozenset({"postcode", "area-identifier", "isbn", "vat-number"})
+_CODES = _PUBLIC_CODES | {"identifier"}
+# Words that say that a column identifies something, but not what.
+_BLAND = frozenset(words("id identifier code cd key no nr num number numero ref reference unique name of the to de"))
+_ROW_WORDS = frozenset(words("row line index record serial sequence seq object objectid fid oid rank order unnamed"))
+_SERIAL = re.compile(r"[^9]*9{1,4}a?|.{1,4}")
+_SMALL, _LONG = 10_000, 100_000
+_SPARSE = 0.02
+
+
+def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
+    tags = [claim.id for claim in column.tags or column.guesses[:1]]
+    if column.held_back or _NEVER.intersection(tags):
+        return None
+    subject = frozenset(words(column.header or "")) - _BLAND
+    if sketch.numbers and (_are_years(sketch.numbers) or (subject and subject <= _ROW_WORDS and _is_dense(sketch))):
+        return None
+    return JoinColumn(column.header or f"column {column.index + 1}", subject, tags[0] if tags else "", sketch)
+
+
+def best_columns(columns: Sequence[JoinColumn]) -> tuple[JoinColumn, ...]:
+    """A bounded choice, codes first, with each header once for each different set of values."""
+    different = {(column.header, column.sketch.sample): column for column in columns}.values()
+    ranked = sorted(different, key=lambda column: (column.tag not in _CODES, not column.tag))
+    keys = [column for column in ranked if is_key(column)][:_MOST_KEYS]
+    return tuple((keys + [column for column in ranked if column not in keys])[:_MOST_COLUMNS])
+
+
+def is_key(column: JoinColumn) -> bool:
+    return column.sketch.distinct >= _KEY_UNIQUENESS * column.sketch.filled
+
+
+def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str, str, bool]]:
+    """For each index entry: the term to list it under, the term to look up, and whether that is the publisher's own."""
+    for position, column in enumerate(columns):
+        for term, own in _terms(card, column, column.subject, _ANCHORS):
+            yield f"refers {term}", f"key {term}", own
+        if position < _MOST_KEYS and is_key(column):
+            for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS):
+                yield f"key {term}", f"refers {term}", own
+
+
+def _terms(card: Card, column: JoinColumn, subject: frozenset[str], anchors: int) -> Iterator[tuple[str, bool]]:
+    sketch = column.sketch
+    if sketch.numbers or "9" in sketch.shape:
+        yield from ((f"{card.publisher} {word}", True) for word in sorted(subject)[:4])
+    if not _is_small(sketch):
+        yield from ((str(each), False) for each in sketch.hashes[:anchors])
+        # A few values of a very large key are seldom among its anchors, but they look alike or are named alike.
+        if sketch.prefix or column.tag in _PUBLIC_CODES:
+            yield f"{sketch.shape} {sketch.prefix or column.tag}", False
+        if subject:
+            yield " ".join(sorted(subject)), False
+
+
+def find_join(
+    card: Card,
+    columns: Sequence[JoinColumn],
+    other: Card,
+    other_columns: Sequence[JoinColumn],
+    share_of: Callable[[Sketch, Sketch], float] = containment,
+) -> Finding | None:
+    """The best join in either direction. Both datasets are told of the same one."""
+    found = []
+    for outward, source, referring, target, keys in (
+        (True, card, columns, other, other_columns),
+        (False, other, other_columns, card, columns),
+    ):
+        for key in filter(is_key, keys[:_MOST_KEYS]):
+            for column in referring:
+                trust = _trust(source, column, target, key)
+                if trust and (share := share_of(column.sketch, key.sketch)) >= LARGELY:
+                    # Many values in common are better evidence, and more use, than a few.
+                    score = trust * share * column.sketch.distinct / (column.sketch.distinct + 3)
+                    found.append((score, column.header, key.header, share, outward))
+    if not found:
+        return None
+    score, header, key_header, share, outward = max(found)
+    if outward:
+        return Finding(
+            "joinable", score, f"{share:.0%} of {header} is in {other.title}: {key_header}", header, key_header
+        )
+    return Finding("joinable", score, f"{share:.0%} of {other.title}: {header} is in {key_header}", key_header, header)
+
+
+def _trust(source: Card, column: JoinColumn, target: Card, key: JoinColumn) -> float:
+    """How far values in common would mean that two columns name the same things; 0 if they would be chance."""
+    ours, theirs = column.sketch, key.sketch
+    if LARGELY * ours.distinct > theirs.distinct or bool(ours.numbers) != bool(theirs.numbers):
+        return 0.0
+    one_publisher = source.publisher == target.publisher
+    named_alike = bool(column.subject & _key_subject(target, key))
+    if ours.numbers:
+        public = column.tag == key.tag and key.tag in _PUBLIC_CODES and not _is_small(ours)
+        unlikely = not _is_small(ours) and not _is_dense(theirs)
+        if ours.counter and theirs.counter:
+            meant = public or (one_publisher and named_alike and column.subject == key.subject and key.tag in _CODES)
+        elif one_publisher:
+            meant = public or named_alike or unlikely
+        else:
+            meant = public or (unlikely and ours.numbers[1] >= _LONG and _same_subject(column, key))
+    elif "9" in ours.shape and _SERIAL.fullmatch(ours.shape):
+        # Anyone may number things A1, A2, A3.
+        meant = one_publisher or _same_subject(column, key) or (column.tag == key.tag and key.tag in _PUBLIC_CODES)
+    else:
+        meant = True
+    return (0.7 + 0.15 * one_publisher + 0.15 * named_alike) if meant else 0.0
+
+
+def _same_subject(column: JoinColumn, key: JoinColumn) -> bool:
+    return bool(column.subject) and column.subject == key.subject
+
+
+def _key_subject(card: Card, key: JoinColumn) -> frozenset[str]:
+    # The "id" of a table with a short title such as "Wards" identifies wards.
+    return key.subject or (card.title_words - _BLAND if len(card.title_words) <= 4 else frozenset())
+
+
+def _is_small(sketch: Sketch) -> bool:
+    return sketch.numbers is not None and sketch.numbers[1] < _SMALL
+
+
+def _is_dense(sketch: Sketch) -> bool:
+    """Whether so many numbers of its range are taken that any others would be found among them."""
+    return sketch.numbers is not None and sketch.distinct > _SPARSE * (sketch.numbers[2] - sketch.numbers[0])
+
+
+def _are_years(numbers: tuple[int, int, int]) -> bool:
+    return numbers[0] >= 1800 and numbers[2] <= 2100

@@ -1,0 +1,87 @@
+"""Datasets with the same layout for another period, place or publisher."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from tagger.linking.cards import Card, Finding
+from tagger.linking.words import dice, digest, words
+
+_SAME_LAYOUT = 0.75
+# "Year, Value" heads tables of anything, so a short layout needs a like title too.
+_TELLING_COLUMNS = 5
+_LIKE_TITLE = 0.6
+_RESPELT = 80
+_BANDS = 5
+
+
+def column_name(header: str) -> str:
+    """A header without what changes between editions: case, spacing, punctuation and numbers such as the year."""
+    return "".join(words(header)) or "#"
+
+
+def series_terms(card: Card) -> Iterator[str]:
+    """Terms of which two layouts with most columns in common are all but sure to share one (MinHash bands)."""
+    for layout in card.layouts:
+        yield "layout " + " ".join(sorted(layout))
+        smallest = [min(hashes) for hashes in zip(*map(_hashes, layout), strict=True)]
+        yield from (f"band {band} {smallest[band]} {smallest[_BANDS + band]}" for band in range(_BANDS))
+    if card.layouts:
+        yield f"titled {card.publisher} {' '.join(sorted(card.title_words))}"
+
+
+@lru_cache(maxsize=20_000)
+def _hashes(name: str) -> tuple[int, ...]:
+    return tuple(digest(f"{seed} {name}") for seed in range(2 * _BANDS))
+
+
+def series_place(card: Card, dataset_id: str) -> int:
+    """An order that puts a publisher's editions of one title side by side, by date."""
+    year, _, month = card.period[0].partition("-") if card.period else ("0", "", "")
+    when = (int(year) * 12 + int(month[:2] or 0)) % 2**13
+    title = digest(" ".join(sorted(card.title_words)), 10)
+    return digest(card.publisher, 16) << 47 | title << 37 | when << 24 | digest(dataset_id, 24)
+
+
+def find_series(card: Card, other: Card) -> Finding | None:
+    if card.content == other.content:
+        return None
+    titles = dice(card.title_words, other.title_words)
+    one_publisher = card.publisher == other.publisher
+    overlap = max(_overlaps(card.layouts, other.layouts, titles >= _LIKE_TITLE), default=0.0)
+    if overlap < _SAME_LAYOUT:
+        return None
+    reason = "Same columns" if overlap == 1 else "Nearly the same columns"
+    if other.period and other.period != card.period:
+        reason += f", {_period_text(other.period, card.period)}"
+    if not one_publisher and other.publisher_title:
+        reason += f", from {other.publisher_title}"
+    return Finding("series", 0.5 + 0.3 * overlap + 0.1 * titles + 0.1 * one_publisher, reason)
+
+
+def _overlaps(ours: Iterable[frozenset[str]], theirs: Iterable[frozenset[str]], like_title: bool) -> Iterator[float]:
+    for left in ours:
+        for right in theirs:
+            shared, size = len(left & right), (len(left) + len(right)) / 2
+            if shared >= size / 3 and (like_title or min(len(left), len(right)) >= _TELLING_COLUMNS):
+                respelt = min(_respelt(left - right, right - left), _respelt(right - left, left - right))
+                yield (shared + 0.9 * respelt) / size
+
+
+def _respelt(names: frozenset[str], others: frozenset[str]) -> int:
+    """How many names have a near spelling among the others, or are the start of one."""
+    return sum(
+        any(
+            len(shorter := min(name, each, key=len)) > 3 and name[: len(shorter)] == each[: len(shorter)]
+            for each in others
+        )
+        or process.extractOne(name, others, scorer=fuzz.ratio, score_cutoff=_RESPELT) is not None
+        for name in names
+    )
+
+
+def _period_text(period: tuple[str, str], ours: tuple[str, str] | None) -> str:
+    """In years, unless it takes months or days to tell it from our own."""
+    length = next((n for n in (4, 7) if not ours or [day[:n] for day in period] != [day[:n] for day in ours]), 10)
+    return " to ".join(dict.fromkeys(day[:length] for day in period))

@@ -1,0 +1,32 @@
+"""The words of titles and headers, and the hashes under which they are indexed."""
+
+import hashlib
+import re
+from functools import lru_cache
+
+from tagger.linking.matching.cleaning import clean
+
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)")
+_MOST_CHARACTERS = 300
+
+
+@lru_cache(maxsize=20_000)
+def words(text: str) -> tuple[str, ...]:
+    """Each word once, without numbers or a plural ending, so that "WardCodes2021" and "ward code" agree."""
+    found = clean(_HUMP.sub(" ", text[:_MOST_CHARACTERS])).split()
+    return tuple(dict.fromkeys(_singular(word) for word in found if word[0].isalpha()))
+
+
+def _singular(word: str) -> str:
+    if len(word) <= 3 or word.endswith(("ss", "us")):
+        return word
+    return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+
+
+def digest(text: str, bits: int = 63) -> int:
+    """A hash that is the same in every process and fits a database's integer."""
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()) >> (64 - bits)
+
+
+def dice(left: frozenset[str], right: frozenset[str]) -> float:
+    return 2 * len(left & right) / max(len(left) + len(right), 1)
