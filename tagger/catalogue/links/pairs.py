@@ -13,10 +13,12 @@ from sqlalchemy.engine import Connection
 from tagger.catalogue.links.index import Direction, Probe, look_up, term_of
 from tagger.catalogue.links.schema import card, pair
 from tagger.catalogue.store.database import insert_rows
+from tagger.catalogue.store.editions import current_edition
 from tagger.linking.duplicates import WIDE_REACH, Listing, blocks, duplicate_place
 from tagger.linking.words import digest
 
 _LOCK = digest(pair.name)
+_AT_ONCE = 500
 
 
 class Listed(Protocol):
@@ -61,6 +63,17 @@ def mend(db: Connection, numbers: Collection[int], matcher_text: str | None) -> 
     if new := sorted(wanted - stored):
         datasets |= _load(db, {second for _, second in new} - datasets.keys())
         insert_rows(db, pair, _judged(new, datasets, matcher_text))
+
+
+def judge_again(db: Connection) -> None:
+    """Apply the matcher now in use to every pair, as is needed after a switch or a roll-back."""
+    take_turn(db)
+    matcher_text = current_edition(db).matcher
+    firsts = db.execute(sa.select(pair.c.first).distinct()).scalars().all()
+    for start in range(0, len(firsts), _AT_ONCE):
+        some = firsts[start : start + _AT_ONCE]
+        db.execute(pair.delete().where(pair.c.first.in_(some)))
+        mend(db, some, matcher_text)
 
 
 def _load(db: Connection, numbers: Collection[int]) -> dict[int, Any]:
