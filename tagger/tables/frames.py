@@ -1,15 +1,45 @@
 """A pandas DataFrame as a table."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from tagger.tables.table import Table, table_in_memory
+from tagger.tables.cells import column_as_text
+from tagger.tables.sampling import batch_of, table_of_batches
+from tagger.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
 
+BATCH_ROWS = 100_000
+
 
 def table_from_frame(frame: "pd.DataFrame", name: str = "table") -> Table:
-    columns = [pa.array(list(column.astype("string").fillna("")), pa.string()) for _, column in frame.items()]
-    return table_in_memory(name, [str(header) for header in frame.columns], columns)
+    """A named index counts as columns, after the others."""
+    levels = [level for level in frame.index.names if level is not None and level not in frame.columns]
+    series = [column for _, column in frame.items()] + [frame.index.get_level_values(level) for level in levels]
+    unnamed = list(frame.columns) == list(range(frame.shape[1]))
+    headers = [None if unnamed else _header(label) for label in frame.columns] + [_header(level) for level in levels]
+    columns = [_typed(column) for column in series]
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        for start in range(0, len(frame) if columns else 0, BATCH_ROWS):
+            yield batch_of([column_as_text(column.slice(start, BATCH_ROWS)) for column in columns])
+
+    return table_of_batches(name, headers, len(frame), batches)
+
+
+def _header(label: object) -> str:
+    return " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def _typed(column: "pd.Series") -> pa.Array | pa.ChunkedArray:
+    try:
+        typed = pa.array(column, from_pandas=True)
+        if not isinstance(typed.type, pa.BaseExtensionType):
+            return typed
+    except (pa.ArrowException, TypeError, OverflowError):
+        pass
+    # Mixed values, periods and shapes are best written by pandas.
+    return pa.array(column.astype("string"), from_pandas=True)

@@ -8,12 +8,12 @@ MEGABYTE = 1024 * 1024
 @dataclass(frozen=True)
 class Limits:
     download_bytes: int = 2048 * MEGABYTE
-    # Of all the members of an archive together.
+    # All that comes out of one file's archives, workbooks and Parquet files together.
     unpacked_bytes: int = 4096 * MEGABYTE
-    # A workbook is read whole, so its unpacked size is limited apart.
-    workbook_bytes: int = 1024 * MEGABYTE
+    # For the process that reads a workbook or a Parquet file.
+    memory_bytes: int = 2048 * MEGABYTE
     # One row of delimited text, or one JSON record.
-    line_bytes: int = 16 * MEGABYTE
+    line_bytes: int = 32 * MEGABYTE
     columns: int = 5000
     sheets: int = 250
     members: int = 1000

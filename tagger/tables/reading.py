@@ -1,26 +1,138 @@
 """From a file to its tables."""
 
-import csv
+import errno
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path, PurePosixPath
 
-import pyarrow as pa
+import pyarrow.compute as pc
 
 from tagger.errors import FileError
+from tagger.tables import kinds
+from tagger.tables.budget import Budget, past_limit, size_in_words
+from tagger.tables.decoding import as_utf8
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
-from tagger.tables.table import Table, table_in_memory
+from tagger.tables.scratch import no_room
+from tagger.tables.source import Source
+from tagger.tables.table import Table
+
+# For each kind of file, a module of `formats` and its function. Each is imported when first needed.
+READERS = {
+    "delimited": ("delimited", "read_delimited"),
+    "json": ("json_tables", "read_json"),
+    "workbook": ("native", "read_workbook"),
+    "parquet": ("native", "read_parquet"),
+}
 
 
 @contextmanager
 def open_tables(
-    path: Path | str, name: str | None = None, limits: Limits = DEFAULT_LIMITS, truncated: bool = False
+    path: Path | str,
+    name: str | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    truncated: bool = False,
+    headed: bool = False,
 ) -> Iterator[list[Table]]:
+    """At least one table, or a FileError. They can be scanned until the block ends.
+
+    A table with no name of its own takes the stem of `name`, or of the path. `truncated` says that this is only the
+    start of a file, and `headed` that its columns are known to have names.
+    """
     path = Path(path)
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        rows = [row for row in csv.reader(file) if any(row)]
-    if not rows:
-        raise FileError("empty", "This file is empty.")
-    width = len(rows[0])
-    columns = [pa.array([row[i] if i < len(row) else "" for row in rows[1:]], pa.string()) for i in range(width)]
-    yield [table_in_memory(Path(name or path.name).stem, [cell or None for cell in rows[0]], columns)]
+    with ExitStack() as cleanup:
+        budget = Budget(limits, cleanup)
+        try:
+            whole = _regular_file(path, budget)
+            tables = _read(Source("", whole, 0, whole.stat().st_size, budget, truncated, headed), depth=0)
+        except OSError as error:
+            raise _file_error(error, path) from error
+        stem = PurePosixPath((path.name if name is None else name).removesuffix(".gz")).stem
+        yield [_named(table, stem) for table in _without_notes(tables)]
+
+
+def _regular_file(path: Path, budget: Budget) -> Path:
+    """A pipe can be read only once, so it is copied."""
+    if path.is_file():
+        return path
+    with path.open("rb") as pipe, (copy := budget.scratch_file()).open("wb") as file:
+        while chunk := pipe.read(2**20):
+            budget.unpack(file.write(chunk))
+    return copy
+
+
+def _file_error(error: OSError, path: Path) -> FileError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT) or error.filename not in (None, str(path)):
+        return no_room(error)
+    if isinstance(error, FileNotFoundError):
+        return FileError("not-found", "There is no such file.")
+    if isinstance(error, IsADirectoryError):
+        return kinds.not_a_table("a folder")
+    return FileError("unreadable", f"This file cannot be read: {error.strerror or error}.")
+
+
+def _read(source: Source, depth: int) -> list[Table]:
+    kind = kinds.container_kind(source.read(kinds.HEAD_BYTES))
+    if not kind:
+        source = as_utf8(source)
+        kind = kinds.text_kind(source.read(kinds.HEAD_BYTES).decode(errors="replace"))
+    if source.truncated and kind != "delimited":
+        raise past_limit(f"This file is larger than {size_in_words(source.budget.limits.download_bytes)}")
+    if kind in ("zip", "gzip"):
+        from tagger.tables.formats import archives
+
+        if kind == "gzip" or not archives.is_workbook(source):
+            if depth >= source.budget.limits.nesting:
+                raise past_limit(f"This file has archives more than {source.budget.limits.nesting} deep")
+            return _read_members(archives.unzipped(source) if kind == "zip" else [archives.gunzipped(source)], depth)
+        kind = "workbook"
+    module, function = READERS[kind]
+    tables = getattr(import_module(f"tagger.tables.formats.{module}"), function)(source)
+    if not tables:
+        raise kinds.empty()
+    if kind == "delimited" and not source.headed and _is_message(tables[0]):
+        raise kinds.not_a_table("a line of text")
+    return tables
+
+
+def _read_members(members: list[Source], depth: int) -> list[Table]:
+    """Archives hold documents and pictures beside their tables, so a member that is no table is passed over."""
+    tables, errors = [], []
+    for member in members:
+        try:
+            tables += _read(member, depth + 1)
+        except FileError as error:
+            if error.kind == "too-large" or error.retry_after:
+                raise
+            errors.append(error)
+    if len(members) > 1:
+        tables = [table for table in tables if len(table.sample[0])]
+    if not tables:
+        raise (
+            errors[0] if len(errors) == len(members) == 1 else FileError("not-a-table", "This archive holds no table.")
+        )
+    return tables
+
+
+def _is_message(table: Table) -> bool:
+    return len(table.headers) == 1 and len(table.sample[0]) + bool(table.headers[0]) <= 1
+
+
+def _without_notes(tables: list[Table]) -> list[Table]:
+    """A cover sheet or a read-me beside real tables is not one of them."""
+    return [table for table in tables if not _is_note(table)] or tables if len(tables) > 1 else tables
+
+
+def _is_note(table: Table) -> bool:
+    rows = len(table.sample[0])
+    lengths = [pc.utf8_length(column).to_numpy() for column in table.sample]
+    if sum(int((length > 0).sum()) for length in lengths) > 1.2 * rows and rows:
+        return False
+    return rows < 10 or sum(int(length.sum()) for length in lengths) > 40 * rows
+
+
+def _named(table: Table, stem: str) -> Table:
+    # The second table in a file with no name is "(2)".
+    unnamed = not table.name or (table.name[0] == "(" and table.name[1:-1].isdigit())
+    return replace(table, name=f"{stem} {table.name}".strip()) if unnamed else table

@@ -19,15 +19,3 @@ class Table:
     # With no positions, the batches still count the rows.
     scan: Callable[[Sequence[int]], Iterator[pa.RecordBatch]]
     truncated: bool = False
-
-
-def table_in_memory(name: str, headers: Sequence[str | None], columns: Sequence[pa.StringArray]) -> Table:
-    whole = pa.RecordBatch.from_arrays(list(columns), names=[str(index) for index in range(len(columns))])
-    sample = whole if len(whole) <= 1000 else whole.take([row * len(whole) // 1000 for row in range(1000)])
-    return Table(
-        name,
-        tuple(headers),
-        tuple(range(len(columns))),
-        tuple(sample.columns),
-        lambda positions: iter([whole.select(list(positions))]),
-    )

@@ -1,0 +1,68 @@
+"""What is left of one resource's limits while it is read."""
+
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from tagger.errors import FileError
+from tagger.tables.limits import MEGABYTE, Limits
+from tagger.tables.scratch import scratch_file
+
+# However many tables a resource has, no more than this of their text is kept in memory.
+HELD_BYTES = 64 * MEGABYTE
+
+
+class Budget:
+    def __init__(self, limits: Limits, cleanup: ExitStack) -> None:
+        self.limits = limits
+        self.cleanup = cleanup
+        self.unpacked = 0
+        self._members = 0
+        self._held = 0
+        self._deadline = time.monotonic() + limits.seconds
+
+    def scratch_file(self) -> Path:
+        path = scratch_file()
+        self.cleanup.callback(path.unlink, missing_ok=True)
+        return path
+
+    def seconds_left(self) -> float:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise self.too_slow()
+        return left
+
+    def too_slow(self) -> FileError:
+        return past_limit(f"Reading this file takes more than {self.limits.seconds:,} seconds")
+
+    def too_big(self) -> FileError:
+        return past_limit(f"This file unpacks to more than {size_in_words(self.limits.unpacked_bytes)}")
+
+    def unpack(self, size: int) -> None:
+        self.unpacked += size
+        if self.unpacked > self.limits.unpacked_bytes:
+            raise self.too_big()
+
+    def open_members(self, count: int) -> None:
+        self._members += count
+        if self._members > self.limits.members:
+            raise past_limit(f"This archive holds more than {self.limits.members:,} files")
+
+    def check_columns(self, count: int) -> None:
+        if count > self.limits.columns:
+            raise past_limit(f"This table has more than {self.limits.columns:,} columns")
+
+    def check_line(self, size: int) -> None:
+        if size > self.limits.line_bytes:
+            raise past_limit(f"This file has a line or record of more than {size_in_words(self.limits.line_bytes)}")
+
+    def may_hold(self, size: int) -> bool:
+        self._held += size
+        return self._held <= HELD_BYTES
+
+
+def past_limit(what: str) -> FileError:
+    return FileError("too-large", f"{what}, which is past the limit.")
+
+
+def size_in_words(size: int) -> str:
+    return f"{size / MEGABYTE:,.0f} MB" if size >= MEGABYTE else f"{size:,} bytes"

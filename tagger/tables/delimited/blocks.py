@@ -1,0 +1,91 @@
+"""Delimited text in blocks of whole rows, and each block as columns of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, zip_longest
+
+import pyarrow as pa
+import pyarrow.csv
+
+from tagger.tables.delimited.dialect import Dialect
+from tagger.tables.delimited.quoting import whole_rows
+from tagger.tables.sampling import batch_of, blanks
+from tagger.tables.source import Source
+
+# Ragged rows are padded this many cells at a time.
+PADDED_CELLS = 1_000_000
+
+
+def blocks(source: Source, dialect: Dialect, size: int) -> Iterator[tuple[bytes, bool]]:
+    """Each block, and whether it is the last. The last is never short, so that it holds the whole footer."""
+    offset, wanted = 0, size
+    while offset < source.size:
+        source.budget.seconds_left()
+        last = source.size - offset <= wanted + size // 2
+        data = source.read(source.size if last else wanted, offset)
+        block, taken = whole_rows(data, dialect, last and not source.truncated)
+        _check_lines(data, source)
+        if taken or last:
+            yield tidied(block, dialect), last
+            offset, wanted = source.size if last else offset + taken, size
+        else:
+            source.budget.check_line(len(data))
+            wanted *= 2
+
+
+def _check_lines(data: bytes, source: Source) -> None:
+    if len(data) > source.budget.limits.line_bytes:
+        source.budget.check_line(max(map(len, data.splitlines())))
+
+
+def tidied(block: bytes, dialect: Dialect) -> bytes:
+    # Fixed-width exports pad with NUL, which PostgreSQL cannot store, and DOS ended a file with SUB.
+    block = block.replace(b"\0", b"").removesuffix(b"\x1a")
+    if dialect.delimiter == " ":
+        block = re.sub(rb"(?m)^ +| +(?= |\r|$)", b"", block)
+    return block
+
+
+def rows_of(block: bytes, dialect: Dialect) -> Iterator[list[str]]:
+    # The limit on a line's length has been applied already.
+    csv.field_size_limit(2**31 - 1)
+    lines = io.TextIOWrapper(io.BytesIO(block), "utf-8", "replace", newline="")
+    return csv.reader(lines, delimiter=dialect.delimiter, quotechar=dialect.quote)
+
+
+def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int] = ()) -> pa.RecordBatch | None:
+    """The quick way, for all columns or those at `places`. None unless every row is this wide, and valid UTF-8."""
+    names = [str(place) for place in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(block),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.delimiter, quote_char=dialect.quote, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                include_columns=[names[place] for place in places],
+                null_values=[],
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return next(iter(table.combine_chunks().to_batches()), None)
+
+
+def parse(block: bytes, dialect: Dialect, width: int) -> Iterator[pa.RecordBatch]:
+    """Every row, cut or padded to this width."""
+    if (batch := parse_even(block, dialect, width)) is not None:
+        yield batch
+        return
+    rows = rows_of(block, dialect)
+    while some := list(islice(rows, max(1, PADDED_CELLS // width))):
+        yield batch_of_rows(some, width)
+
+
+def batch_of_rows(rows: Sequence[Sequence[str]], width: int) -> pa.RecordBatch:
+    columns = [pa.array(cells, pa.string()) for cells in islice(zip_longest(*rows, fillvalue=""), width)]
+    return batch_of(columns + [blanks(len(rows))] * (width - len(columns)))

@@ -1,0 +1,107 @@
+"""Unpacks zip and gzip files, within the limits."""
+
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import PurePosixPath
+from typing import IO
+
+from tagger.errors import FileError
+from tagger.tables.budget import past_limit
+from tagger.tables.kinds import damaged, encrypted, not_a_table
+from tagger.tables.limits import MEGABYTE
+from tagger.tables.source import Source
+
+# No real table of this size packs so well, so the rest need not be unpacked to know that it is past the limit.
+BOMB_BYTES, BOMB_RATIO = 256 * MEGABYTE, 200
+_DOCUMENTS = {"word/document.xml": "a document", "ppt/presentation.xml": "a slide show"}
+
+
+def gunzipped(source: Source) -> Source:
+    with _opening("gzip file"), gzip.open(source.path) as packed:
+        return _unpacked(packed, source, source.name)
+
+
+def is_workbook(source: Source) -> bool:
+    """Office files are zips too. Those that are not spreadsheets are refused."""
+    with _zip(source) as archive:
+        names = {name.replace("\\", "/").lower() for name in archive.namelist()}
+        for name, what in _DOCUMENTS.items():
+            if name in names:
+                raise not_a_table(what, "document")
+        if {"mimetype", "content.xml"} <= names:
+            with archive.open("mimetype") as member:
+                kind = member.read(100)
+            if b"spreadsheet" not in kind:
+                raise not_a_table("a slide show" if b"presentation" in kind else "a document", "document")
+        elif not names & {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}:
+            return False
+        _check_size(sum(member.file_size for member in archive.infolist()), source)
+        return True
+
+
+def unzipped(source: Source) -> list[Source]:
+    with _zip(source) as archive:
+        members = [member for member in archive.infolist() if not member.is_dir() and not _is_hidden(member.filename)]
+        source.budget.open_members(len(members))
+        _check_size(sum(member.file_size for member in members), source)
+        if any(member.flag_bits & 1 for member in members):
+            raise encrypted()
+        parts = []
+        for member in members:
+            with archive.open(member) as packed:
+                parts.append(_unpacked(packed, source, source.name_of(member.filename)))
+    return parts
+
+
+@contextmanager
+def _zip(source: Source) -> Iterator[zipfile.ZipFile]:
+    # zipfile reads the whole list of members at once, so its length is looked up first, in the zip's last record.
+    tail = source.read(2**17, max(0, source.size - 2**17))
+    record = tail[tail.rfind(b"PK\5\6") :]
+    if record.startswith(b"PK\5\6") and (listed := int.from_bytes(record[12:16], "little")) > 2 * MEGABYTE:
+        source.budget.open_members(listed // 500)
+    with _opening("zip file"), zipfile.ZipFile(source.path) as archive:
+        yield archive
+
+
+@contextmanager
+def _opening(what: str) -> Iterator[None]:
+    try:
+        yield
+    except NotImplementedError as error:
+        raise FileError("damaged", f"This {what} is packed by a method that cannot be read.") from error
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError, ValueError) as error:
+        raise damaged(what) from error
+
+
+def _is_hidden(name: str) -> bool:
+    return any(
+        part == "__MACOSX" or (part.startswith((".", "~$")) and part != "..") for part in PurePosixPath(name).parts
+    )
+
+
+def _check_size(size: int, source: Source) -> None:
+    if source.budget.unpacked + size > source.budget.limits.unpacked_bytes:
+        raise source.budget.too_big()
+    _check_ratio(size, source)
+
+
+def _check_ratio(size: int, source: Source) -> None:
+    if size > max(BOMB_BYTES, BOMB_RATIO * source.size):
+        raise past_limit(f"This file unpacks to more than {BOMB_RATIO} times its size")
+
+
+def _unpacked(packed: IO[bytes] | BufferedIOBase, source: Source, name: str) -> Source:
+    path = source.budget.scratch_file()
+    with path.open("wb") as file:
+        while chunk := packed.read(MEGABYTE):
+            source.budget.seconds_left()
+            source.budget.unpack(len(chunk))
+            _check_ratio(file.tell(), source)
+            file.write(chunk)
+    return source.part(name, path)

@@ -1,0 +1,128 @@
+"""CSV and its relatives. A small file is read once and kept; a large one is sampled, and streamed for each scan."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import pyarrow as pa
+
+from tagger.tables.delimited.blocks import batch_of_rows, blocks, parse, parse_even, rows_of, tidied
+from tagger.tables.delimited.dialect import Dialect, find_dialect
+from tagger.tables.delimited.quoting import whole_rows
+from tagger.tables.layout.grid import Layout, find_layout, tables_in_grid
+from tagger.tables.limits import MEGABYTE
+from tagger.tables.sampling import sample_of, sample_size, spread
+from tagger.tables.source import Source
+from tagger.tables.table import Table
+
+BLOCK_BYTES = 2 * MEGABYTE
+HEAD_BYTES = MEGABYTE // 4
+# The most cells that a file may come to, with its short rows padded, and still be kept in memory.
+HELD_CELLS = 8_000_000
+# A large file is sampled at this many places.
+WINDOWS = 250
+THREADS = 2
+
+
+def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table]:
+    dialect = dialect or find_dialect(lambda size: _first_lines(source, size))
+    size = BLOCK_BYTES if source.size <= 1.5 * BLOCK_BYTES and source.budget.may_hold(source.size) else HEAD_BYTES
+    block, whole = next(blocks(source, dialect, size), (b"", True))
+    grid, complete = _grid(block, dialect, source)
+    if whole and complete:
+        return [replace(table, truncated=source.truncated) for table in tables_in_grid(grid, source)]
+    layout = find_layout(grid, source.headed)
+    return [_Stream(source, dialect, layout, grid.num_columns).table(grid)] if layout else []
+
+
+def _first_lines(source: Source, size: int) -> str:
+    head = source.read(size)
+    if size < source.size:
+        head = b"".join(head.splitlines(keepends=True)[:-1]) or head
+    return head.decode(errors="replace")
+
+
+def _grid(block: bytes, dialect: Dialect, source: Source) -> tuple[pa.RecordBatch, bool]:
+    """The cells of a block, and whether all its rows are there."""
+    widest = source.budget.limits.columns
+    width = len(next(rows_of(block, dialect), ()))
+    if 0 < width <= widest and (grid := parse_even(block, dialect, width)) is not None:
+        return grid, True
+    rows: list[list[str]] = []
+    width = 1
+    for row in rows_of(block, dialect):
+        # Spreadsheets save thousands of empty cells at the end of each row.
+        if len(row) > widest:
+            source.budget.check_columns(len(row) if any(islice(row, widest, None)) else widest)
+            del row[widest:]
+        width = max(width, len(row))
+        rows.append(row)
+        if len(rows) * width > HELD_CELLS:
+            return batch_of_rows(rows, width), False
+    return batch_of_rows(rows, width), True
+
+
+@dataclass(frozen=True)
+class _Stream:
+    source: Source
+    dialect: Dialect
+    layout: Layout
+    width: int
+
+    def table(self, head: pa.RecordBatch) -> Table:
+        sieve = self.layout.sieve
+        body = sieve.sift(head.slice(self.layout.start))
+        sample = sieve.sift(batch_of_rows(self._spread_rows(len(head)), self.width))
+        # Rows that run over many lines are hard to pick out of the middle of a file.
+        if (wanting := sample_size(self.width) // 2 - len(sample)) > 0:
+            sample = pa.concat_batches([body.take(spread(len(body), wanting)), sample])
+        places = self.layout.places(pa.concat_batches([body, sample]))
+        return Table(
+            self.source.name,
+            tuple(self.layout.headers[place] for place in places),
+            tuple(places),
+            tuple(sample_of(sample.select(places)).columns),
+            lambda positions: self._scan([places[position] for position in positions]),
+            self.source.truncated,
+        )
+
+    def _spread_rows(self, head_rows: int) -> list[list[str]]:
+        each = -(-sample_size(self.width) // WINDOWS)
+        window = min(HEAD_BYTES * (2 * each + 2) // max(head_rows, 1), HEAD_BYTES // 4, self.source.size // WINDOWS)
+        rows: list[list[str]] = []
+        for offset in spread(self.source.size - 2 * window, WINDOWS).tolist():
+            lines = self.source.read(window, window + offset).splitlines(keepends=True)[1:]
+            block = tidied(whole_rows(b"".join(lines), self.dialect, last=False)[0], self.dialect)
+            # A window may open inside a quoted cell, and then its rows have the wrong width.
+            fitting = (row for row in rows_of(block, self.dialect) if len(row) > self.layout.sieve.last_usual)
+            rows += islice(fitting, each)
+        return rows
+
+    def _scan(self, places: list[int]) -> Iterator[pa.RecordBatch]:
+        # pyarrow lets go of the interpreter, so blocks are parsed while the caller works on earlier ones.
+        with ThreadPoolExecutor(THREADS) as pool:
+            ahead: deque[Future[Iterator[pa.RecordBatch]]] = deque()
+            for number, (block, last) in enumerate(blocks(self.source, self.dialect, BLOCK_BYTES)):
+                ahead.append(pool.submit(self._batches, block, places, number == 0, last))
+                while len(ahead) > (0 if last else THREADS):
+                    yield from ahead.popleft().result()
+
+    def _batches(self, block: bytes, places: list[int], first: bool, last: bool) -> Iterator[pa.RecordBatch]:
+        sieve = self.layout.sieve
+        if not first and not last:
+            wanted = list(dict.fromkeys([sieve.anchor, *places]))
+            batch = parse_even(block, self.dialect, self.width, wanted)
+            if batch is not None and not sieve.suspects(batch.column(0)).any():
+                return iter([batch.select([wanted.index(place) for place in places])])
+        return (batch.select(places) for batch in self._sifted(block, self.layout.start if first else 0, last))
+
+    def _sifted(self, block: bytes, skip: int, last: bool) -> Iterator[pa.RecordBatch]:
+        sieve = self.layout.sieve
+        batches = parse(block, self.dialect, self.width)
+        batch = next(batches, None)
+        while batch is not None:
+            self.source.budget.seconds_left()
+            body, skip, batch = batch.slice(min(skip, len(batch))), max(0, skip - len(batch)), next(batches, None)
+            yield sieve.sift(sieve.without_footer(body) if last and batch is None else body)

@@ -1,0 +1,82 @@
+"""Hands a file to a child process to convert. The child is kept for the next file, which saves starting it."""
+
+import atexit
+import json
+import math
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from tagger.errors import FileError
+from tagger.tables.budget import size_in_words
+from tagger.tables.limits import MEGABYTE
+from tagger.tables.source import Source
+
+_idle: list["subprocess.Popen[str]"] = []
+os.register_at_fork(after_in_child=_idle.clear)
+
+
+def convert(converter: str, source: Source) -> tuple[Path, Any]:
+    """Runs `convert` in that module of this package. Gives the file that it wrote, and what it returned."""
+    budget, output = source.budget, source.budget.scratch_file()
+    limits = asdict(budget.limits) | {"seconds": math.ceil(budget.seconds_left())}
+    limits["unpacked_bytes"] -= budget.unpacked
+    child, answer = _child(), ""
+    assert child.stdin and child.stdout
+    try:
+        with suppress(BrokenPipeError):
+            print(
+                json.dumps([converter, str(source.path.absolute()), str(output), limits]), file=child.stdin, flush=True
+            )
+        answer = child.stdout.readline()
+    finally:
+        # Memory that a large file needed is given back only when the process ends.
+        if answer and source.size < MEGABYTE and converter == "workbooks":
+            _idle.append(child)
+        else:
+            _stop(child)
+    if not answer:
+        if child.returncode == -signal.SIGALRM:
+            raise budget.too_slow()
+        memory = size_in_words(budget.limits.memory_bytes)
+        raise FileError(
+            "too-large", f"This file is damaged, or needs more than the limit of {memory} of memory to open."
+        )
+    failure, result = json.loads(answer)
+    if failure:
+        raise FileError(*failure)
+    budget.unpack(output.stat().st_size)
+    return output, result
+
+
+def _child() -> "subprocess.Popen[str]":
+    with suppress(IndexError):
+        while (child := _idle.pop()).poll() is not None:
+            _stop(child)
+        return child
+    # -S starts sooner, and the path that it would have worked out is known already.
+    paths = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
+    return subprocess.Popen(
+        [sys.executable, "-S", "-P", "-m", "tagger.tables.isolated.child"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1", "RUST_BACKTRACE": "0"},
+        text=True,
+    )
+
+
+def _stop(child: "subprocess.Popen[str]") -> None:
+    child.kill()
+    child.communicate()
+
+
+@atexit.register
+def _stop_idle() -> None:
+    while _idle:
+        _stop(_idle.pop())

@@ -1,0 +1,127 @@
+"""Writes each sheet of a workbook as CSV, with cells much as a spreadsheet would save them."""
+
+import csv
+import datetime
+import errno
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import python_calamine
+
+from tagger.errors import FileError
+from tagger.tables.budget import Budget, past_limit
+from tagger.tables.isolated.number_formats import NumberFormat, column_formats
+from tagger.tables.kinds import damaged, encrypted, not_a_table
+
+Sheets = Iterator[tuple[str, Iterable[Sequence[Any]]]]
+
+
+def convert(path: Path, output: Path, budget: Budget) -> list[tuple[str, int, int]]:
+    """Each sheet's name, and where it starts and ends in the output."""
+    # calamine is much the quickest. The others open Excel 2 to 4, and files that bend the standard.
+    with path.open("rb") as file:
+        zipped = file.read(2) == b"PK"
+    for reader in (_calamine, _openpyxl if zipped else _xlrd):
+        try:
+            return _write(reader(path, budget), output, column_formats(path) if zipped else {}, budget)
+        except python_calamine.PasswordError as error:
+            raise encrypted() from error
+        except (FileError, MemoryError):
+            raise
+        # A panic in calamine is not an Exception.
+        except BaseException as error:
+            if "encrypted" in str(error):
+                raise encrypted() from error
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise
+    raise damaged("workbook") if zipped else _other_compound_file(path)
+
+
+def _other_compound_file(path: Path) -> FileError:
+    with path.open("rb") as file:
+        content = file.read(2**26)
+    if "EncryptedPackage".encode("utf-16-le") in content:
+        return encrypted()
+    for stream, what in (("WordDocument", "a document"), ("PowerPoint Document", "a slide show")):
+        if stream.encode("utf-16-le") in content:
+            return not_a_table(what, "document")
+    return damaged("workbook")
+
+
+def _check_sheets(count: int, budget: Budget) -> None:
+    if count > budget.limits.sheets:
+        raise past_limit(f"This workbook has more than {budget.limits.sheets:,} sheets")
+
+
+def _calamine(path: Path, budget: Budget) -> Sheets:
+    # Given a path, calamine would trust its extension.
+    with path.open("rb") as file:
+        book = python_calamine.CalamineWorkbook.from_filelike(file)
+    _check_sheets(len(book.sheet_names), budget)
+    for about in book.sheets_metadata:
+        if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            if sheet.start:
+                budget.check_columns(sheet.start[1] + sheet.width)
+                margin = [""] * sheet.start[1]
+                yield about.name, map(margin.__add__, sheet.iter_rows()) if margin else sheet.iter_rows()
+
+
+def _openpyxl(path: Path, budget: Budget) -> Sheets:
+    import openpyxl
+
+    with path.open("rb") as file:
+        book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+        _check_sheets(len(book.worksheets), budget)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()
+            yield sheet.title, sheet.iter_rows(values_only=True)
+
+
+def _xlrd(path: Path, budget: Budget) -> Sheets:
+    import xlrd
+
+    book = xlrd.open_workbook(path, ignore_workbook_corruption=True)
+    _check_sheets(book.nsheets, budget)
+
+    def value(cell: Any) -> Any:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            return xlrd.xldate_as_datetime(cell.value, book.datemode)
+        return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+
+    for sheet in book.sheets():
+        yield sheet.name, ([value(cell) for cell in row] for row in sheet.get_rows())
+
+
+def _duration(span: datetime.timedelta) -> str:
+    minutes, seconds = divmod(round(span.total_seconds()), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
+_AS_TEXT: dict[type, Callable[[Any], str]] = {
+    # A spreadsheet shows 15 digits, and no point after a whole number.
+    float: "%.15g".__mod__,
+    bool: lambda flag: "TRUE" if flag else "FALSE",
+    datetime.datetime: lambda moment: moment.isoformat(" ", "seconds").removesuffix(" 00:00:00"),
+    datetime.timedelta: _duration,
+    type(None): lambda _: "",
+}
+
+
+def _write(
+    sheets: Sheets, output: Path, formats: dict[str, list[NumberFormat]], budget: Budget
+) -> list[tuple[str, int, int]]:
+    spans = []
+    with output.open("w", encoding="utf-8", errors="replace", newline="") as file:
+        write = csv.writer(file).writerow
+        for name, rows in sheets:
+            start = file.tell()
+            for number, row in enumerate(rows):
+                cells = [cell if type(cell) is str else _AS_TEXT.get(type(cell), str)(cell) for cell in row]
+                for shown in formats.get(name, ()):
+                    if number >= shown.first_row and shown.place < len(row) and type(row[shown.place]) in (int, float):
+                        cells[shown.place] = shown.text(row[shown.place])
+                budget.unpack(write(cells))
+            spans.append((name, start, file.tell()))
+    return spans

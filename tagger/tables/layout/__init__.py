@@ -1,0 +1,1 @@
+"""Finds the table among titles, headers, totals and notes."""

@@ -1,0 +1,54 @@
+"""The bytes that a reader is given."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tagger.tables.budget import Budget
+
+# A file this small is read from the disk once.
+SMALL_BYTES = 100_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A stretch of a file, and the name for the table in it."""
+
+    name: str
+    path: Path
+    start: int
+    end: int
+    budget: Budget
+    truncated: bool = False
+    # The caller knows that there is a header, so only its place is in doubt.
+    headed: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+    def read(self, size: int, offset: int = 0) -> bytes:
+        return self._whole[offset : offset + size] if self.size <= SMALL_BYTES else self._read(size, offset)
+
+    @cached_property
+    def _whole(self) -> bytes:
+        return self._read(self.size, 0)
+
+    def _read(self, size: int, offset: int) -> bytes:
+        with self.path.open("rb") as file:
+            file.seek(self.start + offset)
+            return file.read(max(0, min(size, self.size - offset)))
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        for offset in range(0, self.size, size):
+            self.budget.seconds_left()
+            yield self.read(size, offset)
+
+    def name_of(self, part: str) -> str:
+        return f"{self.name}/{part}" if self.name else part
+
+    def part(self, name: str, path: Path, start: int = 0, end: int | None = None) -> "Source":
+        """Something made from this source, such as a sheet or a member."""
+        end = path.stat().st_size if end is None else end
+        return Source(name, path, start, end, self.budget, self.truncated, self.headed)
