@@ -22,11 +22,20 @@ from tagger.errors import AutotagError
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
 @click.option("--allow-host", multiple=True, metavar="HOST", help="Trust another private host, besides SOURCE's.")
 @click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
+@click.option("--rdf", multiple=True, type=click.Choice(["json-ld", "xml"]), help="Write this beside Turtle.")
 @format_option()
 @model_option
 @engine_option
 @seed_option
-def harvest(source: str, out: Path, allow_host: Sequence[str], suffix: str, output_format: str, **options: Any) -> None:
+def harvest(
+    source: str,
+    out: Path,
+    allow_host: Sequence[str],
+    suffix: str,
+    rdf: Sequence[str],
+    output_format: str,
+    **options: Any,
+) -> None:
     """Tag and link a whole catalogue.
 
     SOURCE is a CKAN portal, a DCAT catalogue, a web index of files or a folder. Open index.html in the --out folder
@@ -47,7 +56,7 @@ def harvest(source: str, out: Path, allow_host: Sequence[str], suffix: str, outp
     settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts), **options)
     try:
         with progress_bars() as progress:
-            outcome = vars(Harvest(place, out, settings, suffix, partial(_bar, progress)).run())
+            outcome = vars(Harvest(place, out, settings, suffix, {"turtle", *rdf}, partial(_bar, progress)).run())
     except OSError as error:
         raise AutotagError(f"{error.filename or out}: {error.strerror}.") from error
     click.echo(json.dumps(outcome) if output_format == "json" else _summary(outcome))

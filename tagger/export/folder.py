@@ -1,50 +1,63 @@
 """The files that a harvest leaves in its folder. One whose content has not changed is not touched."""
 
 import filecmp
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from tagger.export.entries import Entry
 from tagger.export.links_table import LinksTable
-from tagger.export.rdf.listing import Catalogue, dataset_nodes
+from tagger.export.rdf.listing import Catalogue, catalogue_nodes, dataset_nodes, in_catalogue
 from tagger.export.rdf.publication import Publication
-from tagger.export.rdf.streaming import stream, stream_catalogue
+from tagger.export.rdf.streaming import Stream, document
+from tagger.export.rdf.syntaxes import SYNTAXES
 from tagger.export.report.writer import Report
 
-OUTPUTS = CATALOGUE, DATASETS, REPORT, LINKS = "catalog.ttl", "datasets", "index.html", "links.csv"
+DATASETS, REPORT, LINKS = "datasets", "index.html", "links.csv"
+CATALOGUES = {name: f"catalog.{syntax.extension}" for name, syntax in SYNTAXES.items()}
+OUTPUTS = (DATASETS, REPORT, LINKS, *CATALOGUES.values())
 
 
 def write_folder(
-    folder: Path, catalogue: Catalogue, entries: Iterable[Entry], publication: Publication, gaps: Sequence[str] = ()
+    folder: Path,
+    catalogue: Catalogue,
+    entries: Iterable[Entry],
+    publication: Publication,
+    syntaxes: Collection[str] = ("turtle",),
+    gaps: Sequence[str] = (),
 ) -> None:
     """Write them all in one pass. Datasets' names must be safe in a file name."""
     (folder / DATASETS).mkdir(exist_ok=True)
-    stale = {path.name for path in (folder / DATASETS).glob("*.ttl")}
-    with (
-        _replacing(folder / CATALOGUE) as rdf_path,
-        _replacing(folder / REPORT) as report_path,
-        _replacing(folder / LINKS) as links_path,
-        rdf_path.open("w", encoding="utf-8", newline="") as rdf,
-        report_path.open("w", encoding="utf-8", newline="") as page,
-        LinksTable() as table,
-    ):
-        report = Report(page, publication.vocabulary, catalogue.title, catalogue.homepage, gaps)
+    stale = {path.name for each in SYNTAXES.values() for path in (folder / DATASETS).glob(f"*.{each.extension}")}
+    with ExitStack() as stack:
 
-        def written() -> Iterator[Entry]:
-            for tagged, links in entries:
-                path = folder / DATASETS / f"{tagged.dataset.name}.ttl"
-                _update(path, "".join(stream([dataset_nodes(tagged, links, publication)], "turtle")).encode())
-                stale.discard(path.name)
-                report.add(tagged, links)
-                table.add(tagged.dataset.name, links)
-                yield tagged, links
+        def opened(name: str) -> TextIO:
+            draft = stack.enter_context(_replacing(folder / name))
+            return stack.enter_context(draft.open("w", encoding="utf-8", newline=""))
 
-        rdf.writelines(stream_catalogue(catalogue, written(), publication, "turtle"))
+        table = stack.enter_context(LinksTable())
+        report = Report(opened(REPORT), publication.vocabulary, catalogue.title, catalogue.homepage, gaps)
+        catalogues = {syntax: (Stream(syntax), opened(CATALOGUES[syntax])) for syntax in syntaxes}
+        for stream, file in catalogues.values():
+            file.write(stream.piece(catalogue_nodes(catalogue, publication)))
+        for tagged, links in entries:
+            nodes = dataset_nodes(tagged, links, publication)
+            for syntax, (stream, file) in catalogues.items():
+                file.write(stream.piece(in_catalogue(nodes, publication)))
+                name = f"{tagged.dataset.name}.{SYNTAXES[syntax].extension}"
+                _update(folder / DATASETS / name, document(nodes, syntax).encode())
+                stale.discard(name)
+            report.add(tagged, links)
+            table.add(tagged.dataset.name, links)
+        for stream, file in catalogues.values():
+            file.write(stream.closing)
         report.close()
-        table.write(links_path)
+        table.write(stack.enter_context(_replacing(folder / LINKS)))
     for name in stale:
         (folder / DATASETS / name).unlink()
+    for syntax in CATALOGUES.keys() - syntaxes:
+        (folder / CATALOGUES[syntax]).unlink(missing_ok=True)
 
 
 def _update(path: Path, content: bytes) -> None:

@@ -1,6 +1,6 @@
 """One run over a source: list it, tag what has changed, and write the folder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,6 +48,7 @@ class Harvest:
     folder: Path
     settings: PipelineSettings
     suffix: str
+    syntaxes: Collection[str]
     stage: Stage
 
     def run(self) -> Outcome:
@@ -80,7 +81,7 @@ class Harvest:
             status = load_status(db)
             gaps = sorted(gap.reason for gap in listing.gaps)
             catalogue = Catalogue(listing.title, listing.description, homepage=listing.homepage)
-            write_folder(self.folder, catalogue, self._entries(db, status.datasets), publication, gaps)
+            write_folder(self.folder, catalogue, self._entries(db, status.datasets), publication, self.syntaxes, gaps)
             problems = gaps + mirror.finish(db)
         failed, report = status.files - status.files_read, str(self.folder / REPORT)
         return Outcome(status.datasets, changed, len(mirror.removed), status.files_read, failed, report, problems)

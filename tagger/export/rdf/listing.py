@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tagger.catalogue.records import Dataset, Resource, TaggedDataset
-from tagger.export.rdf.concepts import scheme, theme, theme_scheme
+from tagger.export.rdf.concepts import scheme, theme, theme_scheme, vocabulary_nodes
 from tagger.export.rdf.coverage import box, period
 from tagger.export.rdf.findings import findings
 from tagger.export.rdf.nodes import Node, named
@@ -27,13 +27,17 @@ class Catalogue:
     homepage: str = ""
 
 
-def catalogue_node(catalogue: Catalogue, publication: Publication) -> Node:
+def catalogue_nodes(catalogue: Catalogue, publication: Publication) -> list[Node]:
     title = catalogue.title.strip() or "Catalogue"
     node = Node(publication.catalogue, ("dcat:Catalog",)).add("dct:title", title)
     node.add("dct:description", catalogue.description.strip() or f"The datasets of {title}, tagged by what they hold.")
     node.add("dct:publisher", Node(None, ("foaf:Agent",)).add("foaf:name", catalogue.publisher.strip() or title))
     node.add("foaf:homepage", named(catalogue.homepage, "foaf:Document"))
-    return node.add("dcat:themeTaxonomy", theme_scheme(), scheme(publication))
+    return [node.add("dcat:themeTaxonomy", theme_scheme(), scheme(publication)), *vocabulary_nodes(publication)]
+
+
+def in_catalogue(dataset: Sequence[Node], publication: Publication) -> list[Node]:
+    return [Node(publication.catalogue).add("dcat:dataset", Node(dataset[0].iri)), *dataset]
 
 
 def dataset_nodes(tagged: TaggedDataset, links: Sequence[Link], publication: Publication) -> list[Node]:

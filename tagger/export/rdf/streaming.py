@@ -3,38 +3,43 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tagger.export.entries import Entry
-from tagger.export.rdf.concepts import vocabulary_nodes
-from tagger.export.rdf.listing import Catalogue, catalogue_node, dataset_nodes
+from tagger.export.rdf.listing import Catalogue, catalogue_nodes, dataset_nodes, in_catalogue
 from tagger.export.rdf.nodes import Node, Ordered
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.syntaxes import SYNTAXES
+
+
+class Stream:
+    """One document, a piece at a time. Only shared nodes are remembered from one piece to the next."""
+
+    def __init__(self, syntax: str) -> None:
+        self._syntax = SYNTAXES[syntax]
+        self._before = self._syntax.opening
+        self._shared: set[str] = set()
+        self.closing = self._syntax.closing
+
+    def piece(self, nodes: Sequence[Node]) -> str:
+        described: dict[str, Node] = {}
+        for node in nodes:
+            _gather(node, described, self._shared)
+        before, self._before = self._before, self._syntax.separator
+        return before + self._syntax.separator.join(map(self._syntax.write, described.values()))
+
+
+def document(nodes: Sequence[Node], syntax: str) -> str:
+    stream = Stream(syntax)
+    return stream.piece(nodes) + stream.closing
 
 
 def stream_catalogue(
     catalogue: Catalogue, entries: Iterable[Entry], publication: Publication, syntax: str
 ) -> Iterator[str]:
     """The pieces of one document, in `turtle`, `json-ld` or `xml`."""
-
-    def groups() -> Iterator[list[Node]]:
-        yield [catalogue_node(catalogue, publication), *vocabulary_nodes(publication)]
-        for tagged, links in entries:
-            nodes = dataset_nodes(tagged, links, publication)
-            yield [Node(publication.catalogue).add("dcat:dataset", Node(nodes[0].iri)), *nodes]
-
-    return stream(groups(), syntax)
-
-
-def stream(groups: Iterable[Sequence[Node]], syntax: str) -> Iterator[str]:
-    """Only shared nodes are remembered from one group to the next."""
-    form = SYNTAXES[syntax]
-    shared: set[str] = set()
-    yield form.opening
-    for number, group in enumerate(groups):
-        described: dict[str, Node] = {}
-        for node in group:
-            _gather(node, described, shared)
-        yield (form.separator if number else "") + form.separator.join(map(form.write, described.values()))
-    yield form.closing
+    stream = Stream(syntax)
+    yield stream.piece(catalogue_nodes(catalogue, publication))
+    for tagged, links in entries:
+        yield stream.piece(in_catalogue(dataset_nodes(tagged, links, publication), publication))
+    yield stream.closing
 
 
 def _gather(node: Node, described: dict[str, Node], shared: set[str]) -> None:

@@ -1,0 +1,62 @@
+import re
+import tracemalloc
+
+import pytest
+from rdflib import DCAT, RDF, Graph, URIRef
+
+from tagger.export.rdf.listing import Catalogue
+from tagger.export.rdf.streaming import stream_catalogue
+from tagger.export.rdf.syntaxes import SYNTAXES
+from tagger.tagging.results import Coverage
+from tests.export.samples import PUBLICATION, entries, tagged
+from tests.export.shapes import CHECKOUT, official_shapes, own_shapes, violations
+
+
+def catalogue(listed, syntax="turtle"):
+    document = "".join(stream_catalogue(Catalogue(""), listed, PUBLICATION, syntax))
+    return Graph().parse(data=document, format=syntax)
+
+
+@pytest.mark.parametrize("syntax", SYNTAXES)
+@pytest.mark.parametrize("count", [0, 3])
+def test_the_catalogue_lists_every_dataset(syntax, count):
+    graph = catalogue(entries()[:count], syntax)
+    [node] = graph.subjects(RDF.type, DCAT.Catalog)
+    assert set(graph.objects(node, DCAT.dataset)) == set(graph.subjects(RDF.type, DCAT.Dataset))
+    assert len(set(graph.objects(node, DCAT.dataset))) == count
+
+
+@pytest.mark.parametrize("shapes", [official_shapes, own_shapes])
+def test_it_passes_the_shapes_however_little_the_source_says(shapes):
+    odd = {"themes": ("Roads", "https://themes.example/roads", "TRAN"), "places": ("https://places.example/1", "Here")}
+    bare = tagged("bare", url="ask us", title=" ", description="\n", coverage=Coverage("2020"), **odd)
+    assert violations(catalogue([*entries(), (bare, [])]), shapes()) == []
+
+
+def test_our_shapes_notice_a_claim_without_a_probability():
+    graph = catalogue(entries()[:1])
+    graph.remove((None, URIRef("http://www.w3.org/2005/11/its/rdf#taConfidence"), None))
+    assert "taConfidence" in violations(graph, own_shapes())[0]
+
+
+def test_the_queries_in_the_manual_find_what_it_says():
+    graph = catalogue(entries())
+    queries = re.findall(r"```sparql\n(.*?)```", (CHECKOUT / "docs/rdf.md").read_text(encoding="utf-8"), re.S)
+    assert [sorted(tuple(map(str, row)) for row in graph.query(query)) for query in queries] == [
+        [("Grants", "Post code", "0.91"), ("Wards", "Post code", "0.91")],
+        [("Grants", "2025-01-06", "2025-02-20"), ("Wards", "2025-01-06", "2025-02-20")],
+        [("Grants", "Wards", "92% of Post code is in Wards: Code")],
+    ]
+
+
+def test_memory_does_not_grow_with_the_catalogue():
+    def peak(count):
+        listed = ((tagged(f"dataset-{number}"), []) for number in range(count))
+        tracemalloc.start()
+        try:
+            assert sum(map(len, stream_catalogue(Catalogue("Many"), listed, PUBLICATION, "turtle"))) > count * 1000
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(400) < 1.2 * peak(40)
