@@ -23,7 +23,7 @@ _COST_OF_DRIFT = 0.15
 
 @dataclass(frozen=True)
 class Tuning:
-    # The starting settings, unless the search did at least as well on the pairs held out.
+    # The starting settings, unless the search mended a mistake and did at least as well on the pairs held out.
     matcher: Matcher
     # On the pairs held out; `before` is None without starting settings.
     before: Score | None
@@ -66,8 +66,11 @@ def tune_matcher(
         species, lambda each: anchored(on_part, each), lambda each: anchored(on_all, each), settings, rng, founders
     )
     before, after = start and score(candidates, test, start), score(candidates, test, stages[0].best)
-    worse = before is not None and after.errors > before.errors
-    return Tuning(start if start and worse else stages[-1].best, before, after, stages)
+    best = stages[-1].best
+    if start and before:
+        mended = score(candidates, on_all, start).errors - score(candidates, on_all, best).errors
+        best = best if mended > 0 and after.errors <= before.errors else start
+    return Tuning(best, before, after, stages)
 
 
 def _choices(comparisons: Comparisons, fields: list[str], start: Matcher | None) -> dict[str, list[str]]:

@@ -14,10 +14,10 @@ from tagger.bayes.folds import assign_folds
 from tagger.bayes.learner import learn
 from tagger.bayes.network import Network
 from tagger.errors import AutotagError
-from tagger.evolve.engine import Evolution, Settings, evolve
+from tagger.evolve.engine import Settings
 from tagger.training.networks.dags import Dag, Dags
 
-SETTINGS = Settings(population=80, generations=200, patience=60)
+SETTINGS = Settings(population=80, generations=400, patience=100)
 _FOLDS = 4
 
 
@@ -53,9 +53,6 @@ class StructureProblem:
     def fitness(self, dag: Dag) -> float:
         """Log likelihood a case, out of fold. It is a sum over the nodes, so each set of parents is counted once."""
         return sum(self._family(child, dag[child]) for child in self.species.free)
-
-    def search(self, settings: Settings, rng: Random) -> Evolution[Dag]:
-        return evolve(self.species, self.fitness, settings, rng, [self.start])
 
     def network_of(self, dag: Dag) -> Network:
         changed = {

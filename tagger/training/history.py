@@ -9,8 +9,6 @@ import msgspec
 
 from tagger.evolve.engine import Evolution, Generation, Member
 
-_COLOURS = {"best": "#1f5fa8", "mean": "#d98324"}
-
 
 def write_history(stages: Sequence[Evolution], folder: Path, describe: Callable[[Any], object]) -> None:
     """Write `history.jsonl` and `fitness.svg`. Each stage goes on from the population of the one before."""
@@ -18,7 +16,7 @@ def write_history(stages: Sequence[Evolution], folder: Path, describe: Callable[
     with (folder / "history.jsonl").open("wb") as file:
         for member in _one_family(stages):
             file.write(msgspec.json.encode(replace(member, genome=describe(member.genome))) + b"\n")
-    (folder / "fitness.svg").write_text(_plot([each for stage in stages for each in stage.generations]), "utf-8")
+    _plot([generation for stage in stages for generation in stage.generations], folder / "fitness.svg")
 
 
 def _one_family(stages: Sequence[Evolution]) -> Iterator[Member]:
@@ -33,21 +31,16 @@ def _one_family(stages: Sequence[Evolution]) -> Iterator[Member]:
         born, generations = born + len(stage.members), generations + len(stage.generations)
 
 
-def _plot(generations: Sequence[Generation]) -> str:
+def _plot(generations: Sequence[Generation], path: Path) -> None:
     # Importing matplotlib takes as long as a small search, so only those who plot pay for it.
-    from io import StringIO
+    from tagger.bayes.figures import INK, new_figure, save_figure
 
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 4))
+    figure = new_figure(7, 4)
     axes = figure.subplots()
-    for name, colour in _COLOURS.items():
-        axes.plot([getattr(generation, name) for generation in generations], color=colour, label=name)
+    axes.plot([generation.best for generation in generations], color=INK, label="best")
+    axes.plot([generation.mean for generation in generations], color=INK, alpha=0.4, label="mean")
     if doomsdays := [place for place, generation in enumerate(generations) if generation.doomsday]:
         axes.vlines(doomsdays, 0, 1, "grey", "dotted", label="doomsday", transform=axes.get_xaxis_transform())
     axes.set(xlabel="Generation", ylabel="Fitness")
     axes.legend(loc="lower right")
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": ""}), StringIO() as picture:
-        figure.savefig(picture, format="svg", metadata={"Date": None})
-        return picture.getvalue()
+    save_figure(figure, path)
