@@ -18,6 +18,8 @@ class Case:
     # Consecutive cases in the same plate are neighbours.
     plate: Hashable | None = None
     weight: float = 1.0
+    # Made up to teach something. It is counted in every fold, but never held out, so calibration rests on real cases.
+    invented: bool = False
 
 
 def plate_lengths(cases: Sequence[Case]) -> list[int]:

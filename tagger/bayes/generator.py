@@ -156,7 +156,7 @@ def _node(
         likelihood = f"pt.log(tables[{label}][..., observed[{label}]]).sum(axis=-1){index}"
         return [f"if observed.get({label}):", f"    pm.Potential({_literal(variable)}, {likelihood})"]
     if isinstance(own, Gaussian):
-        call = f"pm.Normal({_literal(variable)}, *{row}.T"
+        call = f"pm.Normal({_literal(variable)}, mu={row}[..., 0], sigma={row}[..., 1]"
     elif isinstance(own, Mte):
         call = f"piecewise({_literal(variable)}, {row}, {_literal(own.edges)}, {_literal(own.rates)}"
     else:

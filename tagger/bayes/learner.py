@@ -31,7 +31,7 @@ def learn(
 ) -> dict[str, Distribution]:
     """Count the cases, on top of `base` if there is one. `extra_states` are kept even if no case has them."""
     weights = np.array([case.weight for case in cases])
-    groups = [case.group for case in cases]
+    groups = [None if case.invented else case.group for case in cases]
     learnt: dict[str, Distribution] = {}
     encoded: dict[str, Encoded] = {}
     # Ranges are cut to tell the target's states apart, so those are needed first.
@@ -57,7 +57,8 @@ def learn(
         if math.prod(shape) * empty.width > MAX_CPT_CELLS:
             raise _too_large(name)
         encoded[name] = empty.encode(values)
-        counts = empty.tally(encoded[name], rows, weights, math.prod(shape)).reshape(*shape, empty.width)
+        counts = empty.tally(encoded[name], rows, weights, math.prod(shape))
+        counts = counts.astype(np.float64).reshape(*shape, empty.width)
         if earlier:
             counts += grown(earlier.counts, counts.shape)
         learnt[name] = replace(empty, counts=_with_given_rows(network, node, counts, learnt, earlier is None))
@@ -86,7 +87,7 @@ def _states(node: Node, values: Sequence[Any]) -> list[str]:
     return sorted(found)
 
 
-def _words(node: Node, values: Sequence[Any], groups: Sequence[str], first_fit: bool) -> list[str]:
+def _words(node: Node, values: Sequence[Any], groups: Sequence[str | None], first_fit: bool) -> list[str]:
     if not all(isinstance(value, tuple | list | None) for value in values):
         raise AutotagError(f"The node {node.name} is a bag, but not all of its values are lists of words.")
     uses = Counter(chain.from_iterable(set(bag) for bag in values if bag))
@@ -95,7 +96,8 @@ def _words(node: Node, values: Sequence[Any], groups: Sequence[str], first_fit: 
     if node.min_groups > 1:
         by_group: dict[str, set[str]] = defaultdict(set)
         for group, bag in zip(groups, values, strict=True):
-            by_group[group].update(bag or ())
+            if group is not None:
+                by_group[group].update(bag or ())
         users = Counter(chain.from_iterable(by_group.values()))
         kept = [word for word in kept if users[word] >= node.min_groups]
     return sorted(kept)

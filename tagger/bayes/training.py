@@ -10,7 +10,7 @@ import numpy as np
 from tagger.bayes.cases import Case, plate_lengths
 from tagger.bayes.classifier import Classifier, Weights, neighbour_terms, posteriors
 from tagger.bayes.families import NEIGHBOURS, Families
-from tagger.bayes.folds import assign_folds
+from tagger.bayes.folds import NEVER_HELD_OUT, assign_folds, held_out_masks
 from tagger.bayes.learner import grown, learn
 from tagger.bayes.network import Network
 from tagger.bayes.softmax import Hints, fit_softmax
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 FOLDS = 4
 SCORING_BATCH = 1024
+
+# Hints that are drawn from labels come as a function of the cases, so that each fold has its own.
+HintSource = Hints | Callable[[Sequence[Case]], Hints]
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def train(
     sample: bool = True,
     folds: int = FOLDS,
     base: Classifier | None = None,
-    hints: Hints | None = None,
+    hints: HintSource | None = None,
     report: Callable[[str], object] = lambda stage: None,
 ) -> Training:
     """With `base`, the cases update that classifier. Without `sample`, a Gaussian stands in for PyMC's posterior."""
@@ -60,7 +63,7 @@ def train(
     report("Weighing the evidence")
     labels = families.distributions[families.target].encode([case.label for case in cases]).codes - 1
     examples = Examples(terms.scores, labels, np.array([case.weight for case in cases]))
-    labelled = labels >= 0
+    labelled = (labels >= 0) & (terms.folds != NEVER_HELD_OUT)
 
     def prior_for(names: Sequence[str], weights: Weights | None) -> Prior:
         size = len(terms.classes)
@@ -72,11 +75,11 @@ def train(
         context = _out_of_fold_context(families, cases, terms, local, earlier)
         examples = replace(examples, terms=np.concatenate([terms.scores, context], axis=1))
         prior = prior_for(terms.families + NEIGHBOURS, base.weights if base else None)
-        weights = fit_weights(examples[labelled], prior, rng)
-    held_out = np.empty((len(cases), len(terms.classes)), np.float32)
-    for fold in np.unique(terms.folds):
-        inside = terms.folds == fold
-        without = fit_weights(examples[labelled & ~inside], prior, rng)
+        alone = np.insert(local.mode, len(terms.families), [0.0] * len(NEIGHBOURS))
+        weights = fit_weights(examples[labelled], prior, rng, alone)
+    held_out = np.zeros((len(cases), len(terms.classes)), np.float32)
+    for inside in held_out_masks(terms.folds):
+        without = fit_weights(examples[labelled & ~inside], prior, rng, weights.mode)
         held_out[inside] = posteriors(examples.terms[inside], without.draws).mean(axis=1)
     classifier = Classifier(families, weights, local)
     if not sample:
@@ -84,7 +87,7 @@ def train(
     report("Sampling the weights with PyMC")
     from tagger.bayes.weight_sampler import sample_weights
 
-    draws, convergence = sample_weights(classifier, examples[labelled], prior, rng)
+    draws, convergence = sample_weights(classifier, examples[labelled], rng)
     return Training(replace(classifier, weights=replace(weights, draws=draws)), held_out, convergence)
 
 
@@ -95,23 +98,21 @@ def out_of_fold_terms(
     rng: np.random.Generator,
     folds: int = FOLDS,
     base: Families | None = None,
-    hints: Hints | None = None,
+    hints: HintSource | None = None,
     report: Callable[[str], object] = lambda stage: None,
 ) -> Terms:
     """The terms of the families that look at one case alone."""
     assigned = assign_folds(cases, folds, rng)
     classes = sorted({case.label for case in cases if case.label is not None})
-    present = np.unique(assigned)
-    scores = []
-    for fold in present:
-        report(f"Fold {fold + 1} of {len(present)}")
-        inside = assigned == fold
+    masks = held_out_masks(assigned)
+    for number, inside in enumerate(masks, 1):
+        report(f"Fold {number} of {len(masks)}")
         families = fit_families(network, list(compress(cases, ~inside)), base=base, hints=hints, classes=classes)
-        evidence = [case.evidence for case in compress(cases, inside)]
-        for start in range(0, len(evidence), SCORING_BATCH):
-            scores.append(families.score(evidence[start : start + SCORING_BATCH]).terms)
-    in_order = np.argsort(np.argsort(assigned, kind="stable"))
-    return Terms(families.names, families.classes, np.concatenate(scores)[in_order], assigned)
+        if number == 1:
+            scores = np.zeros((len(cases), len(families.names), len(families.classes)), np.float32)
+        for batch in np.array_split(np.flatnonzero(inside), inside.sum() // SCORING_BATCH + 1):
+            scores[batch] = families.score([cases[place].evidence for place in batch]).terms
+    return Terms(families.names, families.classes, scores, assigned)
 
 
 def fit_families(
@@ -119,7 +120,7 @@ def fit_families(
     cases: Sequence[Case],
     *,
     base: Families | None = None,
-    hints: Hints | None = None,
+    hints: HintSource | None = None,
     classes: Sequence[str] = (),
 ) -> Families:
     """`classes` fixes the target's states and their order, for cases that may lack some."""
@@ -128,17 +129,18 @@ def fit_families(
     labelled = [case for case in cases if case.label is not None]
     if not labelled and not classes:
         raise AutotagError("There are no labelled cases to train on.")
-    known: Mapping[str, Collection[str]] = {**(hints or {}), network.target: classes}
+    means = hints(labelled) if callable(hints) else hints or {}
+    known: Mapping[str, Collection[str]] = {**means, network.target: classes}
     distributions = learn(network, labelled, base=base.distributions if base else None, extra_states=known)
     states = distributions[network.target].states
     families = Families(network, network.target, distributions, {}, _transitions(cases, states, base))
-    return replace(families, coefficients=fit_softmax(families, labelled, base, hints or {}))
+    return replace(families, coefficients=fit_softmax(families, labelled, base, means))
 
 
 def _transitions(cases: Sequence[Case], classes: Sequence[str], base: Families | None) -> np.ndarray:
     shape = (len(classes), len(classes))
     counts = grown(base.transitions, shape) if base else np.zeros(shape, np.float32)
-    for first, second in pairwise(cases):
+    for first, second in pairwise(case for case in cases if not case.invented):
         if first.plate is not None and first.plate == second.plate and first.label and second.label:
             counts[classes.index(first.label), classes.index(second.label)] += min(first.weight, second.weight)
     return counts
@@ -147,9 +149,8 @@ def _transitions(cases: Sequence[Case], classes: Sequence[str], base: Families |
 def _out_of_fold_context(
     families: Families, cases: Sequence[Case], terms: Terms, local: Weights, base: Families | None
 ) -> np.ndarray:
-    context = np.empty((len(cases), len(NEIGHBOURS), len(terms.classes)), np.float32)
-    for fold in np.unique(terms.folds):
-        inside = terms.folds == fold
+    context = np.zeros((len(cases), len(NEIGHBOURS), len(terms.classes)), np.float32)
+    for inside in held_out_masks(terms.folds):
         others = replace(families, transitions=_transitions(list(compress(cases, ~inside)), terms.classes, base))
         lengths = plate_lengths(list(compress(cases, inside)))
         context[inside] = neighbour_terms(others, terms.scores[inside], local.mode, lengths)

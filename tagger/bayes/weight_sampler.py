@@ -1,19 +1,19 @@
 """Samples the posterior over a classifier's weights with PyMC's NUTS, and checks that the chains converged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tagger.bayes.classifier import Classifier, posteriors
+from tagger.bayes.classifier import Classifier, Weights, posteriors
 from tagger.bayes.generator import generate_target
 from tagger.bayes.runtime import load_source, pymc_session
-from tagger.bayes.weights import DRAWS, Examples, Prior
+from tagger.bayes.weights import DRAWS, Examples, curvature, slope
 from tagger.errors import AutotagError
 
-CHAINS, TUNING, STEPS = 4, 60, 250
-CANDIDATES = 6
-# A case that the mode gets wrong less often than this adds no curvature worth its cost.
-SETTLED = 0.002
+CHAINS, TUNING, STEPS = 4, 60, 400
+CANDIDATES = 4
+# A case that the mode gets wrong less often than this is not in doubt.
+SETTLED = 0.05
 MAX_R_HAT, MIN_EFFECTIVE_DRAWS, MAX_DIVERGENT_SHARE = 1.05, 100, 0.01
 
 
@@ -35,18 +35,13 @@ class Convergence:
 
 
 def sample_weights(
-    classifier: Classifier, examples: Examples, prior: Prior, rng: np.random.Generator
+    classifier: Classifier, examples: Examples, rng: np.random.Generator
 ) -> tuple[np.ndarray, Convergence]:
     laplace = classifier.weights
-    contested = _contested(examples, laplace.mode)
+    arguments = _contested(examples, laplace)
     with pymc_session() as pm:
         generated = load_source(generate_target(classifier.family_names, classifier.classes))
-        # What was left out pulls almost evenly near the mode. Shifting the prior's mean puts that pull back.
-        tilt = generated.weights_model(*contested, prior.mean, prior.precision).compile_dlogp()(
-            {"weights": laplace.mode}
-        )
-        mean = prior.mean - np.linalg.solve(prior.precision, tilt)
-        with generated.weights_model(*contested, mean, prior.precision):
+        with generated.weights_model(*arguments):
             # With the curvature at the mode as the mass matrix, only the step size needs tuning.
             covariance = np.linalg.inv(laplace.precision)
             step = pm.NUTS(scaling=(covariance + covariance.T) / 2, is_cov=True, step_scale=1.2, max_treedepth=6)
@@ -68,15 +63,29 @@ def sample_weights(
         )
     if not convergence.reached:
         raise AutotagError(f"PyMC's chains did not converge ({convergence}). Try another seed.")
-    return trace.posterior["weights"].to_numpy().reshape(CHAINS * STEPS, -1)[:: CHAINS * STEPS // DRAWS], convergence
+    samples = trace.posterior["weights"].to_numpy().reshape(CHAINS * STEPS, -1)
+    kept = samples[:: len(samples) // DRAWS]
+    # Few draws are stored, so they are moved to have the mean of them all.
+    return kept - kept.mean(axis=0) + samples.mean(axis=0), convergence
 
 
-def _contested(examples: Examples, mode: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The terms, candidate classes and importance of the cases in doubt: the right class, then its closest rivals."""
-    beliefs = posteriors(examples.terms, mode[None])[:, 0]
-    cases = np.arange(len(beliefs))
-    doubt = 1 - beliefs[cases, examples.labels]
-    beliefs[cases, examples.labels] = 2
+def _contested(examples: Examples, laplace: Weights) -> tuple[np.ndarray, ...]:
+    """The generated model's arguments: the cases in doubt, each with its right class and its closest rivals.
+
+    The other cases and classes are nearly Gaussian in the weights, so they join the prior. The result has the same
+    mode and curvature as the whole posterior, at a small part of its cost.
+    """
+    beliefs = posteriors(examples.terms, laplace.mode[None])[:, 0]
+    doubt = 1 - beliefs[np.arange(len(beliefs)), examples.labels]
     kept = np.flatnonzero(doubt >= min(SETTLED, doubt.max()))
-    candidates = np.argsort(-beliefs[kept], axis=1)[:, :CANDIDATES]
-    return examples.terms[kept[:, None], :, candidates].astype(np.float64), candidates, examples.importance[kept]
+    hard, beliefs, rows = examples[kept], beliefs[kept], np.arange(len(kept))[:, None]
+    candidates = np.argsort(-beliefs - (np.arange(beliefs.shape[1]) == hard.labels[:, None]), axis=1)[:, :CANDIDATES]
+    among = np.zeros_like(beliefs)
+    among[rows, candidates] = beliefs[rows, candidates]
+    mass = among.sum(axis=1)
+    among /= mass[:, None]
+    hard = replace(hard, importance=hard.importance * mass)
+    precision = laplace.precision - curvature(hard, among)
+    precision = (precision + precision.T) / 2
+    mean = laplace.mode - np.linalg.solve(precision, slope(hard, among))
+    return hard.terms[rows, :, candidates].astype(np.float64), candidates, hard.importance, mean, precision

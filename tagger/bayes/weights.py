@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import sparse
 
 from tagger.bayes.classifier import Weights, posteriors
 from tagger.bayes.families import SOFTMAX
@@ -14,6 +13,9 @@ from tagger.bayes.learner import grown
 DRAWS = 40
 WEIGHT_SPREAD = 0.15
 BIAS_SPREAD = 0.5
+MAX_STEPS = 30
+# The squared distance from the mode, in posterior standard deviations, that is close enough.
+CLOSE_ENOUGH = 0.01
 
 
 @dataclass(frozen=True)
@@ -50,51 +52,54 @@ def updated_prior(earlier: Weights, size: int) -> Prior:
     return Prior(grown(earlier.mode.astype(np.float64), (size,)), precision)
 
 
-def slope(examples: Examples, point: np.ndarray) -> np.ndarray:
-    """The gradient of the log likelihood."""
-    misses = -posteriors(examples.terms, point[None])[:, 0]
+def fit_weights(examples: Examples, prior: Prior, rng: np.random.Generator, start: np.ndarray | None = None) -> Weights:
+    """The mode, by Newton's method from `start`, with draws from the Laplace approximation."""
+
+    def assess(point: np.ndarray) -> tuple[float, np.ndarray]:
+        beliefs = posteriors(examples.terms, point[None])[:, 0]
+        right = beliefs[np.arange(len(beliefs)), examples.labels].astype(np.float64)
+        distance = point - prior.mean
+        return distance @ prior.precision @ distance / 2 - examples.importance @ np.log(right), beliefs
+
+    # A tempered start has curvature in every case, which overconfident weights would not.
+    mode = min([prior.mean, prior.mean / 8], key=lambda point: assess(point)[0]) if start is None else start
+    loss, beliefs = assess(mode)
+    for _ in range(MAX_STEPS):
+        precision = prior.precision + curvature(examples, beliefs)
+        gradient = slope(examples, beliefs) - prior.precision @ (mode - prior.mean)
+        step = np.linalg.solve(precision, gradient)
+        if step @ gradient < CLOSE_ENOUGH:
+            break
+        for halvings in range(MAX_STEPS):
+            trial = mode + step / 2**halvings
+            trial_loss, beliefs = assess(trial)
+            if trial_loss <= loss:
+                break
+        mode, loss = trial, trial_loss
+    # Mirrored pairs, so that few draws still have the right mean.
+    offsets = np.linalg.solve(np.linalg.cholesky(precision).T, rng.standard_normal((len(mode), DRAWS // 2))).T
+    return Weights(mode, precision, np.vstack([mode + offsets, mode - offsets]))
+
+
+def slope(examples: Examples, beliefs: np.ndarray) -> np.ndarray:
+    """The gradient of the log likelihood, at the weights that give these beliefs."""
+    misses = -beliefs
     misses[np.arange(len(misses)), examples.labels] += 1
     misses *= examples.importance[:, None]
     by_family = (examples.terms @ misses[:, :, None]).sum(axis=0, dtype=np.float64).ravel()
     return np.concatenate([by_family, misses.sum(axis=0, dtype=np.float64)])
 
 
-def fit_weights(examples: Examples, prior: Prior, rng: np.random.Generator) -> Weights:
-    """The mode, with draws from the Laplace approximation."""
-    rows = np.arange(len(examples.labels))
-
-    @lru_cache(maxsize=1)
-    def beliefs(point: bytes) -> np.ndarray:
-        return posteriors(examples.terms, np.frombuffer(point)[None])[:, 0]
-
-    def loss(point: np.ndarray) -> float:
-        right = beliefs(point.tobytes())[rows, examples.labels].astype(np.float64)
-        return (point - prior.mean) @ prior.precision @ (point - prior.mean) / 2 - examples.importance @ np.log(right)
-
-    def gradient(point: np.ndarray) -> np.ndarray:
-        return prior.precision @ (point - prior.mean) - slope(examples, point)
-
-    def hessian(point: np.ndarray) -> np.ndarray:
-        return prior.precision + _curvature(examples, beliefs(point.tobytes()))
-
-    # Starting from doubt keeps every case's curvature in play, which Newton's method needs.
-    start = prior.mean if loss(prior.mean) < loss(prior.mean / 8) else prior.mean / 8
-    options = {"maxiter": 40, "xtol": 1e-4}
-    mode = optimize.minimize(loss, start, jac=gradient, hess=hessian, method="Newton-CG", options=options).x
-    precision = hessian(mode)
-    # Mirrored pairs, so that few draws still have the right mean.
-    noise = rng.standard_normal((len(mode), DRAWS // 2))
-    offsets = linalg.solve_triangular(linalg.cholesky(precision), noise).T
-    return Weights(mode, precision, np.vstack([mode + offsets, mode - offsets]))
-
-
-def _curvature(examples: Examples, beliefs: np.ndarray) -> np.ndarray:
-    """The covariance of the terms and class indicators under each case's belief, summed over the cases."""
-    expected = np.hstack([(examples.terms @ beliefs[:, :, None])[:, :, 0], beliefs])
+def curvature(examples: Examples, beliefs: np.ndarray) -> np.ndarray:
+    """The covariance of the terms and of the class indicators under each case's belief, summed over the cases."""
+    expected = (examples.terms @ beliefs[:, :, None])[:, :, 0]
     # Nearly all classes of a case are too unlikely to matter.
-    cases, classes = np.nonzero(beliefs > 1e-4)
-    deviations = -expected[cases].astype(np.float64)
-    deviations[:, : examples.terms.shape[1]] += examples.terms[cases, :, classes]
-    deviations[np.arange(len(cases)), examples.terms.shape[1] + classes] += 1
-    deviations *= np.sqrt(beliefs[cases, classes] * examples.importance[cases])[:, None]
-    return deviations.T @ deviations
+    cases, classes = np.nonzero(beliefs > 1e-6)
+    masses = beliefs[cases, classes] * examples.importance[cases]
+    deviations = (examples.terms[cases, :, classes] - expected[cases]).astype(np.float64)
+    by_class = sparse.csc_array((masses, classes, np.arange(len(cases) + 1)), shape=(beliefs.shape[1], len(cases)))
+    mixed = by_class @ deviations
+    weighted = beliefs * examples.importance[:, None]
+    biases = np.diag(weighted.sum(axis=0)) - weighted.T @ beliefs
+    deviations *= np.sqrt(masses)[:, None]
+    return np.block([[deviations.T @ deviations, mixed.T], [mixed, biases]])

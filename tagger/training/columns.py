@@ -1,0 +1,33 @@
+"""Trains the column network on labelled tables."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tagger.bayes.classifier import Classifier
+from tagger.bayes.language import read_graph
+from tagger.bayes.training import FOLDS, Training, train
+from tagger.errors import AutotagError
+from tagger.evidence.nodes import NODES
+from tagger.shipped import GRAPHS
+from tagger.training.column_cases import column_cases
+from tagger.training.labelled import LabelledTable
+
+
+def train_columns(
+    tables: Sequence[LabelledTable],
+    *,
+    graph: Path | None = None,
+    base: Classifier | None = None,
+    sample: bool = True,
+    folds: int = FOLDS,
+    seed: int = 0,
+    report: Callable[[str], object] = lambda stage: None,
+) -> Training:
+    network = base.network if base else read_graph(graph or GRAPHS / "columns.graph")
+    if unknown := [node.name for node in network.nodes if node.name not in NODES and node.name != network.target]:
+        raise AutotagError(f"{graph}: nothing in a column is observed as {unknown[0]!r}, and it is not the target.")
+    rng = np.random.default_rng(seed)
+    report(f"Observing {len(tables):,} tables")
+    return train(network, column_cases(tables, rng), rng=rng, sample=sample, folds=folds, base=base, report=report)
