@@ -1,5 +1,6 @@
 """Datasets with the same layout for another period, place or publisher."""
 
+import calendar
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -38,10 +39,14 @@ def _hashes(name: str) -> tuple[int, ...]:
 
 def series_place(card: Card, dataset_id: str) -> int:
     """An order that puts a publisher's editions of one title side by side, by date."""
-    year, _, month = card.period[0].partition("-") if card.period else ("0", "", "")
-    when = (int(year) * 12 + int(month[:2] or 0)) % 2**13
+    when = _month(card) % 2**13
     title = digest(" ".join(sorted(card.title_words)), 10)
     return digest(card.publisher, 16) << 47 | title << 37 | when << 24 | digest(dataset_id, 24)
+
+
+def _month(card: Card) -> int:
+    year, _, rest = card.period[0].partition("-") if card.period else ("0", "", "")
+    return int(year) * 12 + int(rest[:2] or 0)
 
 
 def find_series(card: Card, other: Card) -> Finding | None:
@@ -57,7 +62,8 @@ def find_series(card: Card, other: Card) -> Finding | None:
         reason += f", {_period_text(other.period, card.period)}"
     if not one_publisher and other.publisher_title:
         reason += f", from {other.publisher_title}"
-    return Finding("series", 0.5 + 0.3 * overlap + 0.1 * titles + 0.1 * one_publisher, reason)
+    nearness = 24 / (24 + abs(_month(card) - _month(other)))
+    return Finding("series", 0.5 + 0.2 * overlap + 0.1 * (titles + one_publisher + nearness), reason)
 
 
 def _overlaps(ours: Iterable[frozenset[str]], theirs: Iterable[frozenset[str]], like_title: bool) -> Iterator[float]:
@@ -84,4 +90,9 @@ def _respelt(names: frozenset[str], others: frozenset[str]) -> int:
 def _period_text(period: tuple[str, str], ours: tuple[str, str] | None) -> str:
     """In years, unless it takes months or days to tell it from our own."""
     length = next((n for n in (4, 7) if not ours or [day[:n] for day in period] != [day[:n] for day in ours]), 10)
-    return " to ".join(dict.fromkeys(day[:length] for day in period))
+    return " to ".join(dict.fromkeys(_spelt(day[:length]) for day in period))
+
+
+def _spelt(day: str) -> str:
+    year, *rest = day.split("-")
+    return f"{calendar.month_name[int(rest[0])]} {year}" if len(rest) == 1 else day

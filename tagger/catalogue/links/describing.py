@@ -20,7 +20,7 @@ from tagger.tagging.vocabulary import shipped_vocabulary
 _MOST_LAYOUTS, _MOST_NAMES, _MOST_DIGESTS = 4, 200, 100
 _MOST_TRAITS = {"column": 24, "word": 24, "title": 12}
 _TITLE_LENGTH, _TEXT_LENGTH, _HEADER_LENGTH = 300, 1000, 60
-_YEAR = re.compile(r"(?<![\d,.£$€])(?:19|20)\d\d(?:-[01]\d-[0-3]\d)?(?!\d)")
+_DATE = re.compile(r"(?<![\d,.£$€])(?:19|20)\d\d(?:-(?:0[1-9]|1[0-2])-[0-3]\d)?(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,6 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
     layouts = _layouts([table for table, _ in tables])
     coverage = tagged.summary.coverage
     covered = (coverage.start, coverage.end) if coverage.start and coverage.end else None
-    years = sorted(_YEAR.findall(title))
     listing = Listing(
         title=title,
         description=dataset.description[:_TEXT_LENGTH],
@@ -59,11 +58,19 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
         publisher_title=dataset.publisher_title,
         title_words=frozenset(words(title)),
         layouts=layouts,
-        period=(years[0], years[-1]) if years else covered,
+        period=_period(title, covered),
         content=_digests([listing.data]) if listing.data else "",
         traits=_traits(tagged, [table for table, _ in tables]),
     )
     return Description(dataset.id, dataset.private, card, listing, best_columns(list(_join_columns(tables))))
+
+
+def _period(title: str, covered: tuple[str, str] | None) -> tuple[str, str] | None:
+    """What the title says, unless the tables say the same more closely."""
+    named = sorted(_DATE.findall(title))
+    if not named or (covered and named[0] <= covered[0] and covered[1][:4] <= named[-1]):
+        return covered
+    return named[0], named[-1]
 
 
 def _digests(texts: Sequence[str]) -> str:
