@@ -1,6 +1,9 @@
 """What an administrator may choose about downloading."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
 
@@ -17,3 +20,15 @@ class DownloadSettings:
     total: int = 32
     # Seconds for which a server may say nothing.
     timeout: float = 30
+
+
+def typed_hosts(urls: Iterable[str]) -> tuple[str, ...]:
+    """The hosts of links that a user typed, which are trusted, as entries for `allowed_hosts`."""
+    hosts = []
+    for url in urls:
+        with suppress(ValueError):
+            parts = urlsplit(url.strip())
+            if name := parts.hostname:
+                # Without a port the name stands alone, so that a redirect from http to https is followed.
+                hosts.append((f"[{name}]" if ":" in name else name) + (f":{parts.port}" if parts.port else ""))
+    return tuple(hosts)

@@ -4,6 +4,7 @@ from ipaddress import ip_address
 import pytest
 
 from tagger.catalogue.download.addresses import is_public, permitted_addresses
+from tagger.catalogue.download.settings import typed_hosts
 from tagger.errors import FileError
 
 PRIVATE = """127.0.0.1 127.9.9.9 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1 192.0.0.8
@@ -45,3 +46,8 @@ def test_a_setting_allows_no_more_than_it_names(resolves_to, entry):
     resolves_to("10.0.0.1")
     with pytest.raises(FileError, match="private"):
         permitted_addresses("files.example", 80, (entry,))
+
+
+def test_typed_links_give_their_hosts():
+    links = ["http://me:x@Files.example:8800/a", "https://[::1]:5/", "https://data.example", "a.csv", "http://["]
+    assert typed_hosts(links) == ("files.example:8800", "[::1]:5", "data.example")
