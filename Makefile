@@ -15,7 +15,8 @@ stop:
 
 test: lint
 	scripts/install-browser $(VENV)
-	$(BIN)/pytest
+	$(BIN)/pytest -p no:ckan -p no:ckan_fixtures
+	$(BIN)/pytest tests/plugin
 
 lint: install
 	$(BIN)/ruff check

@@ -16,6 +16,11 @@ groups:
         default: topics tags years
         description: The facets that search pages show, out of topics, tags, column_tags, columns and years.
 
+      - key: ckanext.autotag.dcat_profile
+        type: bool
+        default: true
+        description: Add the autotag profile to those of ckanext-dcat.
+
       - key: ckanext.autotag.queue
         default: default
         description: The job queue on which datasets are tagged.

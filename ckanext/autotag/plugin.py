@@ -9,7 +9,7 @@ from ckan.config.declaration import Declaration, Key
 from ckan.lib.plugins import DefaultTranslation
 from ckan.plugins import toolkit as tk
 
-from ckanext.autotag import hooks, settings
+from ckanext.autotag import dcat_wiring, hooks, settings
 from ckanext.autotag.jobs.watch import start_watch
 from ckanext.autotag.logic.action import get_actions
 from ckanext.autotag.search.fields import with_auto_tags, with_facets
@@ -41,6 +41,7 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
 
     def configure(self, config: Any) -> None:
         hooks.listen()
+        dcat_wiring.add_profile(config)
         # CKAN has no hook for a worker's start, and one that starts on an empty queue must still resume the backlog.
         if ("jobs", "worker") in zip(sys.argv, sys.argv[1:], strict=False):
             start_watch()
@@ -72,6 +73,9 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
 
     def before_dataset_index(self, pkg_dict: dict[str, Any]) -> dict[str, Any]:
         return with_auto_tags(pkg_dict)
+
+    def after_dataset_search(self, search_results: dict[str, Any], search_params: dict[str, Any]) -> dict[str, Any]:
+        return dcat_wiring.note_search(search_results)
 
     def dataset_facets(self, facets: dict[str, str], package_type: str) -> dict[str, str]:
         return facets if package_type == "harvest" else with_facets(facets)

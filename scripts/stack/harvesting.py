@@ -9,6 +9,7 @@ from scripts.stack.daemons import Daemon, wait_for
 from scripts.stack.site import Site
 
 HARVESTING = "harvest ckan_harvester"
+_UNFINISHED = "state NOT IN ('COMPLETE', 'ERROR')"
 
 
 def open_portal(site: Site, plugins: str, options: Mapping[str, str] | None = None, port: int = 0) -> Any:
@@ -26,20 +27,31 @@ def start_consumers(site: Site) -> list[Daemon]:
 
 def harvest(site: Site, actions: Any, name: str, url: str, seconds: float = 1800) -> None:
     """Harvest a CKAN portal to the end. The consumers must be running."""
+    source = begin_harvest(site, actions, name, url)
+    wait_for(lambda: is_harvested(site), "the harvest", seconds, every=0.5)
+    actions.harvest_jobs_run(source_id=source)
+    # On CKAN 2.12 that leaves the source without its type in the index.
+    actions.harvest_source_reindex(id=source)
+
+
+def begin_harvest(site: Site, actions: Any, name: str, url: str) -> str:
+    """Returns the source's id once its datasets have been listed."""
     try:
         source = actions.harvest_source_show(id=name)
     except NotFound:
         config = '{"remote_orgs": "create", "force_all": true}'
         source = actions.harvest_source_create(name=name, title=name, url=url, source_type="ckan", config=config)
-    # A job left open by an interrupted run would block this one.
+    # What an interrupted run left open would block this one.
     site.sql("UPDATE harvest_job SET status = 'Finished'")
+    site.sql(f"UPDATE harvest_object SET state = 'ERROR' WHERE {_UNFINISHED}")
     job = actions.harvest_job_create(source_id=source["id"])["id"]
-    ungathered = f"SELECT 1 FROM harvest_job WHERE id = '{job}' AND gather_finished IS NULL"
-    unimported = f"SELECT 1 FROM harvest_object WHERE harvest_job_id = '{job}' AND state NOT IN ('COMPLETE', 'ERROR')"
-    wait_for(lambda: not site.sql(f"{ungathered} UNION ALL {unimported} LIMIT 1"), "the harvest", seconds, every=0.5)
-    actions.harvest_jobs_run(source_id=source["id"])
-    # On CKAN 2.12 that leaves the source without its type in the index.
-    actions.harvest_source_reindex(id=source["id"])
+    gathered = f"SELECT 1 FROM harvest_job WHERE id = '{job}' AND gather_finished IS NOT NULL"
+    wait_for(lambda: site.sql(gathered), "the gather stage", 600, every=0.25)
+    return source["id"]
+
+
+def is_harvested(site: Site) -> bool:
+    return not site.sql(f"SELECT 1 FROM harvest_object WHERE {_UNFINISHED} LIMIT 1")
 
 
 def wait_until_tagged(site: Site, seconds: float = 300) -> None:

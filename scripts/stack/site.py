@@ -85,8 +85,9 @@ class Site:
         daemon.start(self.command(*arguments), cwd=self.folder, **popen)
         return daemon
 
-    def serve(self) -> None:
-        web = self.spawn("web", "run", "--host", LOOPBACK, "--port", str(self.port), "--disable-reloader", "--threaded")
+    def serve(self, name: str = "web") -> None:
+        options = f"--host {LOOPBACK} --port {self.port} --threaded --disable-reloader --disable-debugger"
+        web = self.spawn(name, "run", *options.split())
         web.wait_until(lambda: listens(self.port))
 
     def sql(self, statement: str) -> list[tuple]:

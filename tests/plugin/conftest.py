@@ -1,9 +1,5 @@
-"""The plugin's tests run on a real PostgreSQL, Solr and Redis, which are started here if they are not running.
+"""A portal, its worker, a file server and a browser."""
 
-AUTOTAG_SITE names the site that they use, so that several runs can go on at once.
-"""
-
-import os
 import shutil
 import threading
 from contextlib import contextmanager
@@ -11,33 +7,11 @@ from contextlib import contextmanager
 import pytest
 
 LAUNCH_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-SITE = pytest.StashKey()
-
-
-def pytest_ignore_collect(config):
-    return True if not config.pluginmanager.has_plugin("ckan") else None
-
-
-def pytest_configure(config):
-    if not config.pluginmanager.has_plugin("ckan"):
-        return
-    from scripts.stack.services import Services
-    from scripts.stack.site import Site
-
-    config.addinivalue_line("markers", "ckan_config(key, value): change one of CKAN's options for a test")
-    services = Services()
-    if not services.running():
-        config.add_cleanup(services.stop)
-    services.start()
-    config.stash[SITE] = site = Site(services, os.environ.get("AUTOTAG_SITE", "test"))
-    site.erase()
-    site.configure()
-    config.option.ckan_ini = str(site.ini)
 
 
 @pytest.fixture(scope="session")
 def site(pytestconfig):
-    return pytestconfig.stash[SITE]
+    return pytestconfig.autotag_site
 
 
 @pytest.fixture(scope="session")
@@ -80,8 +54,8 @@ def run_worker(portal, app, monkeypatch):
     def run():
         queue = jobs.get_queue()
         with app.flask_app.test_request_context():
-            while job_id := queue.pop_job_id():
-                jobs.job_from_id(job_id).perform()
+            while queue.count:
+                jobs.job_from_id(queue.pop_job_id()).perform()
         model.Session.remove()
 
     return run

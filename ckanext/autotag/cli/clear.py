@@ -3,7 +3,7 @@
 import click
 
 from ckanext.autotag.database import engine
-from ckanext.autotag.search.indexing import reindex_all_tagged
+from ckanext.autotag.search.indexing import reindex_in_batches, tagged_in_index
 from tagger.catalogue import forgetting
 from tagger.cli.console import progress_bars
 
@@ -18,8 +18,9 @@ def clear(verdicts: bool, yes: bool) -> None:
         click.confirm("Verdicts cannot be brought back. Remove them too?", abort=True)
     with engine().begin() as db:
         forgetting.clear(db, verdicts=verdicts)
+    # Asked of Solr, so that a second run finishes what an interrupted one left.
+    ids = tagged_in_index()
     with progress_bars() as bars:
-        bar = bars.add_task("Reindexing", total=None)
-        for done, total in reindex_all_tagged():
-            bars.update(bar, completed=done, total=total)
+        bar = bars.add_task("Reindexing", total=len(ids))
+        reindex_in_batches(ids, lambda done: bars.update(bar, completed=done))
     click.echo("Cleared." if verdicts else "Cleared. Verdicts were kept.")

@@ -1,6 +1,7 @@
 """Sending changed results to Solr."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 
 import sqlalchemy as sa
 from ckan import model
@@ -46,15 +47,24 @@ def _index_unless_edited(ids: Collection[str], *, wait: bool) -> set[str]:
     return held
 
 
-def reindex_all_tagged() -> Iterator[tuple[int, int]]:
-    """Index again every dataset that has auto-tags in Solr, yielding how many are done, and of how many."""
-    query = " OR ".join(f"{field}:[* TO *]" for field in index_fields(Summary()))
-    ours = f"site_id:{solr_literal(tk.config['ckan.site_id'])}"
-    try:
-        found = make_connection().search(query, fq=ours, fl="id", rows=10_000, sort="index_id asc", cursorMark="*")
-        ids = [document["id"] for document in found]
+def reindex_in_batches(ids: Sequence[str], report: Callable[[int], None] = lambda done: None) -> None:
+    with _needing_solr():
         for start in range(0, len(ids), _BATCH):
             reindex(ids[start : start + _BATCH])
-            yield min(start + _BATCH, len(ids)), len(ids)
+            report(min(start + _BATCH, len(ids)))
+
+
+def tagged_in_index() -> list[str]:
+    query = " OR ".join(f"{field}:[* TO *]" for field in index_fields(Summary()))
+    ours = f"site_id:{solr_literal(tk.config['ckan.site_id'])}"
+    with _needing_solr():
+        found = make_connection().search(query, fq=ours, fl="id", rows=10_000, sort="index_id asc", cursorMark="*")
+        return [document["id"] for document in found]
+
+
+@contextmanager
+def _needing_solr() -> Iterator[None]:
+    try:
+        yield
     except (SolrError, search.SearchIndexError) as error:
-        raise AutotagError(f"Search was not updated, so run this again when Solr answers: {error}") from error
+        raise AutotagError("Search was not updated. Run this again when Solr answers.") from error

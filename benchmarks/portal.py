@@ -1,0 +1,135 @@
+"""The plugin on a real CKAN: python -m benchmarks.portal CORPUS [--copies 10] [--datasets 50000]"""
+
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import click
+import psutil
+import requests
+
+from benchmarks.portal_pages import compare_pages
+from scripts.stack.daemons import LOOPBACK, Daemon, free_port, listens, wait_for
+from scripts.stack.harvesting import HARVESTING, begin_harvest, is_harvested, open_portal, wait_until_tagged
+from scripts.stack.services import Services
+from scripts.stack.site import Site
+
+_TURN_SECONDS = 3
+_AN_HOUR = 3600
+
+
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--copies", default=10, help="How many times serve-portal repeats its 306 datasets.")
+@click.option("--datasets", default=50_000, help="The size of the portal on which pages are timed.")
+@click.option("--delay", default=0.2, help="Seconds before each file is sent, when workers are compared.")
+def main(corpus: Path, copies: int, datasets: int, delay: float) -> None:
+    """CORPUS is the folder that holds serve-portal."""
+    services, port = Services("bench"), free_port()
+    try:
+        services.start()
+        with _source(corpus, port, copies) as url:
+            site, rate = _harvests(services, url)
+            _retags(site, url, rate)
+            _workers(site, "quick files")
+        with _source(corpus, port, copies, delay):
+            _workers(site, f"files that take {delay} s")
+        compare_pages(site, datasets)
+    finally:
+        services.stop()
+
+
+@contextmanager
+def _source(corpus: Path, port: int, copies: int, delay: float = 0) -> Iterator[str]:
+    options = f"--port {port} --copies {copies} --delay {delay}".split()
+    with subprocess.Popen([sys.executable, corpus / "serve-portal", *options], stdout=subprocess.DEVNULL) as server:
+        try:
+            wait_for(lambda: listens(port), "serve-portal")
+            yield f"http://{LOOPBACK}:{port}"
+        finally:
+            server.kill()
+
+
+def _harvests(services: Services, url: str) -> tuple[Site, float]:
+    """Three portals harvest by turns, so that each has the machine to itself in the same conditions."""
+    sites = {name: Site(services, name) for name in ("off", "on", "working")}
+    running: dict[str, list[Daemon]] = {}
+    for name, site in sites.items():
+        site.erase()
+        actions = open_portal(site, HARVESTING if name == "off" else f"autotag {HARVESTING}")
+        site.spawn("gather", "harvester", "gather-consumer")
+        begin_harvest(site, actions, "source", url)
+        running[name] = [site.spawn("worker", "jobs", "worker")] if name == "working" else []
+        running[name].append(site.spawn("fetch", "harvester", "fetch-consumer"))
+        wait_for(lambda site=site: _count(site) > 5, "the first datasets")
+        _signal(running[name], signal.SIGSTOP)
+    before, seconds = {name: _count(site) for name, site in sites.items()}, dict.fromkeys(sites, 0.0)
+    while unfinished := [name for name, site in sites.items() if not is_harvested(site)]:
+        for name in unfinished:
+            began = time.monotonic()
+            _signal(running[name], signal.SIGCONT)
+            while time.monotonic() < began + _TURN_SECONDS and not is_harvested(sites[name]):
+                time.sleep(0.25)
+            _signal(running[name], signal.SIGSTOP)
+            seconds[name] += time.monotonic() - began
+    rates = {name: (_count(site) - before[name]) / seconds[name] for name, site in sites.items()}
+    for name, site in sites.items():
+        _signal(running[name], signal.SIGCONT)
+        site.stop()
+    print(f"Harvest of {_count(sites['off']):,} datasets, plugin off: {rates['off']:.1f} a second")
+    for name, label in (("on", "plugin on"), ("working", "plugin on, and a worker tagging on the same machine")):
+        print(f"Harvest, {label}: {rates['off'] / rates[name] - 1:+.1%} time (target: at most +5%)")
+    return sites["on"], rates["off"]
+
+
+def _retags(site: Site, url: str, harvest_rate: float) -> None:
+    def sent() -> int:
+        return requests.get(f"{url}/counts", timeout=60).json()["result"]["bodies"]
+
+    def index_version() -> int:
+        luke = f"{site.services.solr_url}/{site.name}/admin/luke?show=index&numTerms=0"
+        return requests.get(luke, timeout=60).json()["index"]["version"]
+
+    site.sql("DELETE FROM autotag_backlog; ANALYZE")
+    for label, target in (("first time", 4), ("nothing changed", 20)):
+        bodies, version, began = sent(), index_version(), time.monotonic()
+        site.ckan("autotag", "retag", "--all")
+        rate = _count(site) / (time.monotonic() - began)
+        print(
+            f"retag --all, {label}: {rate:.0f} a second, {rate / harvest_rate:.1f} times harvest (target: {target});"
+            f" {sent() - bodies:,} files sent, index {'untouched' if index_version() == version else 'written'}"
+        )
+
+
+def _workers(site: Site, label: str) -> None:
+    rates = []
+    for count in (1, 2):
+        site.sql("TRUNCATE autotag_dataset, autotag_file CASCADE")
+        workers = [site.spawn(f"worker{number}", "jobs", "worker") for number in range(count)]
+        site.ckan("autotag", "retag", "--all", "--background")
+        began = time.monotonic()
+        wait_until_tagged(site, _AN_HOUR)
+        rates.append(_count(site) / (time.monotonic() - began))
+        for worker in workers:
+            worker.stop(signal.SIGTERM)
+    print(f"Workers, {label}: one {rates[0]:.0f} a second, two {rates[1]:.0f} ({rates[1] / rates[0]:.2f} times)")
+
+
+def _count(site: Site) -> int:
+    return site.sql("SELECT count(*) FROM package WHERE type = 'dataset'")[0][0]
+
+
+def _signal(daemons: list[Daemon], how: signal.Signals) -> None:
+    for daemon in daemons:
+        if process := daemon.process:
+            for member in (process, *process.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    member.send_signal(how)
+
+
+if __name__ == "__main__":
+    main()

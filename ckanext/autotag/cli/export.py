@@ -1,0 +1,52 @@
+"""ckan autotag export"""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from itertools import islice
+from pathlib import Path
+
+import click
+from ckan import model
+from ckan.plugins import toolkit as tk
+from sqlalchemy.engine import Connection
+
+from ckanext.autotag.database import engine
+from ckanext.autotag.extensions import vocabulary
+from ckanext.autotag.logic.access import readable
+from ckanext.autotag.settings import suffix
+from tagger.export.entries import Entry, public_entries
+from tagger.export.rdf.listing import Catalogue
+from tagger.export.rdf.publication import Publication
+from tagger.export.rdf.streaming import stream_catalogue
+from tagger.export.rdf.syntaxes import SYNTAXES
+from tagger.tables.records import replacing
+
+_BY_EXTENSION = {f".{syntax.extension}": name for name, syntax in SYNTAXES.items()}
+_PAGE = 200
+
+
+@click.command()
+@click.option("--format", "syntax", type=click.Choice(list(SYNTAXES)), help="By default as --out ends, or turtle.")
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of standard output.")
+def export(syntax: str | None, out: Path | None) -> None:
+    """Write every public dataset, with its tags, columns and links, as one RDF document."""
+    syntax = syntax or _BY_EXTENSION.get(out.suffix if out else "", "turtle")
+    title, site = tk.config["ckan.site_title"], tk.config["ckan.site_url"]
+    catalogue = Catalogue(title, tk.config["ckan.site_description"] or "", title, site)
+    writing = replacing(out) if out else nullcontext(click.get_text_stream("stdout", "utf-8"))
+    with engine().connect() as db, writing as file:
+        publication = Publication(vocabulary(db), suffix(), site)
+        file.writelines(stream_catalogue(catalogue, _open_to_all(db), publication, syntax))
+        file.flush()
+
+
+def _open_to_all(db: Connection) -> Iterator[Entry]:
+    """CKAN has the last word: another plugin may hide a dataset that is not marked private."""
+    entries = public_entries(db)
+    while page := list(islice(entries, _PAGE)):
+        ids = {tagged.dataset.id for tagged, _ in page} | {link.other for _, links in page for link in links}
+        public = set(readable(ids, None))
+        model.Session.remove()
+        for tagged, links in page:
+            if tagged.dataset.id in public:
+                yield tagged, [link for link in links if link.other in public]
