@@ -19,6 +19,7 @@ from tagger.catalogue.records import TaggedDataset
 from tagger.export.neighbourhood import KIND_LABELS, neighbourhood_svg
 from tagger.export.rdf.nodes import safe_iri
 from tagger.linking.cards import Link
+from tagger.tagging.results import percent
 from tagger.tagging.vocabulary import Vocabulary
 
 PLAIN_DATASETS = 400
@@ -37,7 +38,7 @@ class Report:
         environment = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__, "page"), autoescape=True, trim_blocks=True, lstrip_blocks=True
         )
-        environment.filters |= {"web_address": _web_address, "percent": _percent, "label": vocabulary.label}
+        environment.filters |= {"web_address": _web_address, "percent": percent, "label": vocabulary.label}
         environment.globals |= {"neighbourhood_svg": neighbourhood_svg, "kinds": KIND_LABELS}
         self._dataset = environment.get_template("dataset.html")
         self._frame: Any = environment.get_template("frame.html").module
@@ -99,8 +100,3 @@ def _packed(content: object) -> Markup:
 def _web_address(url: str) -> str | None:
     iri = safe_iri(url)
     return iri if iri and iri.lower().startswith(("http://", "https://")) else None
-
-
-def _percent(probability: float) -> str:
-    # Rounding would turn a strong guess into a certainty.
-    return f"{min(probability, 0.99) if probability < 1 else 1:.0%}"
