@@ -42,13 +42,13 @@ class Card(msgspec.Struct, frozen=True):
     publisher: str
     publisher_title: str
     title_words: frozenset[str]
-    # The column names of each different table, as `series.column_name` spells them.
+    # The column names of each different table, as `words.column_name` spells them.
     layouts: tuple[frozenset[str], ...]
     # ISO dates, or years from the title.
     period: tuple[str, str] | None
     # A digest of what the tables hold, however they were saved; empty without tables.
     content: str
-    # What it may share with a related dataset, as "kind:value", and how to say each to a visitor.
+    # What it may share with a related dataset.
     traits: dict[str, str]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tagger.linking.cards import Card, Finding, JoinColumn
 from tagger.linking.containment import Sketch, containment
-from tagger.linking.words import words
+from tagger.linking.words import subject_of, words
 from tagger.tagging.results import TaggedColumn
 
 LARGELY = 0.7
@@ -14,15 +14,13 @@ _MOST_KEYS, _MOST_COLUMNS = 4, 16
 # A column's smallest hashes are looked for among a key's. A key lists more, since it may hold far more values.
 _ANCHORS, _KEY_ANCHORS = 4, 24
 
-_NEVER = frozenset(
-    {"time", "coordinates", "money", "percentage", "count", "measurement", "boolean", "free-text"}
-    | {"person-name", "contact", "demographics", "iban", "ip-address"}
-)
+_NEVER = frozenset({"time", "coordinates", "money", "percentage", "count", "measurement", "boolean", "free-text"})
+# Not keys in any table, even where the tag is too doubtful to publish.
+_PERSONAL = frozenset({"person-name", "email", "phone", "gender", "ethnicity", "age", "iban", "ip-address"})
+_SUSPECTED = 0.25
 # Numbers that mean the same whoever publishes them.
 _PUBLIC_CODES = frozenset({"postcode", "area-identifier", "isbn", "vat-number"})
 _CODES = _PUBLIC_CODES | {"identifier"}
-# Words that say that a column identifies something, but not what.
-_BLAND = frozenset(words("id identifier code cd key no nr num number numero ref reference unique name of the to de"))
 _ROW_WORDS = frozenset(words("row line index record serial sequence seq object objectid fid oid rank order unnamed"))
 _SERIAL = re.compile(r"[^9]*9{1,4}a?|.{1,4}")
 _SMALL, _LONG = 10_000, 100_000
@@ -30,10 +28,11 @@ _SPARSE = 0.02
 
 
 def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
-    tags = [claim.id for claim in column.tags or column.guesses[:1]]
-    if column.held_back or _NEVER.intersection(tags):
+    tags = [claim.id for claim in column.tags]
+    suspected = [claim.id for claim in column.guesses if claim.probability > _SUSPECTED]
+    if column.held_back or (_NEVER | _PERSONAL).intersection(tags) or _PERSONAL.intersection(suspected):
         return None
-    subject = frozenset(words(column.header or "")) - _BLAND
+    subject = subject_of(column.header or "")
     if sketch.numbers and (_are_years(sketch.numbers) or (subject and subject <= _ROW_WORDS and _is_dense(sketch))):
         return None
     return JoinColumn(column.header or f"column {column.index + 1}", subject, tags[0] if tags else "", sketch)
@@ -134,7 +133,7 @@ def _same_subject(column: JoinColumn, key: JoinColumn) -> bool:
 
 def _key_subject(card: Card, key: JoinColumn) -> frozenset[str]:
     # The "id" of a table with a short title such as "Wards" identifies wards.
-    return key.subject or (card.title_words - _BLAND if len(card.title_words) <= 4 else frozenset())
+    return key.subject or (subject_of(card.title) if len(card.title_words) <= 4 else frozenset())
 
 
 def _is_small(sketch: Sketch) -> bool:

@@ -1,45 +1,86 @@
 """Datasets that share telling tags, topics and column names. Rare ones count for more."""
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 from tagger.linking.cards import Card, Finding
+from tagger.linking.words import column_name, subject_of
+from tagger.tagging.results import Claim, TaggedColumn
+from tagger.tagging.vocabulary import shipped_vocabulary
 
-# What a trait of each kind is worth, before its rarity.
-_WORTH = {"topic": 1.0, "tag": 0.5, "column": 0.7, "word": 0.3, "title": 0.6}
+# For each kind of trait: what one is worth before its rarity, and how many a dataset may have.
+_KINDS = {
+    "topic": (1.6, 3),
+    "tag": (0.6, 8),
+    "setting": (0.15, 8),
+    "column": (0.7, 20),
+    "word": (0.3, 20),
+    "title": (0.8, 12),
+}
+# Where, when and who are found in tables about anything, under any number of spellings.
+_SETTING = frozenset({"location", "time", "contact", "url", "person-name"})
+_WORD = re.compile(r"[^\W\d_]{4,40}")
+_HEADER_LENGTH = 60
 # A small catalogue says little of what is rare, so it is taken as part of one this much larger.
 _UNSEEN = 30
-_ENOUGH = 0.2
+_ENOUGH = 0.15
 _HALF_SURE = 10.0
 
 
+def traits(
+    titles: Iterable[str], topics: Sequence[Claim], tags: Sequence[Claim], columns: Iterable[TaggedColumn]
+) -> dict[str, str]:
+    """What a dataset may share with others, as "kind:value", and how to say each to a visitor."""
+    vocabulary = shipped_vocabulary()
+    implied = {parent for claim in tags for parent in vocabulary.broader(claim.id)}
+    narrowest = {claim.id: vocabulary.label(claim.id).lower() for claim in tags if claim.id not in implied}
+    setting = {tag: label for tag, label in narrowest.items() if _SETTING & {tag, *vocabulary.broader(tag)}}
+    telling = (c for c in columns if not c.held_back and _SETTING.isdisjoint(claim.id for claim in c.tags))
+    headers = [" ".join(c.header[:_HEADER_LENGTH].replace("_", " ").split()) for c in telling if c.header]
+    found = {
+        "topic": {claim.id: vocabulary.label(claim.id).lower() for claim in topics},
+        "tag": {tag: label for tag, label in narrowest.items() if tag not in setting},
+        "setting": setting,
+        "column": {column_name(header): header for header in headers if subject_of(header)},
+        "word": {word: "" for header in headers for word in sorted(subject_of(header)) if len(word) > 2},
+        "title": {column_name(word): word for title in titles for word in _WORD.findall(title)},
+    }
+    return {
+        f"{kind}:{value}": label for kind, (_, most) in _KINDS.items() for value, label in [*found[kind].items()][:most]
+    }
+
+
 def trait_weight(trait: str, holders: float, datasets: float) -> float:
-    return _WORTH[trait.partition(":")[0]] * math.log((max(datasets, holders) + _UNSEEN) / (holders + 1))
+    return _KINDS[trait.partition(":")[0]][0] * math.log((max(datasets, holders) + _UNSEEN) / (holders + 1))
 
 
 def find_related(card: Card, other: Card, weights: Mapping[str, float]) -> Finding | None:
-    shared = sorted(card.traits.keys() & other.traits.keys(), key=lambda trait: (-weights[trait], trait))
+    shared = card.traits.keys() & other.traits.keys()
     if not shared:
         return None
-    evidence = sum(weights[trait] for trait in shared)
+    evidence = math.fsum(map(weights.__getitem__, shared))
     # Two wide tables share a few columns by chance.
     likeness = len(shared) / math.sqrt(len(card.traits) * len(other.traits))
     score = 0.8 * math.sqrt(likeness) * evidence / (evidence + _HALF_SURE)
-    reason = _reason(card, shared)
-    return Finding("related", score, reason) if score >= _ENOUGH and reason else None
+    if score < _ENOUGH:
+        return None
+    reason = _reason(card, sorted(shared, key=lambda trait: (-weights[trait], trait)))
+    return Finding("related", score, reason) if reason else None
 
 
 def _reason(card: Card, shared: Sequence[str]) -> str:
-    def named(kind: str, most: int) -> str:
-        return _listed([card.traits[trait] for trait in shared if trait.startswith(f"{kind}:")][:most])
-
-    clauses = []
-    if topics := named("topic", 1):
-        clauses.append(f"are about {topics}")
-    if columns := named("column", 3):
-        clauses.append(f"have {columns}")
-    elif tags := named("tag", 3):
-        clauses.append(f"hold {tags}")
+    """Empty where only the setting, or one word of a title, is shared."""
+    labels: dict[str, list[str]] = {kind: [] for kind in _KINDS}
+    for trait in shared:
+        labels[trait.partition(":")[0]].append(card.traits[trait])
+    clauses = [f"are about {topic}" for topic in labels["topic"][:1]]
+    if columns := labels["column"][:3]:
+        clauses.append(f"have {'the columns' if columns[1:] else 'the column'} {_listed(columns)}")
+    elif labels["tag"] or (clauses and labels["setting"] and not labels["title"]):
+        clauses.append(f"are tagged {_listed((labels['tag'] + labels['setting'])[:3])}")
+    if len(clauses) < 2 and len(columns) < 2 and len(labels["title"]) + len(clauses) > 1:
+        clauses.append(f"mention {_listed([f'“{word.lower()}”' for word in labels['title'][:2]])}")
     return "Both " + " and ".join(clauses) if clauses else ""
 
 

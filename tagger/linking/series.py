@@ -1,13 +1,14 @@
 """Datasets with the same layout for another period, place or publisher."""
 
 import calendar
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz
 
 from tagger.linking.cards import Card, Finding
-from tagger.linking.words import dice, digest, words
+from tagger.linking.words import dice, digest
 
 _SAME_LAYOUT = 0.75
 # "Year, Value" heads tables of anything, so a short layout needs a like title too.
@@ -15,11 +16,6 @@ _TELLING_COLUMNS = 5
 _LIKE_TITLE = 0.6
 _RESPELT = 80
 _BANDS = 5
-
-
-def column_name(header: str) -> str:
-    """A header without what changes between editions: case, spacing, punctuation and numbers such as the year."""
-    return "".join(words(header)) or "#"
 
 
 def series_terms(card: Card) -> Iterator[str]:
@@ -30,6 +26,12 @@ def series_terms(card: Card) -> Iterator[str]:
         yield from (f"band {band} {smallest[band]} {smallest[_BANDS + band]}" for band in range(_BANDS))
     if card.layouts:
         yield f"titled {card.publisher} {' '.join(sorted(card.title_words))}"
+
+
+def sibling_terms(card: Card) -> list[str]:
+    """Terms that only datasets of its own series have."""
+    telling = (layout for layout in card.layouts if len(layout) >= _TELLING_COLUMNS)
+    return ["sibling " + " ".join(sorted(layout)) for layout in telling]
 
 
 @lru_cache(maxsize=20_000)
@@ -50,12 +52,16 @@ def _month(card: Card) -> int:
 
 
 def find_series(card: Card, other: Card) -> Finding | None:
-    if card.content == other.content:
+    if (card.content, card.period) == (other.content, other.period):
         return None
     titles = dice(card.title_words, other.title_words)
     one_publisher = card.publisher == other.publisher
-    overlap = max(_overlaps(card.layouts, other.layouts, titles >= _LIKE_TITLE), default=0.0)
+    fewest = 0 if titles >= _LIKE_TITLE else _TELLING_COLUMNS
+    layouts = product(card.layouts, other.layouts)
+    overlap = max((_overlap(*pair) for pair in layouts if min(map(len, pair)) >= fewest), default=0.0)
     if overlap < _SAME_LAYOUT:
+        return None
+    if not one_publisher and titles < _LIKE_TITLE and _shared_subjects(card, other) < 2:
         return None
     reason = "Same columns" if overlap == 1 else "Nearly the same columns"
     if other.period and other.period != card.period:
@@ -66,25 +72,24 @@ def find_series(card: Card, other: Card) -> Finding | None:
     return Finding("series", 0.5 + 0.2 * overlap + 0.1 * (titles + one_publisher + nearness), reason)
 
 
-def _overlaps(ours: Iterable[frozenset[str]], theirs: Iterable[frozenset[str]], like_title: bool) -> Iterator[float]:
-    for left in ours:
-        for right in theirs:
-            shared, size = len(left & right), (len(left) + len(right)) / 2
-            if shared >= size / 3 and (like_title or min(len(left), len(right)) >= _TELLING_COLUMNS):
-                respelt = min(_respelt(left - right, right - left), _respelt(right - left, left - right))
-                yield (shared + 0.9 * respelt) / size
+def _shared_subjects(card: Card, other: Card) -> int:
+    """Columns other than names, addresses and dates, which any two publishers' lists of anything may share."""
+    return sum(trait.startswith("column:") for trait in card.traits.keys() & other.traits.keys())
 
 
-def _respelt(names: frozenset[str], others: frozenset[str]) -> int:
-    """How many names have a near spelling among the others, or are the start of one."""
-    return sum(
-        any(
-            len(shorter := min(name, each, key=len)) > 3 and name[: len(shorter)] == each[: len(shorter)]
-            for each in others
-        )
-        or process.extractOne(name, others, scorer=fuzz.ratio, score_cutoff=_RESPELT) is not None
-        for name in names
-    )
+@lru_cache(maxsize=4096)
+def _overlap(left: frozenset[str], right: frozenset[str]) -> float:
+    shared, size = len(left & right), (len(left) + len(right)) / 2
+    if shared < size / 3:
+        return 0.0
+    respelt = [(ours, theirs) for ours, theirs in product(left - right, right - left) if _respelt(ours, theirs)]
+    return (shared + 0.9 * min(len({ours for ours, _ in respelt}), len({theirs for _, theirs in respelt}))) / size
+
+
+def _respelt(ours: str, theirs: str) -> bool:
+    if ours[:4] == theirs[:4] and (ours.startswith(theirs) or theirs.startswith(ours)):
+        return True
+    return fuzz.ratio(ours, theirs) >= _RESPELT
 
 
 def _period_text(period: tuple[str, str], ours: tuple[str, str] | None) -> str:

@@ -8,6 +8,10 @@ from tagger.linking.matching.cleaning import clean
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)")
 _MOST_CHARACTERS = 300
+_BLAND = frozenset(
+    {"id", "identifier", "code", "cd", "key", "no", "nr", "num", "number", "numero", "ref", "reference", "unique"}
+    | {"name", "of", "the", "to", "de"}
+)
 
 
 @lru_cache(maxsize=20_000)
@@ -15,6 +19,16 @@ def words(text: str) -> tuple[str, ...]:
     """Each word once, without numbers or a plural ending, so that "WardCodes2021" and "ward code" agree."""
     found = clean(_HUMP.sub(" ", text[:_MOST_CHARACTERS])).split()
     return tuple(dict.fromkeys(_singular(word) for word in found if word[0].isalpha()))
+
+
+def column_name(header: str) -> str:
+    """A header without what changes between editions: case, spacing, punctuation and numbers such as the year."""
+    return "".join(words(header)) or "#"
+
+
+def subject_of(header: str) -> frozenset[str]:
+    """The words of a header, less those that say that it identifies something but not what."""
+    return frozenset(words(header)) - _BLAND
 
 
 def _singular(word: str) -> str:

@@ -1,6 +1,5 @@
 """What a dataset is listed under in the index, and the few others that the index offers for it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -11,12 +10,12 @@ from tagger.catalogue.links.index import START, Probe, look_up, term_of
 from tagger.linking.cards import Card, JoinColumn
 from tagger.linking.joins import join_terms
 from tagger.linking.related import trait_weight
-from tagger.linking.series import series_place, series_terms
+from tagger.linking.series import series_place, series_terms, sibling_terms
 from tagger.linking.words import digest
 
 # How much of a term's list is read: from its start, or on each side of the dataset's own place.
 _FIRST, _NEAREST = 24, 6
-_MOST_RELATED, _MOST_SERIES, _MOST_JOINS = 20, 20, 20
+_MOST_RELATED, _MOST_SERIES, _MOST_BY_VALUE, _MOST_BY_HEADER = 20, 18, 12, 8
 _EVERY_DATASET = "dataset"
 
 
@@ -43,13 +42,14 @@ class Candidates:
 class _Probes:
     traits: dict[str, Probe]
     values: set[Probe]
+    siblings: set[Probe]
     headers: set[Probe]
     layouts: set[Probe]
 
 
 def index_entries(dataset: Indexed) -> set[Probe]:
     number, place = digest(dataset.id), series_place(dataset.card, dataset.id)
-    entries = [(text, number) for text in (_EVERY_DATASET, *dataset.card.traits)]
+    entries = [(text, number) for text in (_EVERY_DATASET, *dataset.card.traits, *sibling_terms(dataset.card))]
     entries += [(text, place) for text in series_terms(dataset.card)]
     entries += [(text, place if own else number) for text, _, own in join_terms(dataset.card, dataset.join_columns)]
     return {(term_of(text, dataset.private), at) for text, at in entries}
@@ -60,7 +60,9 @@ def find_candidates(db: Connection, datasets: Sequence[Indexed], include_private
     probes = [_probes(each, include_private) for each in datasets]
     every = [scope for scopes in probes for scope in scopes]
     everyone = (term_of(_EVERY_DATASET), START)
-    from_start = {everyone}.union(*(scope.traits.values() for scope in every), *(scope.values for scope in every))
+    from_start = {everyone}.union(
+        *(scope.traits.values() for scope in every), *(scope.values | scope.siblings for scope in every)
+    )
     around = set[Probe]().union(*(scope.headers | scope.layouts for scope in every))
     first = look_up(db, from_start, "after", _FIRST)
     sides = [look_up(db, around, "after", _NEAREST), look_up(db, around, "before", _NEAREST)]
@@ -71,13 +73,17 @@ def find_candidates(db: Connection, datasets: Sequence[Indexed], include_private
         public = scopes[0].traits
         weights = {trait: trait_weight(trait, _holders(first[probe]), size) for trait, probe in public.items()}
         found.append(candidates := Candidates(weights))
-        own = digest(dataset.id)
+        own = {digest(dataset.id)}
         for scope in scopes:
+            # Its own series would otherwise fill every list.
+            siblings = own.union(*(first[probe] for probe in scope.siblings))
             by_trait = ((first[probe], weights[trait]) for trait, probe in scope.traits.items())
-            by_value = [(first[probe], 1.0) for probe in sorted(scope.values)]
-            candidates.alike.update(_best(by_trait, own, _MOST_RELATED))
+            # A value that few datasets have is the better lead.
+            by_value = ((first[probe], 1 / len(first[probe])) for probe in sorted(scope.values) if first[probe])
+            candidates.alike.update(_best(by_trait, siblings, _MOST_RELATED))
             candidates.alike.update(_best(_nearest(sides, scope.layouts), own, _MOST_SERIES))
-            candidates.joining.update(_best([*by_value, *_nearest(sides, scope.headers)], own, _MOST_JOINS))
+            candidates.joining.update(_best(by_value, siblings, _MOST_BY_VALUE))
+            candidates.joining.update(_best(_nearest(sides, scope.headers), own, _MOST_BY_HEADER))
     return found
 
 
@@ -89,6 +95,7 @@ def _probes(dataset: Indexed, include_private: bool) -> list[_Probes]:
         _Probes(
             traits={trait: (term_of(trait, private), START) for trait in dataset.card.traits},
             values={(term_of(text, private), START) for _, text, own in joins if not own},
+            siblings={(term_of(text, private), START) for text in sibling_terms(dataset.card)},
             headers={(term_of(text, private), place) for _, text, own in joins if own},
             layouts={(term_of(text, private), place) for text in layouts},
         )
@@ -107,10 +114,9 @@ def _nearest(sides: Sequence[Mapping[Probe, list[int]]], probes: set[Probe]) -> 
             yield from (([number], 1 / (1 + step)) for step, number in enumerate(side[probe]))
 
 
-def _best(lists: Iterable[tuple[list[int], float]], own: int, most: int) -> list[int]:
+def _best(lists: Iterable[tuple[list[int], float]], passed_over: set[int], most: int) -> list[int]:
     votes: dict[int, float] = {}
     for numbers, weight in lists:
         for number in numbers:
             votes[number] = votes.get(number, 0.0) + weight
-    votes.pop(own, None)
-    return [number for number, _ in Counter(votes).most_common(most)]
+    return sorted((number for number in votes if number not in passed_over), key=votes.__getitem__, reverse=True)[:most]

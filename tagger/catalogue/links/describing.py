@@ -12,14 +12,13 @@ from tagger.linking.cards import Card, JoinColumn
 from tagger.linking.containment import read_sketch
 from tagger.linking.duplicates import Listing
 from tagger.linking.joins import best_columns, join_column
-from tagger.linking.series import column_name
-from tagger.linking.words import digest, words
+from tagger.linking.related import traits
+from tagger.linking.words import column_name, digest, words
 from tagger.tagging.results import TaggedTable
 from tagger.tagging.vocabulary import shipped_vocabulary
 
 _MOST_LAYOUTS, _MOST_NAMES, _MOST_DIGESTS = 4, 200, 100
-_MOST_TRAITS = {"column": 24, "word": 24, "title": 12}
-_TITLE_LENGTH, _TEXT_LENGTH, _HEADER_LENGTH = 300, 1000, 60
+_TITLE_LENGTH, _TEXT_LENGTH = 300, 1000
 _DATE = re.compile(r"(?<![\d,.£$€])(?:19|20)\d\d(?:-(?:0[1-9]|1[0-2])-[0-3]\d)?(?!\d)")
 
 
@@ -60,7 +59,12 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
         layouts=layouts,
         period=_period(title, covered),
         content=_digests([listing.data]) if listing.data else "",
-        traits=_traits(tagged, [table for table, _ in tables]),
+        traits=traits(
+            (title, *sorted(dataset.keywords)),
+            tagged.summary.topics,
+            tagged.summary.tags,
+            [column for table, _ in tables for column in table.columns],
+        ),
     )
     return Description(dataset.id, dataset.private, card, listing, best_columns(list(_join_columns(tables))))
 
@@ -101,22 +105,3 @@ def _join_columns(tables: Sequence[tuple[TaggedTable, ObservedTable]]) -> Iterat
                 continue
             if found := join_column(column, read_sketch(observed.sketches[column.index])):
                 yield found
-
-
-def _traits(tagged: TaggedDataset, tables: Sequence[TaggedTable]) -> dict[str, str]:
-    vocabulary, summary = shipped_vocabulary(), tagged.summary
-    implied = {parent for claim in summary.tags for parent in vocabulary.broader(claim.id)}
-    headers = [column.header for table in tables for column in table.columns if column.header and not column.held_back]
-    titles = (tagged.dataset.title, *sorted(tagged.dataset.keywords))
-    kinds = {
-        "topic": {claim.id: vocabulary.label(claim.id).lower() for claim in summary.topics},
-        "tag": {claim.id: vocabulary.label(claim.id).lower() for claim in summary.tags if claim.id not in implied},
-        "column": {column_name(each): " ".join(each.split())[:_HEADER_LENGTH] for each in headers if words(each)},
-        "word": {word: "" for header in headers for word in words(header) if len(word) > 2},
-        "title": {word: "" for text in titles for word in words(text) if len(word) > 3},
-    }
-    return {
-        f"{kind}:{value}": label
-        for kind, found in kinds.items()
-        for value, label in list(found.items())[: _MOST_TRAITS.get(kind)]
-    }

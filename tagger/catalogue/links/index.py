@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Literal
 
 import sqlalchemy as sa
@@ -22,6 +23,7 @@ _STRETCH = {
 _NEAREST = f"SELECT number FROM {posting.name} WHERE term = {{term}} AND {{stretch}} LIMIT :most"
 
 
+@lru_cache(maxsize=20_000)
 def term_of(text: str, private: bool = False) -> int:
     """Private datasets are listed apart, so that they neither crowd public ones out nor change what is rare."""
     return ~digest(text) if private else digest(text)
