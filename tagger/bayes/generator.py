@@ -7,13 +7,14 @@ import json
 import keyword
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from tagger.bayes.distributions.base import Distribution
 from tagger.bayes.distributions.continuous import Gaussian, Mte
 from tagger.bayes.network import Network
+from tagger.bayes.questions import Question
 
 MAX_INLINE_CELLS = 1000
 
@@ -28,15 +29,16 @@ PIECEWISE = '''
 
 def piecewise(name, mixture, edges, rates, **options):
     """A mixture of truncated exponentials: one for each range between the edges and each rate. Rate 0 is flat."""
-    edges = np.array(edges)
     low, width = np.repeat(edges[:-1], len(rates)), np.repeat(np.diff(edges), len(rates))
     rate = np.tile([rate or 1e-9 for rate in rates], len(edges) - 1)
+    height = rate / np.expm1(rate) / width
 
     def logp(value, mixture):
-        value = pt.clip(value, edges[0], np.nextafter(edges[-1], -np.inf))[..., None]
-        inside = (value >= low) & (value < np.repeat(edges[1:], len(rates)))
-        density = pt.exp(rate * pt.clip((value - low) / width, 0, 1)) * rate / np.expm1(rate) / width
-        return pt.log((mixture * inside * density).sum(axis=-1))
+        parts = pt.searchsorted(edges[1:-1], value, side="right")[:, None] * len(rates) + np.arange(len(rates))
+        shares = pt.broadcast_to(mixture, (value.size, len(low)))[pt.arange(value.size)[:, None], parts]
+        places = pt.clip((value[:, None] - pt.as_tensor(low)[parts]) / pt.as_tensor(width)[parts], 0, 1)
+        densities = pt.exp(pt.as_tensor(rate)[parts] * places) * pt.as_tensor(height)[parts]
+        return pt.log((shares * densities).sum(axis=-1))
 
     def random(mixture, rng=None, size=None):
         part = (np.cumsum(mixture, axis=-1)[..., :-1] < rng.random(size)[..., None]).sum(axis=-1)
@@ -83,20 +85,32 @@ def target_model(draws, trials):
 '''
 
 # Names that the generated functions use, which no node's variable may hide.
-RESERVED = {"np", "pm", "pt", "model", "tables", "options", "observed", "size", "piecewise"}
+RESERVED = {"np", "pm", "pt", "model", "tables", "options", "observed", "size", "piecewise", "EDGES"}
 
 
 @dataclass(frozen=True)
 class Generated:
     source: str
     # Every CPT. Those too large to write out are loaded from an .npz file beside the source.
-    tables: dict[str, np.ndarray] = field(default_factory=dict)
-    large: tuple[str, ...] = ()
+    tables: dict[str, np.ndarray]
+    large: tuple[str, ...]
 
 
 def value_names(distribution: Distribution) -> tuple[str, ...]:
     """The state that each value of the PyMC variable stands for. For a Bernoulli, 1 is the first state."""
     return distribution.states[::-1] if _is_bernoulli(distribution) else distribution.states
+
+
+def observed_values(question: Question) -> dict[str, object]:
+    """What is given, as the generated model takes it."""
+    observed: dict[str, object] = {}
+    for name, value in question.given.items():
+        distribution = question.distributions[name]
+        if distribution.node.kind == "bag":
+            observed[name] = (distribution.encode([value]).codes - 1).tolist()
+        else:
+            observed[name] = value if distribution.node.continuous else value_names(distribution).index(str(value))
+    return observed
 
 
 def generate_network(
@@ -107,12 +121,14 @@ def generate_network(
     tables = {name: _table(network, distributions, name) for name in distributions}
     large = tuple(name for name, table in tables.items() if table.size > MAX_INLINE_CELLS)
     states = {name: value_names(each) for name, each in distributions.items() if each.node.kind != "bag"}
+    edges = {name: f"np.array({_literal(each.edges)})" for name, each in distributions.items() if each.edges}
     lines = [line for name in distributions for line in _node(network, distributions, name, variables)]
     inline = {name: f"np.array({_rounded(table)})" for name, table in tables.items() if name not in large}
     beside = ' | dict(zip(LARGE, np.load(Path(__file__).with_suffix(".npz")).values()))' if large else ""
     parts = [
         HEADER.format(imports="from pathlib import Path\n\n" if large else ""),
         _dictionary("STATES", {name: _literal(names) for name, names in states.items()}),
+        _dictionary("EDGES", edges) if edges else "",
         _dictionary("TABLES", inline),
         f"LARGE = {_literal(large)}\n" if large else "",
         _dictionary("OBSERVED", {name: _literal(value) for name, value in (observed or {}).items()}),
@@ -145,7 +161,7 @@ def _node(
 ) -> list[str]:
     own, label, variable = distributions[name], _literal(name), variables[name]
     places = [
-        f"pt.searchsorted({_literal(distributions[parent].edges[1:-1])}, {variables[parent]}, side='right')"
+        f'pt.searchsorted(EDGES[{_literal(parent)}][1:-1], {variables[parent]}, side="right")'
         if network.node(parent).continuous
         else variables[parent]
         for parent in network.parents(name)
@@ -158,7 +174,7 @@ def _node(
     if isinstance(own, Gaussian):
         call = f"pm.Normal({_literal(variable)}, mu={row}[..., 0], sigma={row}[..., 1]"
     elif isinstance(own, Mte):
-        call = f"piecewise({_literal(variable)}, {row}, {_literal(own.edges)}, {_literal(own.rates)}"
+        call = f"piecewise({_literal(variable)}, {row}, EDGES[{label}], {_literal(own.rates)}"
     else:
         call = f"pm.{'Bernoulli' if _is_bernoulli(own) else 'Categorical'}({_literal(variable)}, p={row}"
     return [f"{variable} = {call}, {options})"]

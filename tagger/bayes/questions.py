@@ -33,25 +33,32 @@ def pose(
     network: Network, distributions: Mapping[str, Distribution], asked: Sequence[str], given: Evidence
 ) -> Question:
     """Values may be typed as text: a number for a continuous node, and words between commas for a bag."""
-    for name in (*asked, *given):
-        if name not in network:
-            raise AutotagError(f"The graph has no node {name!r}.{_hint(name, [node.name for node in network.nodes])}")
+    check_nodes(network, [*asked, *given])
     for name in asked:
         if network.node(name).kind == "bag":
             raise AutotagError(f"{name} is a bag of words. It can be given, but not asked for.")
     relevant = {name: distributions[name] for name in network.ancestors(*asked, *given)}
-    for name, distribution in relevant.items():
-        if not distribution.counts.any():
-            raise AutotagError(f"Nothing is known of {name}. Give its rows in the graph, or cases to learn them from.")
-    values = {name: typed_value(relevant[name], value) for name, value in given.items()}
+    check_known(relevant)
+    values = {name: _typed(relevant[name], value) for name, value in given.items()}
     return Question(network, relevant, tuple(asked), values)
 
 
-def typed_value(distribution: Distribution, value: Value) -> Value:
+def check_nodes(network: Network, names: Sequence[str]) -> None:
+    for name in names:
+        if name not in network:
+            raise AutotagError(f"The graph has no node {name!r}.{_hint(name, [node.name for node in network.nodes])}")
+
+
+def check_known(distributions: Mapping[str, Distribution]) -> None:
+    for name, distribution in distributions.items():
+        if not distribution.counts.any():
+            raise AutotagError(f"Nothing is known of {name}. Give its rows in the graph, --cases or --model.")
+
+
+def _typed(distribution: Distribution, value: Value) -> Value:
     node, states = distribution.node, distribution.states
     if node.kind == "bag":
-        words = [word.strip() for word in value.split(",")] if isinstance(value, str) else value
-        return tuple(dict.fromkeys(words)) if isinstance(words, list | tuple) else ()
+        return value if isinstance(value, tuple) else tuple(word.strip() for word in str(value).split(","))
     if node.continuous:
         try:
             if math.isfinite(number := float(str(value))):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.bayes.generator import generate_network, value_names, variable_names
+from tagger.bayes.generator import generate_network, observed_values, value_names, variable_names
 from tagger.bayes.questions import Answer, Question
 from tagger.bayes.runtime import load_source, pymc_session
 from tagger.errors import AutotagError
@@ -37,18 +37,6 @@ def sampled_answer(question: Question, seed: int = 0, effective_samples: int = E
     if effective < min(FEWEST_EFFECTIVE_SAMPLES, effective_samples):
         raise AutotagError("What is given is impossible, or too unlikely to sample. The exact engine can tell which.")
     return {name: _marginal(question, name, values, weights / weights.sum()) for name in question.asked}
-
-
-def observed_values(question: Question) -> dict[str, object]:
-    """What is given, as the generated model takes it."""
-    observed: dict[str, object] = {}
-    for name, value in question.given.items():
-        distribution = question.distributions[name]
-        if distribution.node.kind == "bag":
-            observed[name] = (distribution.encode([value]).codes - 1).tolist()
-        else:
-            observed[name] = value if distribution.node.continuous else value_names(distribution).index(str(value))
-    return observed
 
 
 def _compiled(question: Question, seed: int) -> Callable[[], tuple[dict[str, np.ndarray], np.ndarray]]:
