@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import groupby
 
 from tagger.linking.cards import Link
 
@@ -26,7 +27,7 @@ def neighbourhood_svg(title: str, links: Sequence[Link], labels: Mapping[str, st
     height = _ROW * len(drawn) + 8
     middle = height // 2
     said = "; ".join(f"{labels[link.kind]}: {link.other_title or link.other_name}" for link in drawn)
-    spokes = "".join(_spoke(link, labels[link.kind], middle, _ROW * row + 22) for row, link in enumerate(drawn))
+    spokes = "".join(_spoke(link, labels[link.kind], title, middle, _ROW * row + 22) for row, link in enumerate(drawn))
     return (
         f'<svg class="autotag-neighbourhood" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" height="{height}" '
         f'role="img" aria-label="{escape(f"{title}. {said}")}" fill="currentColor" font-size="12" '
@@ -42,20 +43,25 @@ def _best_of_each_kind(links: Sequence[Link]) -> list[Link]:
     return [by_kind[order][turn] for turn, order in sorted(turns, key=lambda place: place[::-1])]
 
 
-def _spoke(link: Link, label: str, middle: int, y: int) -> str:
+def _spoke(link: Link, label: str, own_title: str, middle: int, y: int) -> str:
     colour, dashes = _STROKES[link.kind]
     bend, title = (_HUB_X + _SPOKE_X) // 2, link.other_title or link.other_name
     return (
         f'<g><title>{escape(title)}</title><path d="M{_HUB_X} {middle}C{bend} {middle} {bend} {y} {_SPOKE_X} {y}" '
         f'fill="none" stroke="{colour}" stroke-width="2" stroke-linecap="round" stroke-dasharray="{dashes}"/>'
         f'<circle cx="{_SPOKE_X}" cy="{y}" r="6" fill="{colour}"/>'
-        f'<text x="{_SPOKE_X + 13}" y="{y - 1}">{escape(_shortened(title))}</text>'
+        f'<text x="{_SPOKE_X + 13}" y="{y - 1}">{escape(_shortened(title, own_title))}</text>'
         f'<text x="{_SPOKE_X + 13}" y="{y + 12}" font-size="10" opacity=".75">{escape(label)}</text></g>'
     )
 
 
-def _shortened(title: str) -> str:
-    # The end of a title is what tells the members of a series apart.
-    if len(title) <= _TITLE_LETTERS:
-        return title
-    return f"{title[: _TITLE_LETTERS - 17].rstrip()}…{title[-16:].lstrip()}"
+def _shortened(title: str, own_title: str) -> str:
+    """Words that the two titles share go first, longest run first, since the rest is what tells them apart."""
+    shared = set(own_title.split())
+    runs = [(common, " ".join(words)) for common, words in groupby(title[:500].split(), shared.__contains__)]
+    pieces = [text for _, text in runs]
+    for at in sorted(range(len(runs)), key=lambda at: -len(pieces[at])):
+        if runs[at][0] and len(runs) > 1 and len(pieces[at]) > 8 and len(" ".join(pieces)) > _TITLE_LETTERS:
+            pieces[at] = "…"
+    text = " ".join(pieces)
+    return text if len(text) <= _TITLE_LETTERS else f"{text[: _TITLE_LETTERS - 1].rstrip()}…"

@@ -18,7 +18,10 @@ def test_titles_stay_text_and_are_read_out():
 
 def test_a_long_series_leaves_room_for_a_join_and_keeps_its_dates():
     months = [link(f"payments to suppliers of over five hundred pounds 2025-{n:02}", "series") for n in range(1, 13)]
-    texts = [each.text for each in ElementTree.fromstring(neighbourhood_svg("", [*months, link("wards")])).iter("text")]
+    own = months.pop().other_title
+    texts = [
+        each.text for each in ElementTree.fromstring(neighbourhood_svg(own, [*months, link("wards")])).iter("text")
+    ]
     assert len(texts) == 2 * MOST_DRAWN
-    assert texts[0].endswith("2025-01")
+    assert texts[0] == "… 2025-01"
     assert texts[-2] == "Wards"

@@ -9,7 +9,7 @@ from tagger.catalogue.records import TaggedDataset
 from tagger.export.rdf.concepts import concept, vocabulary_nodes
 from tagger.export.rdf.findings import PUBLISHERS_FIRST, findings
 from tagger.export.rdf.listing import dataset_nodes, publishers_word
-from tagger.export.rdf.nodes import NAMESPACES, Node, Ordered, Typed, Value, expanded
+from tagger.export.rdf.nodes import NAMESPACES, Key, Node, Ordered, Typed, Value, expanded
 from tagger.export.rdf.publication import Publication
 from tagger.linking.cards import Link
 
@@ -46,7 +46,7 @@ def _document(nodes: Iterable[Node], syntax: str) -> str:
 
 
 def _add(graph: Graph, nodes: Iterable[Node]) -> None:
-    done: set[str | None] = set()
+    done: set[Key] = set()
 
     def term(value: Value) -> Identifier:
         if isinstance(value, str):
@@ -62,8 +62,8 @@ def _add(graph: Graph, nodes: Iterable[Node]) -> None:
                 rest = cell
             return rest
         subject = URIRef(value.iri) if value.iri else BNode()
-        if value.described and not (value.iri and value.iri in done):
-            done.add(value.iri)
+        if value.described and not (value.iri and value.key in done):
+            done.add(value.key)
             for kind in value.kinds:
                 graph.add((subject, RDF.type, URIRef(expanded(kind))))
             for predicate, each in value.values:

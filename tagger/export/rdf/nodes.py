@@ -63,10 +63,16 @@ class Node:
         return self
 
     @property
+    def key(self) -> "Key":
+        # One IRI may be described as two things, such as a dataset and its own landing page.
+        return self.iri, self.kinds
+
+    @property
     def described(self) -> bool:
         return bool(self.kinds or self.values)
 
 
+Key = tuple[str | None, tuple[str, ...]]
 Value = str | Typed | Ordered | Node
 
 

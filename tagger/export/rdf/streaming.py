@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tagger.export.entries import Entry
 from tagger.export.rdf.listing import Catalogue, catalogue_nodes, dataset_nodes, in_catalogue
-from tagger.export.rdf.nodes import Node, Ordered
+from tagger.export.rdf.nodes import Key, Node, Ordered
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.syntaxes import SYNTAXES
 
@@ -15,11 +15,11 @@ class Stream:
     def __init__(self, syntax: str) -> None:
         self._syntax = SYNTAXES[syntax]
         self._before = self._syntax.opening
-        self._shared: set[str] = set()
+        self._shared: set[Key] = set()
         self.closing = self._syntax.closing
 
     def piece(self, nodes: Sequence[Node]) -> str:
-        described: dict[str, Node] = {}
+        described: dict[Key, Node] = {}
         for node in nodes:
             _gather(node, described, self._shared)
         before, self._before = self._before, self._syntax.separator
@@ -42,13 +42,14 @@ def stream_catalogue(
     yield stream.closing
 
 
-def _gather(node: Node, described: dict[str, Node], shared: set[str]) -> None:
+def _gather(node: Node, described: dict[Key, Node], shared: set[Key]) -> None:
     if node.iri:
-        if node.iri in described or (node.shared and node.iri in shared):
+        key = node.key
+        if key in described or key in shared:
             return
-        described[node.iri] = node
+        described[key] = node
         if node.shared:
-            shared.add(node.iri)
+            shared.add(key)
     for _, value in node.values:
         if isinstance(value, Ordered):
             for member in value.members:

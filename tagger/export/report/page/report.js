@@ -87,6 +87,8 @@ function showList(asked) {
   const causes = asked.getAll("cause");
   const found = rows.filter((row) => (!failures || row.failures.length) && words.every((word) => row.words.includes(word))
     && chosen.every(([name, value]) => FACETS[name].values(row).includes(value)));
+  const inTitle = (row) => words.every((word) => row.titleWords.includes(word));
+  if (words.length) found.sort((a, b) => inTitle(b) - inTitle(a));
   const items = !failures ? found : found.flatMap((row) =>
     row.failures.filter((failure) => !causes.length || causes.includes(failure[1])).map((failure) => [row, failure]));
   Object.assign(list, { hash: location.hash, items, shown: 0, render: failures ? failureItem : datasetItem });
@@ -145,7 +147,8 @@ async function start() {
   const chunks = await Promise.all([...document.querySelectorAll("script.index")].map(unpack));
   chunks.forEach((index, chunk) => index.forEach((row, place) => {
     const labels = [...row.tags, ...row.topics].map(label).join(" ");
-    rows.push(Object.assign(row, { chunk, place, words: folded(`${row.title} ${row.publisher} ${row.summary} ${labels} ${row.words}`) }));
+    const words = folded(`${row.title} ${row.publisher} ${row.summary} ${labels} ${row.words}`);
+    rows.push(Object.assign(row, { chunk, place, words, titleWords: folded(row.title) }));
   }));
   const { compare } = new Intl.Collator("en", { numeric: true });
   rows.sort((a, b) => compare(a.title, b.title));
