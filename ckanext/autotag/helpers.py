@@ -17,6 +17,7 @@ from ckanext.autotag.search import fields
 from tagger.catalogue.store.results import load_overview
 from tagger.catalogue.store.verdicts import verdicts_on
 from tagger.export.neighbourhood import neighbourhood_svg
+from tagger.tagging.results import percent
 
 log = logging.getLogger(__name__)
 
@@ -82,8 +83,7 @@ def autotag_search_url(kind: str, name: str) -> str:
 
 
 def autotag_percent(probability: float) -> str:
-    # Rounding must not turn a model's claim into a certainty.
-    return f"{min(probability, 0.99):.0%}"
+    return percent(probability)
 
 
 def autotag_link_kinds() -> dict[str, str]:

@@ -38,12 +38,16 @@ class Tagger:
         seed: int = 0,
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
+        if engine not in ("exact", "pymc"):
+            raise ValueError(f"The engine is 'exact' or 'pymc', not {engine!r}.")
         self.model = Model.load(None if model is None else Path(model))
         self._inspector = Inspector(self.model, limits, engine, explain, seed)
 
     def tag(self, source: "Source | pd.DataFrame") -> TaggedFile:
         """Raises FileError, with the reason, for a file that cannot be fetched or read."""
         if not isinstance(source, str | os.PathLike):
+            if not hasattr(source, "iloc") or source.ndim != 2:
+                raise TypeError(f"Expected a path, a web address or a pandas DataFrame, not {type(source).__name__}.")
             return self._describe([("DataFrame", self._inspector.tables([table_from_frame(source, "DataFrame")]))])[0]
         outcome = next(self.tag_all([source]))
         if isinstance(outcome, FileError):

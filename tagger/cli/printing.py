@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from click import style
 from rich.cells import cell_len, set_cell_size
 
-from tagger.tagging.results import Claim, Coverage, TaggedColumn, TaggedTable
+from tagger.tagging.results import Claim, Coverage, TaggedColumn, TaggedTable, percent
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 _WIDEST_HEADER = 40
@@ -35,7 +35,7 @@ def table_lines(table: TaggedTable, *, explain: bool) -> Iterator[str]:
 def summary_lines(tags: Sequence[Claim], topics: Sequence[Claim], coverage: Coverage) -> Iterator[str]:
     for name, claims in (("Tags", tags), ("Topics", topics)):
         if claims:
-            yield f"  {name}: " + ", ".join(f"{printable(claim.id)} {claim.probability:.0%}" for claim in claims)
+            yield f"  {name}: " + ", ".join(f"{printable(claim.id)} {_confidence(claim)}" for claim in claims)
     if coverage.start:
         yield f"  Time: {coverage.start} to {coverage.end}"
     if coverage.bbox:
@@ -49,5 +49,10 @@ def _cells(column: TaggedColumn) -> tuple[str, ...]:
     if not column.tags:
         return str(column.index), header, column.primitive, "", ""
     claim = column.tags[0]
-    interval = " ({:.0%} to {:.0%})".format(*claim.interval) if claim.interval else ""
-    return str(column.index), header, column.primitive, printable(claim.id), f"{claim.probability:.0%}{interval}"
+    low, high = map(percent, claim.interval or (0, 0))
+    interval = f" ({low} to {high})" if low != high else ""
+    return str(column.index), header, column.primitive, printable(claim.id), _confidence(claim) + interval
+
+
+def _confidence(claim: Claim) -> str:
+    return "confirmed" if claim.origin == "curator" else percent(claim.probability)

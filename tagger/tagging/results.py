@@ -8,6 +8,11 @@ Origin = Literal["model", "rule", "curator", "plugin"]
 _DIGITS = 4
 
 
+def percent(probability: float) -> str:
+    """Never "100%": rounding must not turn a model's claim into a certainty."""
+    return f"{min(probability, 0.99):.0%}"
+
+
 @dataclass(frozen=True)
 class Claim:
     """A tag or topic of the vocabulary, and how sure we are of it."""

@@ -58,6 +58,10 @@ def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> AuthRe
     return {"success": False, "msg": tk._("Only an organization's editors may review its tags.")}
 
 
+def autotag_contradiction_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return autotag_question_show(context, data_dict)
+
+
 def autotag_status_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
     # CKAN lets sysadmins through without asking.
     return {"success": False}

@@ -38,7 +38,11 @@ def review() -> str:
     skipped = [each for each in tk.request.args.get("skip", "").split(",") if each][-_MOST_SKIPPED:]
     question = call_action("autotag_question_show", {"kind": kind, "skip": ",".join(skipped)})
     page = {"kind": kind, "skipped": skipped, "question": question, "answered": tk.request.args.get("answered")}
-    return tk.render("autotag/review.html", {**page, "concepts": call_action("autotag_tag_list", {})})
+    if kind == "column":
+        page["concepts"] = call_action("autotag_tag_list", {})
+    else:
+        page["contradictions"] = call_action("autotag_contradiction_list", {})
+    return tk.render("autotag/review.html", page)
 
 
 @blueprint.get("/ckan-admin/autotag")

@@ -11,10 +11,10 @@ from sqlalchemy.engine import Connection
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import dictize, schema
-from ckanext.autotag.logic.access import allowed
+from ckanext.autotag.logic.access import allowed, readable, user_of
+from tagger.catalogue.links.questions import Side, contradictions
 from tagger.catalogue.questions import next_column_question
 from tagger.catalogue.store.status import load_status
-from tagger.review.verdicts import NO_TAG
 
 # How many questions in a row may turn out to be about datasets that have just left the user's care.
 _MOST_STALE = 5
@@ -33,18 +33,31 @@ def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> dict[s
     :type skip: string
     """
     tk.check_access("autotag_question_show", context, data_dict)
-    publishers = None
-    if not allowed("sysadmin", context):
-        editable = tk.get_action("organization_list_for_user")(context, {"permission": "update_dataset"})
-        publishers = [organization["id"] for organization in editable]
-    skipped = data_dict["skip"].split(",")
+    ask = _column_question if data_dict["kind"] == "column" else _duplicate_question
+    publishers, skipped = _edited_publishers(context), data_dict["skip"].split(",")
     with savepoint() as db:
         for _ in range(_MOST_STALE):
-            question = _column_question(db, publishers, skipped)
-            if question is None or allowed("autotag_verdict_create", context, question["dataset"]["id"]):
+            question = ask(db, publishers, skipped)
+            if question is None or _may_answer(context, question):
                 return question
             skipped.append(question["id"])
     return None
+
+
+@tk.side_effect_free
+def autotag_contradiction_list(context: Context, data_dict: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return each answer about duplicates that is ``overruled``, with the ``newer`` ones that say otherwise."""
+    tk.check_access("autotag_contradiction_list", context, data_dict)
+    with savepoint() as db:
+        chains = [(each.answer, *each.earlier) for each in contradictions(db, _edited_publishers(context))]
+    ids = {side.id for chain in chains for answer in chain for side in (answer.left, answer.right)}
+    visible = readable(ids, user_of(context))
+    shown = (
+        [{"dataset": _side(answer.left), "other": _side(answer.right), "same": answer.same} for answer in chain]
+        for chain in chains
+        if all(answer.left.id in visible and answer.right.id in visible for answer in chain)
+    )
+    return [{"overruled": chain[0], "newer": chain[1:]} for chain in shown]
 
 
 @tk.side_effect_free
@@ -60,7 +73,6 @@ def _column_question(db: Connection, publishers: list[str] | None, skipped: list
     if question is None:
         return None
     dataset, column = question.dataset, question.column
-    guesses = [claim for claim in column.guesses if claim.id != NO_TAG]
     return {
         "id": question.likeness,
         "dataset": {"id": dataset.id, "name": dataset.name, "title": dataset.title or dataset.name},
@@ -73,5 +85,37 @@ def _column_question(db: Connection, publishers: list[str] | None, skipped: list
         "primitive": column.primitive,
         "examples": list(question.examples),
         "neighbours": list(question.neighbours),
-        "guesses": dictize.claims_list(guesses, vocabulary(db)),
+        "guesses": dictize.claims_list(column.guesses, vocabulary(db)),
     }
+
+
+def _duplicate_question(db: Connection, publishers: list[str] | None, skipped: list[str]) -> dict[str, Any] | None:
+    # It brings in the genetic engine, which no other page needs.
+    from tagger.training.duplicates import next_duplicate_question
+
+    pair = next_duplicate_question(db, publishers, skipped)
+    if pair is None:
+        return None
+    left, right = pair.left.listing, pair.right.listing
+    same_data = bool(left.data) and left.data == right.data
+    return {"id": pair.id, "dataset": _side(pair.left), "other": _side(pair.right), "same_data": same_data}
+
+
+def _side(side: Side) -> dict[str, str]:
+    shown = {name: getattr(side.listing, name) for name in ("title", "description", "publisher", "columns", "period")}
+    return {"id": side.id, "name": side.name, **shown}
+
+
+def _edited_publishers(context: Context) -> list[str] | None:
+    """The organizations whose datasets the user may edit, or None for all."""
+    if allowed("sysadmin", context):
+        return None
+    return [
+        each["id"] for each in tk.get_action("organization_list_for_user")(context, {"permission": "update_dataset"})
+    ]
+
+
+def _may_answer(context: Context, question: dict[str, Any]) -> bool:
+    if "other" in question and not allowed("package_show", context, question["other"]["id"]):
+        return False
+    return allowed("autotag_verdict_create", context, question["dataset"]["id"])

@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+import threading
+
+import pytest
+from click.testing import CliRunner
+from rdflib import DCAT, Graph
+
+from scripts.stack.example_portal import FOLDER, ExamplePortal
+from tagger.cli.main import main
+
+SPENDING = str(FOLDER / "files/spending-2025-01.csv")
+WEB_PAGE = str(FOLDER / "files/allotments.csv")
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["tag", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_json_has_a_line_for_each_input_and_a_failure_sets_the_exit_status():
+    done = run(WEB_PAGE, SPENDING, "nowhere.csv", "--format", "json")
+    page, spending, missing = map(json.loads, done.stdout.splitlines())
+    assert (done.exit_code, set(page), missing["source"]) == (1, {"source", "error"}, "nowhere.csv")
+    amount = spending["tables"][0]["columns"][5]
+    assert (amount["index"], amount["header"], amount["tags"][0]["id"]) == (5, "Amount (£)", "money")
+    assert amount["tags"][0]["interval"][0] <= amount["tags"][0]["interval"][1]
+    assert spending["coverage"]["start"] == "2025-01-01"
+
+
+def test_text_gives_reasons_and_no_escape_from_a_header_reaches_the_terminal(tmp_path):
+    path = tmp_path / "odd.csv"
+    path.write_text("Item,Price \x1b]0;x\x07[bold]\n" + "".join(f"pen {n},£{n}.50\n" for n in range(20)))
+    done = CliRunner().invoke(main, ["tag", str(path), "--explain"], color=True)
+    assert "money" in done.stdout
+    assert "header says" in done.stdout
+    assert "\x1b]" not in done.stdout
+    assert "[bold]" in done.stdout
+
+
+@pytest.mark.parametrize("syntax", ["turtle", "json-ld", "xml"])
+def test_rdf_marks_keywords_with_the_suffix(syntax):
+    graph = Graph().parse(data=run(SPENDING, "--format", syntax, "--suffix", "-gen").stdout, format=syntax)
+    assert "money-gen" in set(map(str, graph.objects(None, DCAT.keyword)))
+
+
+def test_an_address_typed_on_the_command_line_is_fetched():
+    with ExamplePortal() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        done = run(server.link("wards.csv"), server.link("gone.csv"), "--format", "json")
+        server.shutdown()
+    wards, gone = map(json.loads, done.stdout.splitlines())
+    assert (wards["tables"][0]["name"], "error" in gone) == ("wards", True)
+
+
+def test_a_wrong_call_exits_with_2():
+    assert run().exit_code == run(SPENDING, "--engine", "quick").exit_code == 2
+
+
+def test_tagging_imports_none_of_the_slow_libraries():
+    code = f"from tagger.cli.main import main; import sys; main(['tag', {SPENDING!r}], standalone_mode=False); print(*sys.modules)"
+    loaded = set(
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    )
+    assert not loaded & {"pandas", "scipy", "networkx", "lark", "rdflib", "sqlalchemy", "pymc", "matplotlib", "urllib3"}
