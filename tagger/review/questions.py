@@ -25,7 +25,9 @@ def worth(column: TaggedColumn) -> float:
     if any(claim.origin == "curator" for claim in column.tags):
         return 0.0
     split = 1 - sum((count / len(column.votes)) ** 2 for count in Counter(column.votes).values()) if column.votes else 0
-    doubt = min(1 - column.guesses[0].probability, 1.0) if column.guesses else 0.0
+    chances = [guess.probability for guess in column.guesses]
+    # What the guesses leave over is the chance of no tag.
+    doubt = 1 - max(*chances, 1 - sum(chances)) if chances else 0.0
     return (split + doubt) / 2 if split or doubt >= SETTLED else 0.0
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 # A description says what it is about first, and then goes on to methods and disclaimers.
 DESCRIPTION_WORDS = 80
 COLUMNS = 60
-TITLE_REPEATS = 4
+TITLE_REPEATS = 3
 _CHARACTERS = 1500
 
 _MARKUP = re.compile(r"https?://\S+|<[^<>]*>|&#?\w+;")

@@ -1,0 +1,37 @@
+"""Datasets listed in a file, one JSON object a line."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from tagger.errors import AutotagError
+from tagger.tagging.topics_evidence import TopicInput
+
+
+@dataclass(frozen=True)
+class ListedDataset:
+    id: str | int | None = None
+    title: str | None = None
+    description: str | None = None
+    columns: list[str | int | float | None] | None = None
+    column_tags: list[str] | None = None
+    # For training: its topic or "none", and who published it.
+    topic: str | None = None
+    portal: str | None = None
+
+    def as_input(self) -> TopicInput:
+        columns = [name for name in self.columns or () if isinstance(name, str)]
+        return TopicInput(self.title or "", self.description or "", columns, self.column_tags or ())
+
+
+def read_listing(path: Path) -> Iterator[ListedDataset | AutotagError]:
+    """A line that cannot be read gives an error in its place, so that the others can still be done."""
+    decoder = msgspec.json.Decoder(ListedDataset)
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig", errors="replace").split("\n"), 1):
+        if line.strip():
+            try:
+                yield decoder.decode(line)
+            except (msgspec.DecodeError, RecursionError) as error:
+                yield AutotagError(f"{path}, line {number} is not a dataset as one JSON object: {error}")
