@@ -13,6 +13,8 @@ from tagger.linking.matching.matcher import Matcher, log_odds
 _MARGIN = 0.3
 _PART_MARKS = 0.7
 _COST_OF_A_PROPERTY = 3e-4
+# Comparing towns as people's names often works, but puzzles the reader, so it has to work better.
+_COSTLIER = {"person-name": 1.5e-3}
 
 
 @dataclass(frozen=True)
@@ -63,4 +65,5 @@ def fitness(candidates: Candidates, marks: Marks, matcher: Matcher) -> float:
     near = candidates.believed(matcher, margins + width)
     firm = marks.f1(near[margins[near] > 0], benefit=1)
     partial = marks.f1(near, np.minimum(0.5 + margins[near] / (2 * width), 1), benefit=1)
-    return (1 - _PART_MARKS) * firm + _PART_MARKS * partial - _COST_OF_A_PROPERTY * len(matcher.properties)
+    cost = sum(_COSTLIER.get(each.comparator, _COST_OF_A_PROPERTY) for each in matcher.properties)
+    return (1 - _PART_MARKS) * firm + _PART_MARKS * partial - cost
