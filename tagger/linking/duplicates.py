@@ -7,20 +7,41 @@ from tagger.linking.words import digest, words
 # How many of the datasets that follow in a block each one is compared with.
 WIDE_REACH, NARROW_REACH = 10, 2
 _MOST_FILES = 3
-_LABELS = {"addresses": "file addresses", "data": "contents"}
+_LABELS = {
+    "title": "title",
+    "description": "description",
+    "columns": "columns",
+    "addresses": "file address",
+    "values": "values",
+}
+
+_TEXT, _SETS = ("exact", "levenshtein", "jaro-winkler", "dice", "contains"), ("exact", "dice", "contains")
+# The comparators that make sense for each field.
+COMPARABLE = {
+    "title": (*_TEXT, "trigrams", "same-numbers"),
+    "description": (*_SETS, "same-numbers"),
+    "publisher": _TEXT,
+    **dict.fromkeys(("period", "start", "edition"), ("exact",)),
+    **dict.fromkeys(("columns", "addresses", "files", "data", "values"), _SETS),
+}
 
 
 class Listing(msgspec.Struct, frozen=True):
-    """The fields that the matcher's settings may name. The last three are digests, a word for each file or table."""
+    """The fields that the matcher's settings may name."""
 
     title: str
     description: str
     publisher: str
     columns: str
     period: str
+    # The period's first day, which new rows seldom change, and the years that the title names.
+    start: str
+    edition: str
+    # Digests: a word for each address, file, table, or common value.
     addresses: str
     files: str
     data: str
+    values: str
 
     def record(self) -> dict[str, str]:
         return msgspec.structs.asdict(self)
@@ -48,8 +69,9 @@ def duplicate_place(listing: Listing, dataset_id: str) -> int:
 def duplicate_reason(left: Listing, right: Listing, agreeing: tuple[str, ...]) -> str:
     if left.files and left.files == right.files:
         return "Same files" if " " in left.files else "Same file"
-    fields = [field for field in Listing.__struct_fields__ if field in agreeing]
-    same = [_LABELS.get(field, field) for field in fields if getattr(left, field) == getattr(right, field)]
-    similar = [_LABELS.get(field, field) for field in fields if getattr(left, field) != getattr(right, field)]
+    if left.data and left.data == right.data:
+        return "Same title and contents" if left.title == right.title else "Same contents"
+    same = [label for field, label in _LABELS.items() if getattr(left, field) == getattr(right, field) != ""]
+    similar = [label for field, label in _LABELS.items() if field in agreeing and label not in same]
     parts = [f"{how} {', '.join(names)}" for how, names in (("same", same), ("similar", similar)) if names]
     return "; ".join(parts).capitalize() or "Listed alike"

@@ -86,7 +86,7 @@ def find_join(
         (True, card, columns, other, other_columns),
         (False, other, other_columns, card, columns),
     ):
-        for key in filter(is_key, keys[:_MOST_KEYS]):
+        for key in filter(is_key, keys):
             for column in referring:
                 trust = _trust(source, column, target, key)
                 if trust and (share := share_of(column.sketch, key.sketch)) >= LARGELY:

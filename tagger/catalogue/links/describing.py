@@ -1,7 +1,7 @@
 """From a tagged dataset to what linking keeps of it. Nothing that is held back from the public gets in."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -14,10 +14,10 @@ from tagger.linking.duplicates import Listing
 from tagger.linking.joins import best_columns, join_column
 from tagger.linking.related import traits
 from tagger.linking.words import column_name, digest, words
-from tagger.tagging.results import TaggedTable
+from tagger.tagging.results import Coverage, TaggedTable
 from tagger.tagging.vocabulary import shipped_vocabulary
 
-_MOST_LAYOUTS, _MOST_NAMES, _MOST_DIGESTS = 4, 200, 100
+_MOST_LAYOUTS, _MOST_NAMES, _MOST_DIGESTS = 4, 200, 48
 _TITLE_LENGTH, _TEXT_LENGTH = 300, 1000
 _DATE = re.compile(r"(?<![\d,.£$€])(?:19|20)\d\d(?:-(?:0[1-9]|1[0-2])-[0-3]\d)?(?!\d)")
 
@@ -39,17 +39,21 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
     tables.sort(key=lambda pair: -pair[0].rows)
     title = (dataset.title or dataset.name)[:_TITLE_LENGTH]
     layouts = _layouts([table for table, _ in tables])
-    coverage = tagged.summary.coverage
-    covered = (coverage.start, coverage.end) if coverage.start and coverage.end else None
+    period = _period(title, tagged.summary.coverage)
+    # A return that says only "nil" is the same every month, and so tells nothing.
+    filled = [(table, observed) for table, observed in tables if observed.rows > 1]
     listing = Listing(
         title=title,
         description=dataset.description[:_TEXT_LENGTH],
         publisher=dataset.publisher_title or dataset.publisher,
         columns=" ".join(sorted(frozenset[str]().union(*layouts)))[:_TEXT_LENGTH],
-        period=" ".join(covered or ()),
-        addresses=_digests([address_of(each) for each in dataset.resources if each.url]),
-        files=_digests([each.content_hash or "" for each, _ in stored if any(table.rows for table in each.tables)]),
-        data=_digests([_contents(observed) for _, observed in tables if observed.rows]),
+        period=" to ".join(dict.fromkeys(period or ())),
+        start=period[0] if period else "",
+        edition=" ".join(sorted(_DATE.findall(title))),
+        addresses=_digests(address_of(each) for each in dataset.resources if each.url),
+        files=_digests(each.content_hash or "" for each, _ in stored if any(table.rows > 1 for table in each.tables)),
+        data=_digests(_contents(observed) for _, observed in filled),
+        values=_digests((value for pair in filled for value in _telling_values(*pair)), bits=24),
     )
     card = Card(
         title=title,
@@ -57,7 +61,7 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
         publisher_title=dataset.publisher_title,
         title_words=frozenset(words(title)),
         layouts=layouts,
-        period=_period(title, covered),
+        period=period,
         content=_digests([listing.data]) if listing.data else "",
         traits=traits(
             (title, *sorted(dataset.keywords)),
@@ -66,19 +70,32 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
             [column for table, _ in tables for column in table.columns],
         ),
     )
-    return Description(dataset.id, dataset.private, card, listing, best_columns(list(_join_columns(tables))))
+    joining = [column for pair in tables for column in join_columns(*pair).values()]
+    return Description(dataset.id, dataset.private, card, listing, best_columns(joining))
 
 
-def _period(title: str, covered: tuple[str, str] | None) -> tuple[str, str] | None:
+def _period(title: str, coverage: Coverage) -> tuple[str, str] | None:
     """What the title says, unless the tables say the same more closely."""
     named = sorted(_DATE.findall(title))
-    if not named or (covered and named[0] <= covered[0] and covered[1][:4] <= named[-1]):
-        return covered
-    return named[0], named[-1]
+    if (
+        coverage.start
+        and coverage.end
+        and (not named or (named[0] <= coverage.start and coverage.end[:4] <= named[-1]))
+    ):
+        return coverage.start, coverage.end
+    return (named[0], named[-1]) if named else None
 
 
-def _digests(texts: Sequence[str]) -> str:
-    return " ".join(sorted({f"{digest(text):x}" for text in texts})[:_MOST_DIGESTS])
+def _digests(texts: Iterable[str], bits: int = 63) -> str:
+    """Where there are too many, the smallest, which are the same ones in any dataset that has them."""
+    return " ".join(f"{each:x}" for each in sorted({digest(text, bits) for text in texts})[:_MOST_DIGESTS])
+
+
+def _telling_values(table: TaggedTable, observed: ObservedTable) -> Iterator[str]:
+    """The commonest values of the varied columns, most of which outlast a few new rows."""
+    for column, seen in zip(table.columns, observed.columns, strict=True):
+        if not column.held_back and 4 * seen.distinct > seen.filled:
+            yield from seen.examples
 
 
 def _contents(table: ObservedTable) -> str:
@@ -95,13 +112,13 @@ def _layouts(tables: Sequence[TaggedTable]) -> tuple[frozenset[str], ...]:
     return tuple(dict.fromkeys(layouts))[:_MOST_LAYOUTS]
 
 
-def _join_columns(tables: Sequence[tuple[TaggedTable, ObservedTable]]) -> Iterator[JoinColumn]:
-    vocabulary = shipped_vocabulary()
-    for table, observed in tables:
-        for column in table.columns:
-            concepts = filter(None, (vocabulary.concept(claim.id) for claim in column.tags))
-            # An editor may make a personal tag public, but that does not make the column a key.
-            if column.index not in observed.sketches or (table.personal and any(each.personal for each in concepts)):
-                continue
-            if found := join_column(column, read_sketch(observed.sketches[column.index])):
-                yield found
+def join_columns(table: TaggedTable, observed: ObservedTable) -> dict[int, JoinColumn]:
+    """The columns that may join, by index."""
+    found = {}
+    for column in table.columns:
+        # An editor may make a personal tag public, but that does not make the column a key.
+        personal = table.personal and shipped_vocabulary().any_personal(claim.id for claim in column.tags)
+        packed = None if personal else observed.sketches.get(column.index)
+        if packed and (joining := join_column(column, read_sketch(packed))):
+            found[column.index] = joining
+    return found

@@ -1,0 +1,142 @@
+"""The quality and cost of links: python -m benchmarks.links quality CORPUS | scale"""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from sqlalchemy.engine import Connection
+
+from benchmarks.links_scale import scale
+from scripts.stack.daemons import LOOPBACK, free_port, listens, wait_for
+from tagger.catalogue.links.describing import describe, join_columns
+from tagger.catalogue.links.reading import load_links
+from tagger.catalogue.records import TaggedDataset
+from tagger.catalogue.store.database import open_sqlite
+from tagger.catalogue.store.files import load_files
+from tagger.catalogue.store.results import dataset_ids, load_datasets
+from tagger.linking.joins import find_join
+from tagger.linking.series import find_series
+from tagger.tables.reading import open_tables
+
+
+@click.group(commands=[scale])
+def main() -> None:
+    pass
+
+
+@main.command()
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--harvested", type=click.Path(exists=True, path_type=Path), help="The folder of an earlier harvest.")
+def quality(corpus: Path, harvested: Path | None) -> None:
+    """Harvest two copies of the corpus's portal, and score links.csv."""
+    with TemporaryDirectory() as scratch:
+        folder = harvested or _harvest(corpus, Path(scratch))
+        lines = (corpus / "portal/datasets.jsonl").read_text(encoding="utf-8").split("\n")
+        entries = {entry["name"]: entry for entry in map(json.loads, filter(None, lines))}
+        originals = {name: name for name in entries} | {f"{name}-1": name for name in entries}
+        rows = _rows(folder / "links.csv")
+        _duplicates(rows, originals)
+        _known_joins(rows, originals, _rows(corpus / "portal/joins.csv"))
+        _spending(
+            rows, {name for name in originals if re.search(r"spend\w* over", entries[originals[name]]["title"], re.I)}
+        )
+        with open_sqlite(folder / "autotag.db").connect() as db:
+            _against_exact_sets(db, corpus, originals)
+
+
+def _harvest(corpus: Path, folder: Path) -> Path:
+    port = free_port()
+    with subprocess.Popen([sys.executable, corpus.parent / "serve-portal", f"--port={port}", "--copies=2"]) as server:
+        try:
+            wait_for(lambda: listens(port), "the portal")
+            subprocess.run(["autotag", "harvest", f"http://{LOOPBACK}:{port}", "--out", folder], check=True)
+        finally:
+            server.terminate()
+    return folder
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _share(label: str, part: int, whole: int) -> None:
+    click.echo(f"{label}: {part} of {whole} ({part / max(whole, 1):.1%})")
+
+
+def _duplicates(rows: list[dict[str, str]], originals: dict[str, str]) -> None:
+    claimed = [row for row in rows if row["kind"] == "duplicate"]
+    right = sum(originals[row["dataset"]] == originals[row["other"]] for row in claimed)
+    _share("Copies found", right, len(originals))
+    _share("Duplicates that are copies", right, len(claimed))
+
+
+def _known_joins(rows: list[dict[str, str]], originals: dict[str, str], known: list[dict[str, str]]) -> None:
+    joins = {
+        (originals[row["dataset"]], row["column"], originals[row["other"]], row["other_column"])
+        for row in rows
+        if row["kind"] == "joinable"
+    }
+    _share("Known joins found", sum(tuple(row.values()) in joins for row in known), len(known))
+    department = {row[side]: row["dataset"] for row in known for side in ("dataset", "key_dataset")}
+    staff = [(ours, theirs) for ours, _, theirs, _ in joins if ours in department and theirs in department]
+    click.echo(f"Joins between departments: {sum(department[a] != department[b] for a, b in staff)}")
+
+
+def _spending(rows: list[dict[str, str]], spending: set[str]) -> None:
+    alike = defaultdict(list)
+    for row in sorted(rows, key=lambda row: -float(row["score"])):
+        if row["dataset"] in spending and row["kind"] in ("related", "series"):
+            alike[row["dataset"]].append(row["other"] in spending)
+    _share("Spending datasets' three best", sum(sum(found[:3]) for found in alike.values()), 3 * len(spending))
+
+
+def _against_exact_sets(db: Connection, corpus: Path, originals: dict[str, str]) -> None:
+    """Every pair of datasets and every eligible column, with whole sets of values and no index."""
+    datasets = load_datasets(db, dataset_ids(db), for_editor=True)
+    files = load_files(db, (each.content_hash for tagged in datasets for each in tagged.resources))
+    original = {tagged.dataset.id: originals[tagged.dataset.name] for tagged in datasets}
+    shown = {
+        frozenset((original[ours], original[link.other]))
+        for ours, links in load_links(db, list(original)).items()
+        for link in links
+        if link.kind == "joinable"
+    }
+    described, sets = {}, {}
+    for tagged in datasets:
+        if tagged.dataset.name == original[tagged.dataset.id]:
+            columns = list(_whole_columns(tagged, files, corpus))
+            sets |= {id(column.sketch): values for column, values in columns}
+            described[tagged.dataset.name] = describe(tagged, files).card, [column for column, _ in columns]
+    exact = {
+        frozenset((left, right))
+        for (left, ours), (right, theirs) in combinations(described.items(), 2)
+        if find_join(*ours, *theirs, lambda part, whole: len(sets[id(part)] & sets[id(whole)]) / len(sets[id(part)]))
+        and not find_series(ours[0], theirs[0])
+    }
+    _share("Exact joins found by sketches", len(exact & shown), len(exact))
+    _share("Sketches' joins that are exact", len(exact & shown), len(shown))
+    for pair in sorted(map(sorted, exact ^ shown)):
+        click.echo(f"  {'missed' if frozenset(pair) in exact else 'extra'}: {', '.join(pair)}")
+
+
+def _whole_columns(tagged: TaggedDataset, files: dict, corpus: Path) -> Iterator[tuple]:
+    for each in tagged.resources:
+        path = corpus / each.resource.url.split("/files/0/")[1]
+        with open_tables(path) as tables:
+            for read, table, observed in zip(tables, each.tables, files[each.content_hash].observed, strict=True):
+                for index, column in join_columns(table, observed).items():
+                    cells = (cell for batch in read.scan([read.indexes.index(index)]) for cell in batch[0].to_pylist())
+                    yield column, {"".join(cell.lower().split()).lstrip("0") for cell in cells} - {""}
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""What linking one more dataset costs as a synthetic catalogue grows."""
+
+import time
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import click
+import msgspec
+import pyarrow as pa
+import sqlalchemy as sa
+from sqlalchemy.engine import Engine
+
+from tagger.catalogue.links.describing import Description
+from tagger.catalogue.links.reading import load_links
+from tagger.catalogue.links.updating import save_descriptions
+from tagger.catalogue.records import Dataset
+from tagger.catalogue.store.database import insert_rows, migrate, open_sqlite
+from tagger.catalogue.store.schema import dataset
+from tagger.evidence.observation import ColumnObservation
+from tagger.linking.cards import Card, JoinColumn
+from tagger.linking.containment import Sketch, read_sketch
+from tagger.linking.duplicates import Listing
+from tagger.linking.related import traits
+from tagger.linking.sketch import sketch_gauge
+from tagger.tagging.results import Claim, TaggedColumn
+
+# A few words, layouts, publishers and code lists are very common, and most are rare (Zipf's law).
+_RANKS = range(20_000)
+_POPULARITY = list(accumulate(1 / (rank + 1) for rank in _RANKS))
+_LETTERS = str.maketrans("0123456789", "bcdfghjklm")
+_TIMED = 200
+
+
+@click.command()
+@click.option("--size", "sizes", multiple=True, default=[5000, 50_000], help="A size at which to time. Repeat it.")
+@click.option("--database", help="The URL of an empty PostgreSQL database, in place of SQLite.")
+def scale(sizes: list[int], database: str | None) -> None:
+    """Time adding a dataset and reading its links, one at a time and in batches."""
+    with TemporaryDirectory() as scratch:
+        engine = sa.create_engine(database) if database else open_sqlite(Path(scratch, "autotag.db"))
+        migrate(engine)
+        count = 0
+        for size in sizes:
+            for start in range(count, size, 1000):
+                _add(engine, [_synthetic(number) for number in range(start, min(start + 1000, size))])
+            alone = [_timed(engine, [number]) for number in range(size, size + _TIMED)]
+            count = size + 2 * _TIMED
+            batched = [_timed(engine, list(range(n, n + 50))) for n in range(size + _TIMED, count, 50)]
+            for label, timings in (("alone", alone), ("in fifties", batched)):
+                adding, reading = map(median, zip(*timings, strict=True))
+                click.echo(
+                    f"{size:,} datasets, {label}: {adding:.1f} ms to add one, {reading:.1f} ms to read its links"
+                )
+
+
+def _timed(engine: Engine, numbers: list[int]) -> tuple[float, float]:
+    # SQLite works in this process, so its time can be told from that of other programs.
+    clock = time.process_time if engine.dialect.name == "sqlite" else time.perf_counter
+    described = [_synthetic(number) for number in numbers]
+    start = clock()
+    _add(engine, described)
+    added = clock()
+    with engine.connect() as db:
+        load_links(db, [each.id for each in described])
+    return 1000 * (added - start) / len(numbers), 1000 * (clock() - added) / len(numbers)
+
+
+def _add(engine: Engine, described: list[Description]) -> None:
+    rows = [
+        {
+            "id": each.id,
+            "name": each.id,
+            "publisher": each.card.publisher,
+            "private": False,
+            "record": Dataset(each.id, each.id),
+        }
+        for each in described
+    ]
+    with engine.begin() as db:
+        insert_rows(db, dataset, rows)
+        save_descriptions(db, described, None)
+
+
+def _synthetic(number: int) -> Description:
+    # One in twenty repeats the one before, and half follow a shared layout.
+    original = number - (number % 20 == 19)
+    rng = Random(original)
+    family = Random(f"family {_popular(rng, 1)}") if rng.random() < 0.5 else rng
+    publisher, year = f"publisher {_popular(rng, 1)[0] % 500}", str(rng.randrange(2000, 2026))
+    names, headers = _words(family, 4), _words(family, 12)
+    title, topic = f"{' '.join(names)} {year}", Claim(f"topic {family.randrange(13)}", 0.9)
+    tags = [Claim(f"tag {rank % 30}", 0.9) for rank in _popular(family, 4)]
+    shared = traits([title], [topic], tags, [TaggedColumn(0, header, "string", ()) for header in headers])
+    content = f"{original:x}"
+    card = Card(title, publisher, publisher, frozenset(names), (frozenset(headers),), (year, year), content, shared)
+    text = " ".join(_words(family, 30))
+    listing = Listing(title, text, publisher, " ".join(headers), year, year, year, f"a{number}", *[content] * 3)
+    columns = tuple(
+        JoinColumn(
+            header, frozenset([header]), "identifier", msgspec.structs.replace(_codes(rank % 2000), filled=filled)
+        )
+        for header, rank, filled in zip(headers, _popular(family, 3), (rng.choice([60, 600]), 600, 600), strict=False)
+    )
+    return Description(f"dataset-{number}", False, card, listing, columns)
+
+
+def _popular(rng: Random, count: int) -> list[int]:
+    return rng.choices(_RANKS, cum_weights=_POPULARITY, k=count)
+
+
+def _words(rng: Random, count: int) -> list[str]:
+    return [f"{rank:05}".translate(_LETTERS) for rank in _popular(rng, count)]
+
+
+@cache
+def _codes(code_list: int) -> Sketch:
+    cells = pa.array([f"{str(code_list).translate(_LETTERS)}{number:06}" for number in range(60)])
+    gauge = sketch_gauge(ColumnObservation(0, None, "string", {}, (), 60, 60), cells)
+    assert gauge
+    gauge.add(cells)
+    return read_sketch(gauge.result() or b"")
