@@ -5,7 +5,7 @@ VENV ?= .venv-$(CKAN)
 BIN = $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo stop test lint bench install
+.PHONY: demo stop test lint bench messages install
 
 demo: install
 	@$(BIN)/python -m scripts.stack demo
@@ -27,6 +27,11 @@ lint: install
 # CORPUS is the folder of labelled data and serve-portal; the rows that need it are skipped without it.
 bench: install
 	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)")
+
+# The template from which translators start.
+messages: install
+	$(BIN)/pybabel -q extract --mapping-file ckanext/autotag/i18n/babel.cfg --no-location --sort-output --omit-header \
+		--output ckanext/autotag/i18n/ckanext-autotag.pot ckanext/autotag
 
 install: $(VENV)/installed
 

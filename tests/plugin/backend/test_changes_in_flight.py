@@ -31,7 +31,7 @@ def once(change):
 
 def test_an_edit_during_the_download_wins(publish, run_worker, file_server, act, backlog):
     dataset = publish(SPENDING)
-    other = {"id": dataset["resources"][0]["id"], "url": file_server.link("libraries.csv")}
+    other = {"id": dataset["resources"][0]["id"], "url": file_server.link("car-parks.geojson")}
     file_server.before_file = once(lambda: act("resource_patch", **other))
     run_worker()
     assert "postcode" in tags(dataset)
