@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
@@ -53,6 +54,9 @@ def autotag_dataset(package: dict[str, Any]) -> dict[str, Any] | None:
         links = visible_links(db, package["id"], user)
         verdicts = verdicts_on(db, [package["id"]]) if editor else []
     kinds = autotag_link_kinds()
+    # Broader tags serve the facets. Beside the tags that they follow from, they would only crowd the page.
+    implied = {broader for claim in summary.tags for broader in known.broader(claim.id)}
+    summary = replace(summary, tags=tuple(claim for claim in summary.tags if claim.id not in implied))
     found = {
         **dictize.summary_dict(summary, known),
         "links": links,

@@ -14,6 +14,8 @@ from ckanext.autotag.logic import dictize, schema
 from ckanext.autotag.logic.access import allowed, readable, user_of
 from tagger.catalogue.links.questions import Side, contradictions
 from tagger.catalogue.questions import next_column_question
+from tagger.catalogue.records import Summary
+from tagger.catalogue.store.results import load_summaries
 from tagger.catalogue.store.status import load_status
 
 # How many questions in a row may turn out to be about datasets that have just left the user's care.
@@ -98,11 +100,16 @@ def _duplicate_question(db: Connection, publishers: list[str] | None, skipped: l
         return None
     left, right = pair.left.listing, pair.right.listing
     same_data = bool(left.data) and left.data == right.data
-    return {"id": pair.id, "dataset": _side(pair.left), "other": _side(pair.right), "same_data": same_data}
+    summaries = load_summaries(db, [pair.left.id, pair.right.id])
+    dataset, other = (
+        {**_side(side), "columns": list(summaries.get(side.id, Summary()).column_names)}
+        for side in (pair.left, pair.right)
+    )
+    return {"id": pair.id, "dataset": dataset, "other": other, "same_data": same_data}
 
 
 def _side(side: Side) -> dict[str, str]:
-    shown = {name: getattr(side.listing, name) for name in ("title", "description", "publisher", "columns", "period")}
+    shown = {name: getattr(side.listing, name) for name in ("title", "description", "publisher", "period")}
     return {"id": side.id, "name": side.name, **shown}
 
 
