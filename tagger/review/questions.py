@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tagger.review.committee import next_question
-from tagger.review.verdicts import column_keys
+from tagger.review.verdicts import NO_TAG, column_keys
 from tagger.tagging.results import TaggedColumn
 
 ROUND = 5
@@ -15,6 +15,8 @@ ROUND = 5
 CANDIDATES = 2 * ROUND
 # Below this chance of error, a column is not worth a curator's time.
 SETTLED = 0.02
+# Nor is telling these from each other, or from no tag: they say nothing of what a column is about.
+VAGUE = frozenset({"identifier", "count", "measurement", "category", "free-text"})
 
 
 def worth(column: TaggedColumn) -> float:
@@ -24,8 +26,9 @@ def worth(column: TaggedColumn) -> float:
     """
     if any(claim.origin == "curator" for claim in column.tags):
         return 0.0
-    split = 1 - sum((count / len(column.votes)) ** 2 for count in Counter(column.votes).values()) if column.votes else 0
-    chances = [guess.probability for guess in column.guesses]
+    votes = Counter(_views(column))
+    split = 1 - sum((count / votes.total()) ** 2 for count in votes.values()) if votes else 0.0
+    chances = [guess.probability for guess in column.guesses if guess.id not in VAGUE]
     # What the guesses leave over is the chance of no tag.
     doubt = 1 - max(*chances, 1 - sum(chances)) if chances else 0.0
     return (split + doubt) / 2 if split or doubt >= SETTLED else 0.0
@@ -54,5 +57,10 @@ def _believers(columns: Sequence[TaggedColumn], members: int) -> np.ndarray:
     believers = np.ones((len(columns), max(members, 1)), dtype=bool)
     for row, column in zip(believers, columns, strict=True):
         if members and len(column.votes) == members:
-            row[:] = np.array(column.votes) == Counter(column.votes).most_common(1)[0][0]
+            views = _views(column)
+            row[:] = np.array(views) == Counter(views).most_common(1)[0][0]
     return believers
+
+
+def _views(column: TaggedColumn) -> list[str]:
+    return [NO_TAG if vote in VAGUE else vote for vote in column.votes]
