@@ -51,6 +51,8 @@ def harvest(
 
     # rdflib warns, with a traceback, of each odd date or address in a catalogue.
     logging.getLogger("rdflib").setLevel(logging.ERROR)
+    # Datasets that could not be tagged are listed at the end.
+    logging.getLogger("tagger.catalogue.pipeline").setLevel(logging.CRITICAL)
     place = _place(source, out)
     hosts = (*typed_hosts([place] if isinstance(place, str) else []), *allow_host)
     settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts), **options)

@@ -46,7 +46,7 @@ def write_folder(
             for syntax, (stream, file) in catalogues.items():
                 file.write(stream.piece(in_catalogue(nodes, publication)))
                 name = f"{tagged.dataset.name}.{SYNTAXES[syntax].extension}"
-                _update(folder / DATASETS / name, document(nodes, syntax).encode())
+                update_file(folder / DATASETS / name, document(nodes, syntax).encode())
                 stale.discard(name)
             report.add(tagged, links)
             table.add(tagged.dataset.name, links)
@@ -60,7 +60,7 @@ def write_folder(
         (folder / CATALOGUES[syntax]).unlink(missing_ok=True)
 
 
-def _update(path: Path, content: bytes) -> None:
+def update_file(path: Path, content: bytes) -> None:
     if not path.exists() or path.read_bytes() != content:
         with _replacing(path) as draft:
             draft.write_bytes(content)

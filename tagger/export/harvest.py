@@ -1,7 +1,7 @@
 """One run over a source: list it, tag what has changed, and write the folder."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlalchemy.engine import Connection, Engine
@@ -19,7 +19,7 @@ from tagger.export.entries import Entry, public_entries
 from tagger.export.folder import REPORT, write_folder
 from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
-from tagger.export.workplace import DATABASE, Origin, known_kind, occupied
+from tagger.export.workplace import DATABASE, Record, fingerprint, occupied, read_record, write_record
 from tagger.tagging.model import Model
 
 # Seconds to wait for a file that is to be tried again. One that needs longer is left to the next run.
@@ -53,13 +53,15 @@ class Harvest:
 
     def run(self) -> Outcome:
         address = self.source.rstrip("/") if isinstance(self.source, str) else self.source.as_uri()
-        kind = known_kind(self.folder, address)
+        record = read_record(self.folder, address)
         publication = Publication(Model.load(self.settings.model_folder).vocabulary, self.suffix)
-        listing = self._list(kind)
-        with occupied(self.folder, Origin(address, listing.kind)):
+        listing = self._list(record.kind)
+        with occupied(self.folder):
+            if not record.kind:
+                write_record(self.folder, record := Record(address, listing.kind))
             engine = open_sqlite(self.folder / DATABASE)
             try:
-                return self._update(engine, listing, publication)
+                return self._update(engine, record, listing, publication)
             finally:
                 engine.dispose()
 
@@ -73,7 +75,7 @@ class Harvest:
         show(len(listing.datasets), len(listing.datasets))
         return listing
 
-    def _update(self, engine: Engine, listing: Listing, publication: Publication) -> Outcome:
+    def _update(self, engine: Engine, record: Record, listing: Listing, publication: Publication) -> Outcome:
         with engine.begin() as db:
             mirror = Mirror(db, listing)
         changed = self._tag(engine, mirror)
@@ -81,7 +83,10 @@ class Harvest:
             status = load_status(db)
             gaps = sorted(gap.reason for gap in listing.gaps)
             catalogue = Catalogue(listing.title, listing.description, homepage=listing.homepage)
-            write_folder(self.folder, catalogue, self._entries(db, status.datasets), publication, self.syntaxes, gaps)
+            choices = (catalogue, publication, sorted(self.syntaxes), gaps)
+            if record.written != fingerprint(self.folder, db, *choices):
+                write_folder(self.folder, catalogue, self._entries(db, status.datasets), *choices[1:])
+                write_record(self.folder, replace(record, written=fingerprint(self.folder, db, *choices)))
             problems = gaps + mirror.finish(db)
         failed, report = status.files - status.files_read, str(self.folder / REPORT)
         return Outcome(status.datasets, changed, len(mirror.removed), status.files_read, failed, report, problems)

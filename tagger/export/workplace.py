@@ -1,14 +1,20 @@
 """A harvest's folder, which belongs to one source and to one run at a time."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 import filelock
+import sqlalchemy as sa
+from sqlalchemy.engine import Connection
 
+from tagger.catalogue.store.schema import dataset
 from tagger.errors import AutotagError
-from tagger.export.folder import OUTPUTS
+from tagger.export.folder import DATASETS, OUTPUTS, update_file
 from tagger.tagging.settings import parse_settings, settings_text
 
 DATABASE = "autotag.db"
@@ -17,35 +23,48 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
-class Origin:
+class Record:
     source: str
-    kind: str
+    kind: str = ""
+    # The `fingerprint` when the files were last written.
+    written: str = ""
 
 
-def known_kind(folder: Path, source: str) -> str:
-    """What the source was at the last run, or nothing for a new folder. Refuses a folder that holds other work."""
+def read_record(folder: Path, source: str) -> Record:
+    """What the last run left, or a blank record for a new folder. Refuses a folder that holds other work."""
     path = folder / RECORD
     if not path.exists():
         if taken := [name for name in OUTPUTS if (folder / name).exists()]:
             raise AutotagError(f"{folder / taken[0]} is not from a harvest, and would be overwritten.")
-        return ""
-    origin = parse_settings(path.read_text(encoding="utf-8"), str(path), Origin, VERSION)
-    if origin.source != source:
-        raise AutotagError(f"{folder} holds a harvest of {origin.source}. Give another folder, or edit {RECORD}.")
-    return origin.kind
+        return Record(source)
+    record = parse_settings(path.read_text(encoding="utf-8", errors="replace"), str(path), Record, VERSION)
+    if record.source != source:
+        raise AutotagError(f"{folder} holds a harvest of {record.source}. Give another folder, or edit {RECORD}.")
+    return record
+
+
+def write_record(folder: Path, record: Record) -> None:
+    update_file(folder / RECORD, settings_text(record, VERSION).encode())
+
+
+def fingerprint(folder: Path, db: Connection, *choices: object) -> str:
+    """Changes with the results, the choices of how to write them, the release, and the files as they lie."""
+    digest = hashlib.sha256(repr((version("ckanext-autotag"), choices)).encode())
+    for row in db.execute(sa.select(dataset.c.digest, dataset.c.published_digest, dataset.c.tagged_at).order_by("id")):
+        digest.update(repr(tuple(row)).encode())
+    for path in chain((folder / name for name in OUTPUTS), (folder / DATASETS).glob("*")):
+        if path.is_file():
+            state = path.stat()
+            digest.update(repr((path.name, state.st_size, state.st_mtime_ns)).encode())
+    return digest.hexdigest()[:32]
 
 
 @contextmanager
-def occupied(folder: Path, origin: Origin) -> Iterator[None]:
+def occupied(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / ".lock", blocking=False)
     try:
-        lock.acquire()
+        held = filelock.FileLock(folder / ".lock", blocking=False).acquire()
     except filelock.Timeout as error:
         raise AutotagError(f"Another harvest is writing to {folder}.") from error
-    try:
-        if not known_kind(folder, origin.source):
-            (folder / RECORD).write_text(settings_text(origin, VERSION), encoding="utf-8")
+    with held:
         yield
-    finally:
-        lock.release()

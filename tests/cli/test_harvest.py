@@ -73,6 +73,10 @@ def test_a_second_run_does_only_what_changed(web, out, harvest):
     assert harvest(f"{web.url}/")["changed"] == 0
     assert (written(out), web.sent) == (before, [])
 
+    (out / "datasets/wards.ttl").unlink()
+    harvest(web.url)
+    assert written(out).keys() == before.keys()
+
     web.files["/wards/data.csv"] = (EXAMPLES / "libraries.csv").read_bytes()
     del web.files["/spending-2025-02/data.csv"]
     outcome = harvest(web.url)

@@ -35,8 +35,9 @@ def findings(
     summary = tagged.summary
     dataset = Node(publication.dataset(tagged.dataset.id))
     claims = _Claims(tagged, publication)
-    for claim in (*summary.tags, *summary.topics):
-        dataset.add("dcat:keyword", claim.id + publication.suffix)
+    own = (*summary.tags, *summary.topics)
+    dataset.add("dcat:keyword", *(claim.id + publication.suffix for claim in own))
+    for claim in own:
         claims.make(dataset, claim)
     if "dcat:theme" not in stated:
         topics = (publication.vocabulary.topics.get(claim.id) for claim in summary.topics)

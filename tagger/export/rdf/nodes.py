@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote
 
 NAMESPACES = {
@@ -89,6 +89,7 @@ def safe_iri(address: str) -> str | None:
     return head + mark + fragment.replace("#", "%23")
 
 
+@lru_cache(maxsize=4096)
 def segment(text: str) -> str:
     return quote(text, safe="", errors="replace")
 
