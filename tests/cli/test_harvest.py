@@ -94,6 +94,13 @@ def test_a_source_that_is_down_fails_and_removes_nothing(web, out, harvest, brok
     assert names(out) == before
 
 
+def test_a_file_that_failed_is_tried_again_at_the_next_run(web, harvest):
+    web.pages["/wards/data.csv"] = 500
+    assert harvest(web.url)["files_failed"] == 1
+    web.pages = {}
+    assert harvest(web.url)["files_failed"] == 0
+
+
 def test_a_killed_run_is_resumed(web, out, harvest):
     web.files = {f"/set-{number:02}/a.csv": f"Name,Amount\nx,{number}\ny,2\n" for number in range(56)}
     reached, released = threading.Event(), threading.Event()

@@ -13,8 +13,8 @@ from tagger.catalogue.sources.documents import fetch_document
 from tagger.catalogue.sources.listing import Counter, Gap, Listing
 from tagger.errors import FileError
 
-# CKAN's default ceiling. A portal with a lower one sends fewer.
-PAGE_ROWS = 1000
+# A portal with a lower ceiling sends fewer.
+PAGE_ROWS = 500
 
 
 def list_portal(address: str, downloader: Downloader, count: Counter) -> Listing:

@@ -16,7 +16,7 @@ from tagger.catalogue.sources.rdf_documents import RdfReader
 from tagger.catalogue.sources.stated import bounds_of, span_of
 from tagger.errors import FileError
 
-ACCEPT = "text/turtle, application/rdf+xml;q=0.9, application/ld+json;q=0.8"
+ACCEPT = "text/turtle, application/rdf+xml;q=0.9, application/ld+json;q=0.8, */*;q=0.1"
 MOST_PAGES = 100_000
 HYDRA = Namespace("http://www.w3.org/ns/hydra/core#")
 SCHEMA = Namespace("http://schema.org/")

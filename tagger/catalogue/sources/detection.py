@@ -35,33 +35,26 @@ def list_source(
 def _list_remote(address: str, downloader: Downloader, count: Counter, kind: str) -> Listing:
     if kind == "ckan":
         return list_portal(address, downloader, count)
-    try:
-        page = fetch_document(
-            downloader, address, f"text/html, {ACCEPT}" if kind == "index" else f"{ACCEPT}, */*;q=0.1"
-        )
-        if kind == "dcat" or (not kind and rdf_syntax(page)):
-            return list_catalogue(page, downloader, count)
-    except FileError as error:
-        # A portal's API may answer although its front page does not.
-        if (
-            not kind
-            and error.kind not in ("unreachable", "timeout")
-            and (portal := _portal(address, downloader, count))
-        ):
-            return portal
-        raise
-    if not kind and (portal := _portal(address, downloader, count)):
-        return portal
-    try:
-        return list_index(page, downloader, count)
-    except FileError as error:
-        if kind:
-            raise
-        raise FileError(error.kind, "This is not a CKAN portal, a DCAT catalogue or an index of files.") from error
+    if kind == "dcat":
+        return list_catalogue(fetch_document(downloader, address, ACCEPT), downloader, count)
+    if kind == "index":
+        return list_index(address, fetch_document(downloader, address, "text/html"), downloader, count)
+    return _detect(address, downloader, count)
 
 
-def _portal(address: str, downloader: Downloader, count: Counter) -> Listing | None:
+def _detect(address: str, downloader: Downloader, count: Counter) -> Listing:
     try:
         return list_portal(address, downloader, count)
-    except FileError:
-        return None
+    except FileError as error:
+        if error.kind in ("unreachable", "timeout"):
+            raise
+        api_error = error
+    page = fetch_document(downloader, address, ACCEPT)
+    if rdf_syntax(page):
+        return list_catalogue(page, downloader, count)
+    if 'name="generator" content="ckan' in page.start:
+        raise FileError(api_error.kind, f"This is a CKAN portal, but its API did not answer here. {api_error}")
+    try:
+        return list_index(address, page, downloader, count)
+    except FileError as error:
+        raise FileError(error.kind, "This is not a CKAN portal, a DCAT catalogue or an index of files.") from error

@@ -1,5 +1,6 @@
 """Fetching a source's own pages, through the guarded downloader."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,9 @@ from tagger.errors import FileError
 from tagger.tables.limits import MEGABYTE
 
 # A page is parsed in memory.
-LARGEST_DOCUMENT = 512 * MEGABYTE
+LARGEST_DOCUMENT = 256 * MEGABYTE
+# Seconds for which we pause when a server asks us to.
+LONGEST_WAIT = 30
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,14 @@ class Document:
 
 
 def fetch_document(downloader: Downloader, url: str, accept: str) -> Document:
-    return received(downloader.fetch(Request(url, accept=accept)))
+    request = Request(url, accept=accept)
+    try:
+        return received(downloader.fetch(request))
+    except FileError as error:
+        if error.retry_after is None or error.retry_after > LONGEST_WAIT:
+            raise
+        time.sleep(error.retry_after)
+    return received(downloader.fetch(request))
 
 
 def received(outcome: Outcome) -> Document:

@@ -34,7 +34,7 @@ def is_clutter(name: str) -> bool:
 def list_folder(root: Path, count: Counter, skipped: Path | None = None) -> Listing:
     """Each folder under `root` is a dataset. So is each loose file at the top, with those that share its stem."""
     root = root.resolve()
-    datasets, gaps = [], []
+    datasets, gaps, paths = [], [], {}
 
     def unreadable(error: OSError) -> None:
         gaps.append(Gap(f"{Path(error.filename).as_uri()}/", clean_text(f"{error.filename}: {error.strerror}.")))
@@ -43,10 +43,12 @@ def list_folder(root: Path, count: Counter, skipped: Path | None = None) -> List
         folder = Path(place)
         inner[:] = [name for name in inner if not is_clutter(name) and folder / name != skipped]
         try:
-            files = [_local(folder / name) for name in names if not is_clutter(name) and _within(folder / name, root)]
+            own = [folder / name for name in names if not is_clutter(name) and _within(folder / name, root)]
+            files = list(map(_local, own))
         except OSError as error:
             unreadable(OSError(error.errno, error.strerror, place))
             continue
+        paths |= {file.id: path for file, path in zip(files, own, strict=True)}
         if folder == root:
             by_stem = defaultdict(list)
             for file in files:
@@ -55,7 +57,7 @@ def list_folder(root: Path, count: Counter, skipped: Path | None = None) -> List
         elif files:
             datasets.append(folder_dataset(f"{folder.as_uri()}/", folder.relative_to(root).parts, files))
         count(len(datasets))
-    return Listing("folder", clean_text(root.name or root), datasets, gaps)
+    return Listing("folder", clean_text(root.name or root), datasets, gaps, paths=paths)
 
 
 def _within(path: Path, root: Path) -> bool:

@@ -1,7 +1,8 @@
 """What a source says that it holds."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tagger.catalogue.records import Dataset
 
@@ -27,6 +28,8 @@ class Listing:
     gaps: list[Gap] = field(default_factory=list)
     description: str = ""
     homepage: str = ""
+    # Of a local folder's files, by resource id. No other file is ever opened.
+    paths: Mapping[str, Path] = field(default_factory=dict)
 
     def removed(self, known: Iterable[str]) -> list[str]:
         """Those of the known ids that have surely left the source."""

@@ -4,8 +4,6 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
@@ -34,6 +32,7 @@ class Mirror:
         for identifier in self.removed:
             del held[identifier]
         self._listed = {each.id: each for each in with_safe_names(listing.datasets, held)}
+        self._paths = listing.paths
         self._queue(db, cheap_to_check=listing.kind == "folder")
 
     def __len__(self) -> int:
@@ -43,8 +42,7 @@ class Mirror:
         return [self._listed[each] for each in ids]
 
     def local_file(self, resource: Resource) -> AbstractContextManager[Path]:
-        # Only the folder source gives a resource a local version, so no remote listing gets here.
-        return nullcontext(Path(url2pathname(urlsplit(resource.url).path)))
+        return nullcontext(self._paths[resource.id])
 
     def publish(self, ids: Collection[str]) -> None:
         """The files are written once, when all is tagged."""
@@ -63,4 +61,8 @@ class Mirror:
         if unlisted := [{"id": row.dataset_id} for row in left if row.dataset_id not in self._listed]:
             db.execute(backlog.delete().where(backlog.c.dataset_id == sa.bindparam("id")), unlisted)
         db.execute(backlog.update().values(claim=None))
+        # Someone who runs this again wants failed files tried now, unless their server asked us to wait.
+        resource = schema.resource
+        waiting = sa.and_(resource.c.retry_at.is_not(None), resource.c.failure_kind.is_distinct_from("busy"))
+        db.execute(resource.update().where(waiting).values(retry_at=time.time()))
         enqueue(db, self._listed, Priority.BULK, check_files=not resuming)

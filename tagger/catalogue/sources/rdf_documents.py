@@ -3,9 +3,9 @@
 import json
 import re
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
-from rdflib import Graph
+from rdflib import Dataset, Graph
 
 from tagger.catalogue.download.downloader import Downloader
 from tagger.catalogue.sources.documents import Document, fetch_document
@@ -37,12 +37,15 @@ _DATA_JSON = {
 def rdf_syntax(document: Document) -> str | None:
     """Judged from the bytes first, since servers label RDF as anything."""
     start = document.start
-    if start.startswith(("{", "[")) and "turtle" not in document.content_type:
-        return "json-ld"
-    if _TURTLE.match(start) or "turtle" in document.content_type:
+    if _TURTLE.match(start):
         return "turtle"
-    is_xml = start.startswith("<") and "22-rdf-syntax-ns#" in start and "<html" not in start.lower()
-    return "xml" if is_xml or "rdf+xml" in document.content_type else None
+    if start.startswith("<"):
+        is_rdf = "22-rdf-syntax-ns#" in start or "rdf+xml" in document.content_type
+        return "xml" if is_rdf and "<html" not in start.lower() else None
+    labelled = "turtle" in document.content_type or urlsplit(document.url).path.endswith((".ttl", ".nt"))
+    if start.startswith("{") or (start.startswith("[") and not labelled):
+        return "json-ld"
+    return "turtle" if labelled else None
 
 
 class RdfReader:
@@ -58,7 +61,8 @@ class RdfReader:
             data: str | bytes = document.body.removeprefix(b"\xef\xbb\xbf")
             if syntax == "json-ld":
                 data = json.dumps(self._self_contained(json.loads(data), document.url))
-            graph = Graph()
+            # JSON-LD may put a catalogue in a named graph.
+            graph = Dataset(default_union=True)
             graph.parse(data=data, format=syntax, publicID=document.url)
             return graph
         except FileError:

@@ -13,24 +13,24 @@ from tagger.catalogue.sources.folders import file_resource, folder_dataset, is_c
 from tagger.catalogue.sources.listing import Counter, Gap, Listing
 from tagger.errors import FileError
 
-ACCEPT = "text/html"
 MOST_FOLDERS = 200_000
 DEEPEST = 16
 _PAGE = re.compile(r"\.(s?html?|php|aspx?|jsp|cgi)$", re.I)
+_NOT_DATA = re.compile(r"(\.(pdf|docx?|png|jpe?g|gif|svg)|(^|/)[^./]+)$", re.I)
 
 
-def list_index(first: Document, downloader: Downloader, count: Counter) -> Listing:
+def list_index(address: str, first: Document, downloader: Downloader, count: Counter) -> Listing:
     """Only links under the first page's folder are followed. Raises FileError where that page is no index."""
-    crawl = _Crawl(_folder_of(first.url))
+    crawl = _Crawl(_folder_of(first.url), _folder_of(address))
     waiting = crawl.read("", first)
     while waiting:
-        requests = {Request(crawl.root + path, accept=ACCEPT): path for path in waiting}
+        requests = {Request(crawl.root + path, accept="text/html"): path for path in waiting}
         waiting = []
         for request, outcome in downloader.fetch_all(requests):
             try:
                 waiting += crawl.read(requests[request], received(outcome))
             except FileError as error:
-                crawl.gaps.append(Gap(request.url, f"{request.url}: {error}"))
+                crawl.gaps.append(Gap(crawl.identifier + requests[request], f"{request.url}: {error}"))
             count(len(crawl.files))
     title = unquote(crawl.root.partition("://")[2].rstrip("/"))
     return Listing("index", title, crawl.datasets(), crawl.gaps, homepage=crawl.root)
@@ -39,8 +39,10 @@ def list_index(first: Document, downloader: Downloader, count: Counter) -> Listi
 class _Crawl:
     """Paths are from the root and percent-encoded. A folder's ends with a slash."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, identifier: str) -> None:
         self.root = root
+        # Ids follow the address as it was given, so that a new redirect does not replace every dataset.
+        self.identifier = identifier
         self.files: dict[str, set[str]] = defaultdict(set)
         self.gaps: list[Gap] = []
         self._seen = {""}
@@ -53,8 +55,8 @@ class _Crawl:
             raise FileError("moved", "The folder redirects elsewhere.")
         links = _Links(page.body.decode(errors="replace"))
         paths = {path for href in links.found if (path := self._path(here, href)) and not folder.startswith(path)}
-        if not paths and not links.says_index:
-            # A server that is down often answers with a page that says so.
+        # A server that is down often answers with a page that says so, and may link to a notice.
+        if not links.says_index and all(_NOT_DATA.search(path) for path in paths):
             raise FileError("not-an-index", "This is not a listing of files.")
         if self._repeats_a_parent(folder, paths):
             return []
@@ -65,7 +67,7 @@ class _Crawl:
                 self.files[parent + slash].add(name)
             elif len(self._seen) >= MOST_FOLDERS or path.count("/") > DEEPEST:
                 reason = f"An index is followed to {MOST_FOLDERS} folders and {DEEPEST} levels."
-                self.gaps.append(Gap(self.root + path, f"{self.root}{path}: {reason}"))
+                self.gaps.append(Gap(self.identifier + path, f"{self.root}{path}: {reason}"))
             else:
                 self._seen.add(path)
                 inner.append(path)
@@ -75,7 +77,7 @@ class _Crawl:
         top = unquote(self.root.rstrip("/").rpartition("/")[2])
         return [
             folder_dataset(
-                self.root + folder,
+                self.identifier + folder,
                 [unquote(part) for part in folder.split("/")[:-1]] or [top],
                 (file_resource(self.root + folder + name, unquote(name)) for name in names),
                 landing_page=self.root + folder,
@@ -119,7 +121,7 @@ def _folder_of(address: str) -> str:
     url = urlsplit(address)
     path = _normal(url.path)
     folder = path.rpartition("/")[0] if _PAGE.search(path) else path.rstrip("/")
-    return f"{url.scheme}://{url.netloc.lower()}{folder}/"
+    return f"{url.scheme}://{url.netloc.lower().rpartition('@')[2]}{folder}/"
 
 
 def _normal(path: str) -> str:

@@ -47,6 +47,12 @@ def test_a_dataset_that_slips_between_pages_is_not_removed(web, listed):
     assert listing.removed([f"{web.url}/dataset/id-2"]) == []
 
 
+def test_a_portal_that_asks_for_a_pause_gets_one(web, listed):
+    refusals = [(429, {"Retry-After": "1"})]
+    serve_portal(web, 3, lambda start, packages: start and refusals and refusals.pop())
+    assert len(listed().datasets) == 3
+
+
 def test_a_known_portals_error_page_is_not_taken_for_an_index(web, listed):
     web.pages["/"] = web.pages[SEARCH] = '<html><a href="notice.pdf">Closed</a></html>'
     with pytest.raises(AutotagError, match="not from CKAN"):

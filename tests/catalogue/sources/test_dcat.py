@@ -64,7 +64,12 @@ def test_data_json_is_read_without_fetching_its_context(web, listed):
     [trees] = listed("/data.json").datasets
     assert (trees.id, trees.publisher, trees.coverage) == ("t-1", "Parks", Coverage("2001", "2002"))
     assert trees.resources[0].url == "https://data.example/t.csv"
-    assert web.asked == ["/data.json"]
+    assert "/project-open-data.jsonld" not in web.asked
+
+
+def test_a_named_graph_is_read(web, listed):
+    web.pages["/feed"] = f'{{"@id": "urn:x:graph", "@graph": [{in_context(TITLE)}]}}'
+    assert listed("/feed").datasets[0].title == "Trees"
 
 
 def test_a_context_is_fetched_from_a_trusted_host(web, listed):

@@ -40,12 +40,19 @@ def test_no_link_leads_out_of_the_folder(web, untrusted, listed):
     assert (web.asked, untrusted.asked) == (["/pub/"], [])
 
 
-@pytest.mark.parametrize("answer", [500, 403, "<html>Back soon</html>"])
+@pytest.mark.parametrize("answer", [500, 403, '<html>Back soon: <a href="notice.pdf">why</a></html>'])
 def test_a_folder_that_fails_keeps_only_its_own_datasets(web, archive, listed, answer):
     before = [each.id for each in listed("/pub/").datasets]
     web.pages["/pub/river_levels/"] = answer
     del web.files["/pub/top.csv"]
     assert listed("/pub/").removed(before) == [f"{web.url}/pub/"]
+
+
+def test_an_index_that_has_moved_keeps_its_datasets(web, archive, listed):
+    before = [each.id for each in listed("/pub/").datasets]
+    web.files = {path.replace("/pub/", "/moved/"): content for path, content in web.files.items()}
+    web.pages["/pub/"] = (302, {"Location": "/moved/"})
+    assert [each.id for each in listed("/pub/").datasets] == before
 
 
 def test_an_index_that_is_suddenly_empty_removes_nothing(web, listed):
@@ -67,7 +74,14 @@ def test_folders_beyond_the_limit_are_reported(web, listed, monkeypatch):
     assert "2 levels" in listing.gaps[0].reason
 
 
-@pytest.mark.parametrize(("answer", "message"), [("<html>Welcome</html>", "not a CKAN portal"), (404, "HTTP 404")])
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ("<html>Welcome</html>", "not a CKAN portal"),
+        (404, "HTTP 404"),
+        ('<meta name="generator" content="ckan 2"><a href="dataset/">', "its API did not answer"),
+    ],
+)
 def test_anything_else_is_refused_with_the_reason(web, listed, answer, message):
     web.pages["/"] = answer
     with pytest.raises(AutotagError, match=message):

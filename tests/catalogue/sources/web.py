@@ -8,7 +8,10 @@ from urllib.parse import quote, unquote
 
 
 class Web(ThreadingHTTPServer):
-    """`files` are served with an index of each folder. `pages` come first: a text, a status or a function."""
+    """`files` are served with an index of each folder.
+
+    `pages` come first. Each is a text, a status, a status with headers, or a function of the path that gives one.
+    """
 
     request_queue_size = 64
 
@@ -41,6 +44,8 @@ class _Handler(BaseHTTPRequestHandler):
             return self.reply(301, Location=f"{quote(path)}/")
         if isinstance(answer, int):
             return self.reply(answer)
+        if isinstance(answer, tuple):
+            return self.reply(answer[0], **answer[1])
         body = answer.encode() if isinstance(answer, str) else answer
         etag = f'"{hashlib.sha256(body).hexdigest()}"'
         if self.headers["If-None-Match"] == etag:

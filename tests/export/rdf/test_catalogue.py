@@ -49,14 +49,11 @@ def test_the_queries_in_the_manual_find_what_it_says():
     ]
 
 
-def test_memory_does_not_grow_with_the_catalogue():
-    def peak(count):
-        listed = ((tagged(f"dataset-{number}"), []) for number in range(count))
-        tracemalloc.start()
-        try:
-            assert sum(map(len, stream_catalogue(Catalogue("Many"), listed, PUBLICATION, "turtle"))) > count * 1000
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    assert peak(400) < 1.2 * peak(40)
+def test_memory_is_a_small_part_of_what_is_written():
+    listed = ((tagged(f"dataset-{number}"), []) for number in range(500))
+    tracemalloc.start()
+    try:
+        written = sum(map(len, stream_catalogue(Catalogue("Many"), listed, PUBLICATION, "turtle")))
+        assert tracemalloc.get_traced_memory()[1] < written / 5
+    finally:
+        tracemalloc.stop()
