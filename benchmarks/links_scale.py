@@ -98,7 +98,9 @@ def _synthetic(number: int) -> Description:
     content = f"{original:x}"
     card = Card(title, publisher, publisher, frozenset(names), (frozenset(headers),), (year, year), content, shared)
     text = " ".join(_words(family, 30))
-    listing = Listing(title, text, publisher, " ".join(headers), year, year, year, f"a{number}", *[content] * 3)
+    listing = Listing(
+        title, text, publisher, " ".join(headers), year, year, year, f"a{number}", content, content, content
+    )
     columns = tuple(
         JoinColumn(
             header, frozenset([header]), "identifier", msgspec.structs.replace(_codes(rank % 2000), filled=filled)

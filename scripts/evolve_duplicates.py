@@ -8,6 +8,7 @@ import click
 
 from scripts.relistings import labelled_pairs
 from tagger.evolve.engine import Settings
+from tagger.linking.duplicates import COMPARABLE
 from tagger.linking.jury import SHIPPED_MATCHER
 from tagger.linking.matching.comparisons import Comparisons
 from tagger.linking.matching.matcher import Matcher, Property, matcher_text
@@ -40,7 +41,7 @@ def main(corpus: Path, out: Path, datasets: int, seed: int) -> None:
     kinds, same, left, right = zip(*labelled_pairs(corpus, datasets, rng), strict=True)
     pairs = [(ours.listing().record(), theirs.listing().record()) for ours, theirs in zip(left, right, strict=True)]
     portals = [entry.publisher for entry in left]
-    tuning = tune_matcher(pairs, same, rng, HAND_MADE, portals, Settings(generations=240))
+    tuning = tune_matcher(pairs, same, rng, HAND_MADE, portals, Settings(generations=240), choices=COMPARABLE)
     out.write_text(matcher_text(tuning.matcher), encoding="utf-8")
     click.echo(f"{len(pairs)} pairs. On portals held out:\n  hand-made {tuning.before}\n  evolved   {tuning.after}")
     believed = tuning.matcher.margins(Comparisons.of(pairs)) > 0

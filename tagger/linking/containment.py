@@ -9,6 +9,8 @@ import msgspec
 SAMPLE_SIZE = 256
 # Fewer values than this agree by chance.
 FEWEST_VALUES = 5
+# Real keys have a few repeats, such as "vacant" or "deleted".
+_KEY_UNIQUENESS = 0.8
 # How often a bitmap may hold a whole sample of values that were never put in it.
 _CHANCE = 1e-6
 
@@ -19,7 +21,7 @@ class Sketch(msgspec.Struct, frozen=True, dict=True):
     distinct: int
     # The smallest hashes, in rising order. Every column picks the same values, so samples can be compared.
     sample: bytes
-    # A bit for every value, and the share of bits set. Kept for a column that outgrows the sample and may be a key.
+    # A bit for every value, and the share of bits set. Kept for a column that outgrows the sample and is key-like.
     bitmap: bytes = b""
     bits_set: float = 1.0
     # The commonest form of a value, such as "a99999999", and the two characters that most begin with.
@@ -29,6 +31,10 @@ class Sketch(msgspec.Struct, frozen=True, dict=True):
     numbers: tuple[int, int, int] | None = None
     # Goes up by one from row to row.
     counter: bool = False
+
+    @property
+    def key_like(self) -> bool:
+        return self.distinct >= _KEY_UNIQUENESS * self.filled
 
     @cached_property
     def hashes(self) -> tuple[int, ...]:

@@ -53,6 +53,7 @@ def blocks(listing: Listing) -> dict[str, int]:
     loose = {
         "about": listing.description[:100],
         "columns": listing.columns,
+        "value": listing.values.partition(" ")[0],
         "words": " ".join(sorted(words(listing.title))),
     }
     found = {f"same {kind} {text}": NARROW_REACH for kind, text in loose.items() if text}

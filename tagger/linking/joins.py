@@ -1,7 +1,10 @@
 """Which columns may join, how they find each other in the index, and whether two of them do."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from tagger.linking.cards import Card, Finding, JoinColumn
 from tagger.linking.containment import Sketch, containment
@@ -9,8 +12,7 @@ from tagger.linking.words import subject_of, words
 from tagger.tagging.results import TaggedColumn
 
 LARGELY = 0.7
-_KEY_UNIQUENESS = 0.8
-_MOST_KEYS, _MOST_COLUMNS = 4, 16
+_MOST_KEYS, _MOST_COLUMNS = 5, 16
 # A column's smallest hashes are looked for among a key's. A key lists more, since it may hold far more values.
 _ANCHORS, _KEY_ANCHORS = 4, 24
 
@@ -39,15 +41,18 @@ def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
 
 
 def best_columns(columns: Sequence[JoinColumn]) -> tuple[JoinColumn, ...]:
-    """A bounded choice, codes first, with each header once for each different set of values."""
-    different = {(column.header, column.sketch.sample): column for column in columns}.values()
-    ranked = sorted(different, key=lambda column: (column.tag not in _CODES, not column.tag))
-    keys = [column for column in ranked if is_key(column)][:_MOST_KEYS]
-    return tuple((keys + [column for column in ranked if column not in keys])[:_MOST_COLUMNS])
-
-
-def is_key(column: JoinColumn) -> bool:
-    return column.sketch.distinct >= _KEY_UNIQUENESS * column.sketch.filled
+    """A bounded choice, keys first. Codes go before names, and every header gets a place before any gets two."""
+    repeats: Counter[str] = Counter()
+    ranks = []
+    for position, column in enumerate({(each.header, each.sketch.sample): each for each in columns}.values()):
+        ranks.append((repeats[column.header], column.tag not in _CODES, position, column))
+        repeats[column.header] += 1
+    ranked = [column for *_, column in sorted(ranks)]
+    keys = [column for column in ranked if column.sketch.key_like][:_MOST_KEYS]
+    others = [
+        replace(each, sketch=replace(each.sketch, bitmap=b"", bits_set=1.0)) for each in ranked if each not in keys
+    ]
+    return tuple(keys + others)[:_MOST_COLUMNS]
 
 
 def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str, str, bool]]:
@@ -55,7 +60,7 @@ def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str,
     for position, column in enumerate(columns):
         for term, own in _terms(card, column, column.subject, _ANCHORS):
             yield f"refers {term}", f"key {term}", own
-        if position < _MOST_KEYS and is_key(column):
+        if position < _MOST_KEYS and column.sketch.key_like:
             for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS):
                 yield f"key {term}", f"refers {term}", own
 
@@ -86,7 +91,7 @@ def find_join(
         (True, card, columns, other, other_columns),
         (False, other, other_columns, card, columns),
     ):
-        for key in filter(is_key, keys):
+        for key in (each for each in keys if each.sketch.key_like):
             for column in referring:
                 trust = _trust(source, column, target, key)
                 if trust and (share := share_of(column.sketch, key.sketch)) >= LARGELY:
@@ -124,7 +129,7 @@ def _trust(source: Card, column: JoinColumn, target: Card, key: JoinColumn) -> f
         meant = one_publisher or _same_subject(column, key) or (column.tag == key.tag and key.tag in _PUBLIC_CODES)
     else:
         meant = True
-    return (0.7 + 0.15 * one_publisher + 0.15 * named_alike) if meant else 0.0
+    return (0.7 + 0.125 * (one_publisher + named_alike) + 0.05 * (key.tag in _CODES)) if meant else 0.0
 
 
 def _same_subject(column: JoinColumn, key: JoinColumn) -> bool:

@@ -13,15 +13,13 @@ from tagger.evidence.observation import ColumnObservation
 from tagger.linking.containment import FEWEST_VALUES, SAMPLE_SIZE, Sketch
 
 _MOST_BITS = 2**19
-_BITS_A_VALUE = 32
+_BITS_A_VALUE = 16
 _LONGEST_KEY = 80
-_GLANCE = 48
+_GLANCE = 32
+_KEY_TYPES = frozenset({"string", "integer", "float", "postcode", "url", "vat-number", "isbn"})
 
 _WHOLE = re.compile(r"\d{1,18}(\.0+)?", re.ASCII)
-_QUANTITY_OR_TIME = re.compile(
-    r"[-+(]?[£$€]? ?\d[\d,. ]*[.,]\d+[%)]?|[-£$€]+ ?[\d,.]+|[\d,.]+ ?[%€]"
-    r"|\d{4}-\d\d-\d\d.*|\d\d?[-/. ](\d\d?|[a-z]{3,9})[-/. ]\d\d(\d\d)?( .*)?|\d\d?:\d\d.*"
-)
+_POINTED = re.compile(r"\d+\.0+")
 _SHAPES = str.maketrans(string.digits + string.ascii_lowercase, "9" * 10 + "a" * 26, " ")
 # Odd multipliers, one for each place in a value. Stored sketches depend on them.
 _MULTIPLIERS = np.cumprod(np.full(256, 0x9E3779B97F4A7C15, np.uint64))
@@ -30,17 +28,21 @@ _MULTIPLIERS = np.cumprod(np.full(256, 0x9E3779B97F4A7C15, np.uint64))
 class Gauge:
     """Values are compared without regard to case, spaces or leading zeros, which spreadsheets drop."""
 
-    def __init__(self, glance: list[str], pointed: bool) -> None:
-        self._glance, self._pointed = glance, pointed
+    def __init__(self, glance: list[str], pointed: bool, repetitive: bool) -> None:
+        self._glance, self._pointed, self._repetitive = glance, pointed, repetitive
         self._filled = 0
         self._smallest = np.empty(0, np.uint32)
         self._bits: np.ndarray | None = None
 
     def add(self, cells: pa.StringArray) -> None:
+        if not len(cells):
+            return
+        self._filled += int(np.count_nonzero(np.diff(_offsets(cells))))
+        if self._repetitive:
+            cells = cells.unique()
         if self._pointed:
             cells = pc.replace_substring_regex(cells, r"\.0+\s*$", "")
         hashes = _hashes(pc.utf8_ltrim(pc.utf8_lower(cells), "0 \t\u00a0"))
-        self._filled += len(hashes)
         if self._bits is not None:
             self._bits[hashes % _MOST_BITS] = True
             hashes = hashes[hashes < self._smallest[-1]]
@@ -56,7 +58,7 @@ class Gauge:
         if distinct < FEWEST_VALUES:
             return None
         sketch = Sketch(self._filled, distinct, self._smallest.astype("<u4").tobytes(), **_form(self._glance))
-        if self._bits is not None and 2 * distinct > self._filled:
+        if self._bits is not None and sketch.key_like:
             size = min(_MOST_BITS, 1 << (distinct * _BITS_A_VALUE).bit_length())
             folded = self._bits.reshape(-1, size).any(axis=0)
             bitmap = np.packbits(folded, bitorder="little").tobytes()
@@ -74,28 +76,29 @@ class Gauge:
 
 def sketch_gauge(observed: ColumnObservation, sample: pa.StringArray) -> Gauge | None:
     """None for a column that no tag could make a key of: flags, decimals, dates and prose."""
-    if observed.distinct < FEWEST_VALUES:
+    if observed.distinct < FEWEST_VALUES or observed.primitive not in _KEY_TYPES:
         return None
     if observed.filled < len(sample):
         sample = sample.filter(pc.binary_length(sample).cast(pa.bool_()))
     # The first rows and the last show a counter, and the range of a sorted column.
     ends = [sample] if len(sample) <= _GLANCE else [sample[: _GLANCE // 2], sample[-_GLANCE // 2 :]]
     glance = [value for end in ends for cell in end.to_pylist() if (value := cell.strip().lower())]
-    unfit = sum(
-        len(value) > _LONGEST_KEY or bool(_QUANTITY_OR_TIME.fullmatch(value) and not _WHOLE.fullmatch(value))
-        for value in glance
-    )
-    if 4 * unfit >= len(glance):
+    # Some programs write whole numbers as 12.0.
+    pointed = observed.primitive in ("integer", "float") and all(map(_POINTED.fullmatch, glance))
+    if (observed.primitive == "float" and not pointed) or sum(map(len, glance)) >= _LONGEST_KEY * len(glance):
         return None
-    return Gauge(glance, pointed=all("." in value and _WHOLE.fullmatch(value) for value in glance))
+    return Gauge(glance, pointed, repetitive=2 * observed.distinct < observed.filled)
+
+
+def _offsets(values: pa.StringArray) -> np.ndarray:
+    return np.frombuffer(values.buffers()[1], np.int32, len(values) + 1, 4 * values.offset)
 
 
 def _hashes(values: pa.StringArray) -> np.ndarray:
     """A 32-bit hash of each value that is not blank, the same on every machine."""
-    _, offset_buffer, text_buffer = values.buffers()
-    if not len(values) or not text_buffer:
+    if not (text_buffer := values.buffers()[2]):
         return np.empty(0, np.uint32)
-    offsets = np.frombuffer(offset_buffer, np.int32, len(values) + 1, 4 * values.offset)
+    offsets = _offsets(values)
     text = np.frombuffer(text_buffer, np.uint8)[offsets[0] : offsets[-1]]
     offsets = offsets - offsets[0]
     if not (visible := text > ord(" ")).all():

@@ -43,4 +43,4 @@ def digest(text: str, bits: int = 63) -> int:
 
 
 def dice(left: frozenset[str], right: frozenset[str]) -> float:
-    return 2 * len(left & right) / max(len(left) + len(right), 1)
+    return 1.0 if left == right else 2 * len(left & right) / (len(left) + len(right))

@@ -11,6 +11,7 @@ from sqlalchemy.engine import Connection
 from tagger.catalogue.links.questions import ListedPair, answered_pairs, open_pairs
 from tagger.catalogue.store.editions import current_edition
 from tagger.evolve.engine import Settings, evolve
+from tagger.linking.duplicates import COMPARABLE
 from tagger.linking.jury import compare, duplicate_matcher
 from tagger.linking.matching.linkage import Candidates
 from tagger.linking.matching.matcher import Matcher, matcher_text
@@ -84,6 +85,6 @@ def retune_duplicates(db: Connection, rng: Random) -> Retuning | None:
         return None
     start = duplicate_matcher(current_edition(db).matcher)
     records = [(pair.left.listing.record(), pair.right.listing.record()) for pair, _ in answers]
-    tuning = tune_matcher(records, [same for _, same in answers], rng, start)
+    tuning = tune_matcher(records, [same for _, same in answers], rng, start, choices=COMPARABLE)
     text = None if tuning.matcher == start else matcher_text(tuning.matcher)
     return Retuning(len(answers), tuning.before or tuning.after, tuning.after, text)

@@ -15,13 +15,13 @@ def sketch(values):
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.lists(st.text(max_size=300), max_size=30), st.integers(0, 400), st.integers(1, 200))
-def test_batches_of_any_size_give_one_sketch(odd, count, size):
+@given(st.lists(st.text(max_size=300), max_size=30), st.integers(0, 400), st.integers(1, 200), st.integers(1, 3))
+def test_batches_of_any_size_give_one_sketch(odd, count, size, repeats):
     values = CODES[:48] + odd + CODES[:count]
     cells = pa.array(values)
     results = []
     for step in (size, len(values)):
-        gauge = sketch_gauge(observation(values), cells[:48])
+        gauge = sketch_gauge(observation(CODES[:48] * repeats), cells[:48])
         for start in range(0, len(values), step):
             gauge.add(cells[start : start + step])
         results.append(gauge.result())

@@ -19,7 +19,7 @@ from tagger.review.equivalence import Equivalence
 __all__ = ["Link", "load_links"]
 
 # Keeps a query's parameters within what SQLite allows.
-_AT_ONCE = 200
+_AT_ONCE = 100
 
 _NUMBERS = sa.bindparam("numbers", expanding=True)
 _CARDS = (
@@ -36,7 +36,7 @@ _DUPLICATES = sa.select(pair.c.first, pair.c.second, pair.c.probability, pair.c.
 
 
 def load_links(db: Connection, ids: Collection[str], *, include_private: bool = False) -> dict[str, list[Link]]:
-    """Each dataset's links, by kind and then best first, in seven queries for up to 200 datasets.
+    """Each dataset's links, by kind and then best first, in seven queries for up to 100 datasets.
 
     With `include_private`, the caller must drop the links to datasets that its viewer may not read.
     """

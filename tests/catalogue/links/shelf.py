@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 from functools import cache
 
 import pyarrow as pa
@@ -17,15 +18,20 @@ from tagger.catalogue.store.saving import Result, save_listings, save_results
 from tagger.catalogue.store.verdicts import save_verdicts
 from tagger.evidence.observation import ColumnObservation
 from tagger.linking.sketch import sketch_gauge
+from tagger.primitives.columns import column_type
 from tagger.review.verdicts import Subject, Verdict
 from tagger.tagging.results import Claim, TaggedColumn, TaggedTable
 
 WARDS = [f"E050{number:05}" for number in range(1200, 1240)]
+_TYPES = {}
 
 
 def observation(values, index=0, header=None):
     different = list(dict.fromkeys(filter(None, values)))
-    return ColumnObservation(index, header, "string", {}, tuple(different[:5]), sum(map(bool, values)), len(different))
+    # Typing a column is slow, and the tests' columns come in few shapes.
+    shape = re.sub(r"\d+", "9", re.sub(r"[a-z]+", "a", values[0]))
+    primitive = _TYPES.get(shape) or _TYPES.setdefault(shape, column_type(pa.array(values[:20])))
+    return ColumnObservation(index, header, primitive, {}, tuple(different[:5]), sum(map(bool, values)), len(different))
 
 
 @cache
