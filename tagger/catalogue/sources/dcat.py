@@ -61,7 +61,9 @@ class _Page:
 
     def catalogue(self) -> Node | None:
         parts = set(self._graph.objects(None, DCTERMS.hasPart))
-        return min((each for each in self._graph.subjects(RDF.type, DCAT.Catalog) if each not in parts), default=None)
+        return min(
+            (each for each in self._graph.subjects(RDF.type, DCAT.Catalog) if each not in parts), key=str, default=None
+        )
 
     def following(self) -> str:
         links = (each for name in (HYDRA.next, HYDRA.nextPage) for each in self._graph.objects(None, name))

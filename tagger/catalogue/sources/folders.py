@@ -34,7 +34,8 @@ def is_clutter(name: str) -> bool:
 def list_folder(root: Path, count: Counter, skipped: Path | None = None) -> Listing:
     """Each folder under `root` is a dataset. So is each loose file at the top, with those that share its stem."""
     root = root.resolve()
-    datasets, gaps, paths = [], [], {}
+    datasets, gaps = [], []
+    paths: dict[str, Path] = {}
 
     def unreadable(error: OSError) -> None:
         gaps.append(Gap(f"{Path(error.filename).as_uri()}/", clean_text(f"{error.filename}: {error.strerror}.")))

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 from urllib.parse import urljoin, urlsplit
+from xml.etree import ElementTree
 
 from rdflib import Dataset, Graph
 
@@ -61,6 +62,9 @@ class RdfReader:
             data: str | bytes = document.body.removeprefix(b"\xef\xbb\xbf")
             if syntax == "json-ld":
                 data = json.dumps(self._self_contained(json.loads(data), document.url))
+            elif syntax == "xml":
+                # ElementTree refuses external entities and bounds the others, which rdflib expands in quadratic time.
+                data = ElementTree.tostring(ElementTree.fromstring(data))
             # JSON-LD may put a catalogue in a named graph.
             graph = Dataset(default_union=True)
             graph.parse(data=data, format=syntax, publicID=document.url)

@@ -41,7 +41,8 @@ class Report:
         environment.filters |= {"web_address": _web_address, "percent": percent, "label": vocabulary.label}
         environment.globals |= {"neighbourhood_svg": neighbourhood_svg, "kinds": KIND_LABELS}
         self._dataset = environment.get_template("dataset.html")
-        self._frame: Any = environment.get_template("frame.html").module
+        frame: Any = environment.get_template("frame.html").module
+        self._frame = frame
         page = files(__package__) / "page"
         self._script = (page / "report.js").read_text(encoding="utf-8")
         self._concepts = {

@@ -97,16 +97,29 @@ def test_a_context_is_never_fetched_past_the_guard(web, untrusted, listed, tmp_p
     assert untrusted.asked == []
 
 
-def test_xml_entities_are_never_fetched(web, untrusted, listed, tmp_path):
+def with_entities(declared, used):
+    return f"""<?xml version="1.0"?><!DOCTYPE r [{declared}]>
+        <Dataset xmlns="http://www.w3.org/ns/dcat#" xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+          <title xmlns="http://purl.org/dc/terms/">&{used};</title></Dataset>"""
+
+
+def test_xml_entities_are_expanded_but_never_fetched(web, untrusted, listed, tmp_path):
+    web.pages["/feed"] = with_entities('<!ENTITY own "Trees">', "own")
+    assert listed("/feed").datasets[0].title == "Trees"
     (tmp_path / "note").write_text("local words")
     untrusted.pages["/note"] = "remote words"
-    web.pages["/feed"] = f"""<?xml version="1.0"?>
-        <!DOCTYPE r SYSTEM "{untrusted.url}/dtd" [<!ENTITY own "Trees">
-          <!ENTITY local SYSTEM "{(tmp_path / "note").as_uri()}"> <!ENTITY remote SYSTEM "{untrusted.url}/note">]>
-        <Dataset xmlns="http://www.w3.org/ns/dcat#" xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-          <title xmlns="http://purl.org/dc/terms/">&own;&local;&remote;</title></Dataset>"""
-    assert listed("/feed").datasets[0].title == "Trees"
+    for url in ((tmp_path / "note").as_uri(), f"{untrusted.url}/note"):
+        web.pages["/feed"] = with_entities(f'<!ENTITY note SYSTEM "{url}">', "note")
+        with pytest.raises(AutotagError, match="entity"):
+            listed("/feed")
     assert untrusted.asked == []
+
+
+def test_xml_entities_that_multiply_are_refused(web, listed):
+    nested = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(8))
+    web.pages["/feed"] = with_entities(f'<!ENTITY e0 "trees">{nested}', "e8")
+    with pytest.raises(AutotagError, match="amplification"):
+        listed("/feed")
 
 
 def test_a_saved_catalogue_is_read_but_its_files_are_not_local(listed, tmp_path):
