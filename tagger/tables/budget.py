@@ -19,6 +19,7 @@ class Budget:
         self.unpacked = 0
         self._members = 0
         self._held = 0
+        self._kept = 0
         self._deadline = time.monotonic() + limits.seconds
 
     def scratch_file(self) -> Path:
@@ -54,6 +55,11 @@ class Budget:
     def check_line(self, size: int) -> None:
         if size > self.limits.line_bytes:
             raise past_limit(f"This file has a line or record of more than {size_in_words(self.limits.line_bytes)}")
+
+    def keep(self, size: int) -> None:
+        """JSON that is not a list of records stays in memory, so all of it together counts as one record."""
+        self._kept += size
+        self.check_line(self._kept)
 
     def may_hold(self, size: int) -> bool:
         self._held += size

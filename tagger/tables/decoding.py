@@ -13,7 +13,7 @@ SAMPLE_BYTES = 4096
 _ASCII = bytes(range(128))
 _ESCAPED = re.compile("[\udc80-\udcff]")
 # How much likelier an encoding is on a portal than chardet assumes. It knows many that no spreadsheet saves.
-_PRIOR = (("windows-1252", 2.5), ("windows|utf|macroman|cp9[345]|shift|gb|big5|euc|koi8|tis|cp874", 1.0), ("", 0.1))
+_PRIOR = (("windows-1252|iso-8859-1$", 2.5), ("windows|utf|macroman|cp9[345]|shift|gb|big5|euc|koi8|tis|cp874", 1.0), ("", 0.1))
 
 
 def as_utf8(source: Source) -> Source:
@@ -45,9 +45,12 @@ def _encoding(sample: bytes) -> str:
         return "utf-8"
     import chardet
 
-    return max(chardet.detect_all(sample, ignore_threshold=True), key=_plausibility)["encoding"] or "utf-8"
+    name = max(chardet.detect_all(sample, ignore_threshold=True), key=_plausibility)["encoding"] or "utf-8"
+    # A euro sign or a curly quote may come after the sample.
+    return "cp1252" if name == "ISO-8859-1" else name
 
 
 def _plausibility(guess: Mapping[str, Any]) -> float:
     name = (guess["encoding"] or "").lower()
-    return guess["confidence"] * next(prior for names, prior in _PRIOR if re.match(names, name))
+    odds = guess["confidence"] / (1.001 - guess["confidence"])
+    return odds * next(prior for names, prior in _PRIOR if re.match(names, name))

@@ -42,24 +42,12 @@ def open_tables(
     """
     path = Path(path)
     with ExitStack() as cleanup:
-        budget = Budget(limits, cleanup)
         try:
-            whole = _regular_file(path, budget)
-            tables = _read(Source("", whole, 0, whole.stat().st_size, budget, truncated, headed), depth=0)
+            tables = _read(replace(Source.of(path, Budget(limits, cleanup)), truncated=truncated, headed=headed), 0)
         except OSError as error:
             raise _file_error(error, path) from error
         stem = PurePosixPath((path.name if name is None else name).removesuffix(".gz")).stem
         yield [_named(table, stem) for table in _without_notes(tables)]
-
-
-def _regular_file(path: Path, budget: Budget) -> Path:
-    """A pipe can be read only once, so it is copied."""
-    if path.is_file():
-        return path
-    with path.open("rb") as pipe, (copy := budget.scratch_file()).open("wb") as file:
-        while chunk := pipe.read(2**20):
-            budget.unpack(file.write(chunk))
-    return copy
 
 
 def _file_error(error: OSError, path: Path) -> FileError:
@@ -107,7 +95,7 @@ def _read_members(members: list[Source], depth: int) -> list[Table]:
                 raise
             errors.append(error)
     if len(members) > 1:
-        tables = [table for table in tables if len(table.sample[0])]
+        tables = [table for table in tables if len(table.sample[0]) + any(table.headers) > 1]
     if not tables:
         raise (
             errors[0] if len(errors) == len(members) == 1 else FileError("not-a-table", "This archive holds no table.")

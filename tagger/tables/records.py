@@ -1,7 +1,6 @@
 """A user's own tables, such as label and record files, read by column name and written back."""
 
 import csv
-import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from unicodedata import normalize
 from tagger.errors import AutotagError, FileError
 from tagger.tables.reading import open_tables
 from tagger.tables.table import Table
+from tagger.tables.text_files import replacing
 
 # A spreadsheet would run these as formulas. A signed number is harmless, and has to stay a number.
 _FORMULA = re.compile(r"(?![-+][\d.,]*(?:[eE][-+]?\d+)?\Z)'*(?:[\t\r]|\s*[-+=@])")
@@ -33,23 +33,11 @@ def read_records(path: Path | str, required: Sequence[str] = ()) -> dict[str, li
 
 
 def write_csv(path: Path | str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Replaces the file only once it is complete. No cell can run as a formula; `read_records` gives each back."""
-    path = Path(path)
-    in_place = path.is_symlink() or (path.exists() and not path.is_file())
-    draft = path if in_place else path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(map(_escaped, header))
-            writer.writerows(map(_escaped, row) for row in rows)
-        if not in_place:
-            draft.replace(path)
-    except OSError as error:
-        raise AutotagError(f"{path} cannot be written: {error.strerror}.") from error
-    finally:
-        if not in_place and draft.exists():
-            draft.unlink()
+    """No cell can run as a formula, and `read_records` gives each back as it was."""
+    with replacing(path) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(_escaped, header))
+        writer.writerows(map(_escaped, row) for row in rows)
 
 
 def _escaped(cell: object) -> object:

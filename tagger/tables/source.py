@@ -24,6 +24,15 @@ class Source:
     # The caller knows that there is a header, so only its place is in doubt.
     headed: bool = False
 
+    @classmethod
+    def of(cls, path: Path, budget: Budget) -> "Source":
+        """A whole file. A pipe can be read only once, so it is copied."""
+        if not path.is_file():
+            with path.open("rb") as pipe, (path := budget.scratch_file()).open("wb") as copy:
+                while chunk := pipe.read(SMALL_BYTES):
+                    budget.unpack(copy.write(chunk))
+        return cls("", path, 0, path.stat().st_size, budget)
+
     @property
     def size(self) -> int:
         return self.end - self.start

@@ -9,6 +9,7 @@ from itertools import islice, zip_longest
 import pyarrow as pa
 import pyarrow.csv
 
+from tagger.tables.budget import past_limit
 from tagger.tables.delimited.dialect import Dialect
 from tagger.tables.delimited.quoting import whole_rows
 from tagger.tables.sampling import batch_of, blanks
@@ -16,6 +17,8 @@ from tagger.tables.source import Source
 
 # Ragged rows are padded this many cells at a time.
 PADDED_CELLS = 1_000_000
+# A block with more cells than this is all but empty: a few bytes would stand for gigabytes.
+MOST_PADDED = 30_000_000
 
 
 def blocks(source: Source, dialect: Dialect, size: int) -> Iterator[tuple[bytes, bool]]:
@@ -49,21 +52,36 @@ def tidied(block: bytes, dialect: Dialect) -> bytes:
 
 
 def rows_of(block: bytes, dialect: Dialect) -> Iterator[list[str]]:
+    """A run of empty rows is given as one."""
     # The limit on a line's length has been applied already.
     csv.field_size_limit(2**31 - 1)
     lines = io.TextIOWrapper(io.BytesIO(block), "utf-8", "replace", newline="")
-    return csv.reader(lines, delimiter=dialect.delimiter, quotechar=dialect.quote)
+    gap = False
+    for row in csv.reader(lines, delimiter=dialect.delimiter, quotechar=dialect.quote):
+        after_gap, gap = gap, not any(row)
+        if not (gap and after_gap):
+            yield row
+
+
+def _padded_cells(block: bytes, width: int) -> int:
+    return (block.count(b"\n") + block.count(b"\r")) * width if len(block) * width > MOST_PADDED else 0
 
 
 def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int] = ()) -> pa.RecordBatch | None:
     """The quick way, for all columns or those at `places`. None unless every row is this wide, and valid UTF-8."""
+    # pyarrow gives an empty line a cell in every column.
+    if width > 16 and not places and _padded_cells(block, width) > MOST_PADDED:
+        return None
     names = [str(place) for place in range(width)]
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(block),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
             pyarrow.csv.ParseOptions(
-                delimiter=dialect.delimiter, quote_char=dialect.quote, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=dialect.delimiter,
+                quote_char=dialect.quote,
+                newlines_in_values=True,
+                ignore_empty_lines=bool(places),
             ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
@@ -81,8 +99,10 @@ def parse(block: bytes, dialect: Dialect, width: int) -> Iterator[pa.RecordBatch
     if (batch := parse_even(block, dialect, width)) is not None:
         yield batch
         return
-    rows = rows_of(block, dialect)
+    rows, cells = rows_of(block, dialect), 0
     while some := list(islice(rows, max(1, PADDED_CELLS // width))):
+        if (cells := cells + len(some) * width) > MOST_PADDED + len(block):
+            raise past_limit(f"This table has {width:,} columns and a great many rows that are all but empty")
         yield batch_of_rows(some, width)
 
 

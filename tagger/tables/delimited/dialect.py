@@ -58,7 +58,7 @@ def _scores(lines: list[str]) -> dict[str, float]:
 
 
 def _lines(text: str) -> list[str]:
-    return [line for line in text.replace("\r", "\n").split("\n") if line.strip()]
+    return [line for line in text.replace("\r", "\n").split("\n") if line.strip(" \t\x1a")]
 
 
 def _steadiness(lines: list[str], delimiter: str) -> float:

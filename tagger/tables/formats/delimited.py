@@ -1,17 +1,19 @@
 """CSV and its relatives. A small file is read once and kept; a large one is sampled, and streamed for each scan."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress
 
+import numpy as np
 import pyarrow as pa
 
 from tagger.tables.delimited.blocks import batch_of_rows, blocks, parse, parse_even, rows_of, tidied
 from tagger.tables.delimited.dialect import Dialect, find_dialect
 from tagger.tables.delimited.quoting import whole_rows
 from tagger.tables.layout.grid import Layout, find_layout, tables_in_grid
+from tagger.tables.layout.sieve import blank_rows
 from tagger.tables.limits import MEGABYTE
 from tagger.tables.sampling import sample_of, sample_size, spread
 from tagger.tables.source import Source
@@ -34,7 +36,10 @@ def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table
     if whole and complete:
         return [replace(table, truncated=source.truncated) for table in tables_in_grid(grid, source)]
     layout = find_layout(grid, source.headed)
-    return [_Stream(source, dialect, layout, grid.num_columns).table(grid)] if layout else []
+    if not layout:
+        return []
+    above = int((~blank_rows(grid.slice(0, layout.start))).sum())
+    return [_Stream(source, dialect, layout, grid.num_columns, above).table(grid)]
 
 
 def _first_lines(source: Source, size: int) -> str:
@@ -54,9 +59,9 @@ def _grid(block: bytes, dialect: Dialect, source: Source) -> tuple[pa.RecordBatc
     width = 1
     for row in rows_of(block, dialect):
         # Spreadsheets save thousands of empty cells at the end of each row.
-        if len(row) > widest:
-            source.budget.check_columns(len(row) if any(islice(row, widest, None)) else widest)
-            del row[widest:]
+        if len(row) > width:
+            del row[next(compress(range(len(row), 0, -1), reversed(row)), 0) :]
+            source.budget.check_columns(len(row))
         width = max(width, len(row))
         rows.append(row)
         if len(rows) * width > HELD_CELLS:
@@ -70,6 +75,8 @@ class _Stream:
     dialect: Dialect
     layout: Layout
     width: int
+    # The rows above the data, not counting blank ones.
+    above: int
 
     def table(self, head: pa.RecordBatch) -> Table:
         sieve = self.layout.sieve
@@ -90,15 +97,18 @@ class _Stream:
 
     def _spread_rows(self, head_rows: int) -> list[list[str]]:
         each = -(-sample_size(self.width) // WINDOWS)
-        window = min(HEAD_BYTES * (2 * each + 2) // max(head_rows, 1), HEAD_BYTES // 4, self.source.size // WINDOWS)
-        rows: list[list[str]] = []
+        window = min(HEAD_BYTES * (2 * each + 3) // max(head_rows, 1), HEAD_BYTES // 4, self.source.size // WINDOWS)
+        windows = []
         for offset in spread(self.source.size - 2 * window, WINDOWS).tolist():
             lines = self.source.read(window, window + offset).splitlines(keepends=True)[1:]
             block = tidied(whole_rows(b"".join(lines), self.dialect, last=False)[0], self.dialect)
-            # A window may open inside a quoted cell, and then its rows have the wrong width.
-            fitting = (row for row in rows_of(block, self.dialect) if len(row) > self.layout.sieve.last_usual)
-            rows += islice(fitting, each)
-        return rows
+            windows.append(list(rows_of(block, self.dialect))[1:][-2 * each :])
+        # A window may open inside a quoted cell, and then its first rows have some odd width.
+        widths = Counter(len(row) for rows in windows for row in rows)
+        usual = {
+            width for width, count in widths.items() if width > self.layout.sieve.last_usual and count > WINDOWS / 5
+        }
+        return [row for rows in windows for row in [row for row in rows if len(row) in usual][-each:]]
 
     def _scan(self, places: list[int]) -> Iterator[pa.RecordBatch]:
         # pyarrow lets go of the interpreter, so blocks are parsed while the caller works on earlier ones.
@@ -116,7 +126,7 @@ class _Stream:
             batch = parse_even(block, self.dialect, self.width, wanted)
             if batch is not None and not sieve.suspects(batch.column(0)).any():
                 return iter([batch.select([wanted.index(place) for place in places])])
-        return (batch.select(places) for batch in self._sifted(block, self.layout.start if first else 0, last))
+        return (batch.select(places) for batch in self._sifted(block, self.above if first else 0, last))
 
     def _sifted(self, block: bytes, skip: int, last: bool) -> Iterator[pa.RecordBatch]:
         sieve = self.layout.sieve
@@ -124,5 +134,8 @@ class _Stream:
         batch = next(batches, None)
         while batch is not None:
             self.source.budget.seconds_left()
-            body, skip, batch = batch.slice(min(skip, len(batch))), max(0, skip - len(batch)), next(batches, None)
+            body, batch = batch, next(batches, None)
+            if skip:
+                heading = np.flatnonzero(~blank_rows(body))[:skip]
+                body, skip = body.slice(heading.max(initial=-1) + 1), skip - len(heading)
             yield sieve.sift(sieve.without_footer(body) if last and batch is None else body)

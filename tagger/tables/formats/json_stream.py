@@ -28,7 +28,6 @@ class JsonStream:
         self._place = 0
         self._lines = 0
         self._ended = False
-        self._kept = 0
 
     def peek(self) -> str:
         """The first character of what comes next, or "" at the end."""
@@ -46,7 +45,7 @@ class JsonStream:
             self._read_more()
         if opening not in "[{" or depth > DEEPEST:
             return self._record(keep=True)
-        if (value := self._decode(keep=True)) is not _TOO_LONG:
+        if (value := self._decode(keep=depth > 0)) is not _TOO_LONG:
             return value
         self._place += 1
         if opening == "[":
@@ -97,9 +96,7 @@ class JsonStream:
             return _TOO_LONG
         if isinstance(value, str) and end > len(self._text) - 64 and not self._ended:
             return _TOO_LONG
-        # What is not gathered stays in memory, so all of it together counts as one record.
-        self._kept += (end - self._place) * keep
-        self._budget.check_line(0 if keep and self._kept <= WINDOW else self._kept if keep else end - self._place)
+        (self._budget.keep if keep else self._budget.check_line)(end - self._place)
         self._place = end
         return value
 

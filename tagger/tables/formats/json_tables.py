@@ -51,12 +51,14 @@ def read_json(source: Source) -> list[Table]:
     return tables
 
 
-def _gather(batches: Iterable[list[Any]], budget: Budget) -> Spool | _Rows | None:
+def _gather(batches: Iterable[list[Any]], budget: Budget) -> Spool | _Rows | list[Any]:
     """Whichever the first batch has more of, objects or arrays, are the rows."""
     batches = iter(batches)
     first = next(batches, [])
     objects, arrays = (sum(isinstance(item, kind) for item in first) for kind in (dict, list))
     batches = chain([first], batches)
+    if not objects and not arrays:
+        return _values(batches, budget)
     if objects > arrays:
         spool = Spool(budget)
         for batch in batches:
@@ -69,7 +71,16 @@ def _gather(batches: Iterable[list[Any]], budget: Budget) -> Spool | _Rows | Non
             rows = [item for item in batch if isinstance(item, list)]
             width = max([width, *map(len, rows)])
             csv.writer(file).writerows(map(value_as_text, row) for row in rows)
-    return _Rows(path, width) if width else None
+    return _Rows(path, width)
+
+
+def _values(batches: Iterable[list[Any]], budget: Budget) -> list[Any]:
+    """Plain values may be one column of a table, and are kept until the others are known."""
+    values: list[Any] = []
+    for batch in batches:
+        values += batch
+        budget.keep(8 * len(batch))
+    return values
 
 
 def _tables(value: Any, source: Source, path: tuple[str, ...], names: Any = None) -> Iterator[Table]:

@@ -14,6 +14,7 @@ from tagger.tables.budget import Budget, past_limit
 from tagger.tables.isolated.number_formats import NumberFormat, column_formats
 from tagger.tables.kinds import damaged, encrypted, not_a_table
 
+CELL_BYTES = 32
 Sheets = Iterator[tuple[str, Iterable[Sequence[Any]]]]
 
 
@@ -64,6 +65,9 @@ def _calamine(path: Path, budget: Budget) -> Sheets:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.start:
                 budget.check_columns(sheet.start[1] + sheet.width)
+                # One stray cell in a far corner makes a sheet of billions of empty ones.
+                if (sheet.start[0] + sheet.height) * sheet.width * CELL_BYTES > budget.limits.memory_bytes:
+                    raise past_limit(f"A sheet spans {sheet.height:,} rows and {sheet.width:,} columns")
                 margin = [""] * sheet.start[1]
                 yield about.name, map(margin.__add__, sheet.iter_rows()) if margin else sheet.iter_rows()
 
@@ -116,8 +120,11 @@ def _write(
     with output.open("w", encoding="utf-8", errors="replace", newline="") as file:
         write = csv.writer(file).writerow
         for name, rows in sheets:
-            start = file.tell()
+            start, gap = file.tell(), False
             for number, row in enumerate(rows):
+                after_gap, gap = gap, row.count("") == len(row)
+                if gap and after_gap:
+                    continue
                 cells = [cell if type(cell) is str else _AS_TEXT.get(type(cell), str)(cell) for cell in row]
                 for shown in formats.get(name, ()):
                     if number >= shown.first_row and shown.place < len(row) and type(row[shown.place]) in (int, float):

@@ -44,9 +44,9 @@ class Body:
     def is_empty_below(self, row: Row, place: int) -> bool:
         return not any(other.cells[place] for other in self.rows if other.number > row.number)
 
-    def holds_figures(self, place: int) -> bool:
+    def holds(self, place: int, kinds: Sequence[str] = FIGURES) -> bool:
         shapes = self.shapes[place]
-        return sum(map(shapes.count, FIGURES)) > (len(shapes) - shapes.count(BLANK) - shapes.count(PLACEHOLDER)) / 2
+        return sum(map(shapes.count, kinds)) > (len(shapes) - shapes.count(BLANK) - shapes.count(PLACEHOLDER)) / 2
 
 
 def _cell_odds(cell: str, shape: str, cells: tuple[str, ...], shapes: tuple[str, ...]) -> float:

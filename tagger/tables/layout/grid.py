@@ -6,7 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from tagger.primitives.texts import flags
 from tagger.tables.layout.body import Body
 from tagger.tables.layout.heading import SURE, find_heading
 from tagger.tables.layout.plain import plain_header
@@ -32,6 +34,11 @@ class Layout:
     odds: float
     sieve: Sieve
 
+    @property
+    def is_sure(self) -> bool:
+        named = sum(map(bool, self.headers))
+        return named > 1 and self.odds >= min(SURE, named)
+
     def places(self, rows: pa.RecordBatch) -> list[int]:
         """The columns of the table: all but the empty, unnamed ones at either side."""
         places = range(len(self.headers))
@@ -48,6 +55,7 @@ def find_layout(grid: pa.RecordBatch, headed: bool, filled: np.ndarray | None = 
     filled = np.flatnonzero(~blank_rows(grid)) if filled is None else filled
     if not len(filled):
         return None
+    filled = filled[_comments(grid.column(0), filled) :]
     rest = filled[TOP_ROWS:]
     rows = rows_at(grid, np.concatenate([filled[:TOP_ROWS], rest[spread(len(rest), BODY_ROWS)]]))
 
@@ -58,7 +66,14 @@ def find_layout(grid: pa.RecordBatch, headed: bool, filled: np.ndarray | None = 
 
     heading = find_heading(top(), Body(rows), headed)
     data = [row for row in rows if row.number >= heading.start]
-    return Layout(heading.names, heading.start, heading.odds, Sieve(Body(data or rows), heading.rows))
+    return Layout(heading.names, heading.start, heading.odds, Sieve(Body(data or rows), heading.rows, headed))
+
+
+def _comments(cells: pa.StringArray, filled: np.ndarray) -> int:
+    """How many comment lines to pass over at the top. The last of them may be the header, so it is kept."""
+    if not cells[filled[0]].as_py().startswith("#"):
+        return 0
+    return max(0, int(flags(pc.match_substring_regex(cells, r"^#(?:\W|$)"))[filled].argmin()) - 1)
 
 
 def tables_in_grid(grid: pa.RecordBatch, source: Source) -> list[Table]:
@@ -88,19 +103,18 @@ def _later_tables(grid: pa.RecordBatch, filled: np.ndarray) -> list[int]:
     top = 0
     for section in sections[1:]:
         layout = find_layout(grid, False, section) if len(section) > 1 else None
-        if not layout or layout.odds < SURE or layout.start > section[-1] or sum(map(bool, layout.headers)) < 2:
+        if not layout or layout.start > section[-1] or not layout.is_sure:
             continue
         above = find_layout(grid, False, filled[(filled >= top) & (filled < section[0])])
         # Sub-headings and units may come after a gap too, but they leave the first column unnamed.
-        if above and layout.headers != above.headers and (above.odds < SURE or layout.headers[layout.sieve.anchor]):
+        if above and layout.headers != above.headers and (not above.is_sure or layout.headers[layout.sieve.anchor]):
             starts.append(top := int(section[0]))
     return starts
 
 
 def _is_preamble(rows: pa.RecordBatch, layout: Layout) -> bool:
     count = int((~blank_rows(rows)).sum())
-    named = sum(map(bool, layout.headers))
-    return count < 2 or (count < 20 and (layout.odds < SURE or named < 2))
+    return count < 2 or (count < 20 and not layout.is_sure)
 
 
 def _sifted_table(name: str, rows: pa.RecordBatch, layout: Layout) -> Table:

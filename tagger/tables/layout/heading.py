@@ -38,7 +38,7 @@ def find_heading(rows: Iterable[Row], body: Body, headed: bool) -> Heading:
         if row.filled < min(2, body.filled) or (_is_hashtags(row) and best):
             continue
         odds = _odds(row, body)
-        if best is None or _displaces(row, odds, best, best_odds, body):
+        if best is None or _displaces(row, odds, best, best_odds, body, after_data=plain > 0):
             best, best_odds, plain = row, odds, 0
         elif odds < SURE and row.filled >= 0.6 * body.filled:
             plain += 1
@@ -51,7 +51,7 @@ def find_heading(rows: Iterable[Row], body: Body, headed: bool) -> Heading:
         first = next(data, best)
         return Heading((None,) * len(best.cells), (), first.number, best_odds)
     seen += islice(rows, 3)
-    return _around(seen, seen.index(best), body, best_odds)
+    return _around(seen, seen.index(best), body, best_odds, headed)
 
 
 def _odds(row: Row, body: Body) -> float:
@@ -62,15 +62,20 @@ def _odds(row: Row, body: Body) -> float:
     return odds
 
 
-def _displaces(row: Row, odds: float, best: Row, best_odds: float, body: Body) -> bool:
+def _displaces(row: Row, odds: float, best: Row, best_odds: float, body: Body, after_data: bool) -> bool:
     """Whether a later row is the header, and the best so far only a title or a line about the table."""
+    if row.cells == best.cells:
+        return False
     sparse = best.filled < 0.6 * body.filled <= row.filled
     if sparse and best_odds < SURE:
         return odds + PRIOR > 0 or (best_odds + PRIOR <= 0 and best.filled <= 2)
     if odds < min(SURE, 0.8 * body.filled) or (odds < 2 * SURE and min(body.heading_odds(row)) < -1):
         return False
-    if odds > best_odds + 1 and row.filled >= best.filled:
+    pair = row.number == best.number + 1 and row.filled == best.filled > 2 and best_odds > 0
+    if odds > best_odds + 1 and row.filled >= best.filled and not pair:
         return odds >= row.filled or best_odds + PRIOR <= 0 or row.filled > best.filled
+    if after_data and best.filled > 2:
+        return False
     return odds >= best_odds - 1 and not _is_units(row, body) and _reads_as_preamble(best, row, body)
 
 
@@ -82,11 +87,12 @@ def _reads_as_preamble(upper: Row, lower: Row, body: Body) -> bool:
         or len(set(upper.cells)) < len(set(lower.cells))
         or ("long" in upper.shapes and "long" not in lower.shapes)
         or upper.cells[0].startswith("#")
+        or (upper.filled == 2 and upper.number > 0)
         or (overhangs and lower.filled < upper.filled)
     )
 
 
-def _around(seen: Sequence[Row], place: int, body: Body, odds: float) -> Heading:
+def _around(seen: Sequence[Row], place: int, body: Body, odds: float, headed: bool) -> Heading:
     """Takes in group names above the header, and sub-headings, units and hashtags below it."""
     header = seen[place]
     rows, names = [header], header.cells
@@ -97,7 +103,7 @@ def _around(seen: Sequence[Row], place: int, body: Body, odds: float) -> Heading
     for row in seen[place + 1 : place + 4]:
         if _is_hashtags(row) or row.cells == header.cells or _is_units(row, body):
             rows.append(row)
-        elif row.number == rows[-1].number + 1 and _is_subheading(row, body):
+        elif not headed and row.number == rows[-1].number + 1 and _is_subheading(row, body):
             rows.append(row)
             if any(cell and not name for cell, name in zip(row.cells, names, strict=True)) or _repeats(names):
                 names = _merged(names, row, body)
@@ -128,7 +134,7 @@ def _is_hashtags(row: Row) -> bool:
 
 
 def _over_figures(row: Row, body: Body) -> list[int]:
-    return [place for place, cell in enumerate(row.cells) if cell and body.holds_figures(place)]
+    return [place for place, cell in enumerate(row.cells) if cell and body.holds(place)]
 
 
 def _is_units(row: Row, body: Body) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.numbers import number_format
 from tagger.primitives.texts import flags
 from tagger.tables.layout.body import Body
-from tagger.tables.layout.shapes import BLANK, FIGURES, PLACEHOLDER, Row, rows_at
+from tagger.tables.layout.shapes import BLANK, FIGURES, NUMBER, PLACEHOLDER, Row, rows_at
 
 FOOTER_ROWS = 100
 
@@ -52,8 +53,16 @@ def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
     return found
 
 
+def _adds_up(cells: pa.StringArray) -> bool:
+    """Whether the last cell is the sum of the others."""
+    numbers = number_format(cells).parse(cells)
+    return bool(np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-3))
+
+
 class Sieve:
-    def __init__(self, body: Body, heading: Sequence[Row]) -> None:
+    def __init__(self, body: Body, heading: Sequence[Row], cautious: bool) -> None:
+        """A cautious sieve is for a user's own records, where a row kept in error does less harm than one lost."""
+        self._cautious = cautious
         self._body = body
         self._heading = heading
         # Every row to be taken out gives itself away in this one column, so a scan need not read the others.
@@ -73,9 +82,9 @@ class Sieve:
         # "Total" is also a value, as in "Sex: Total", but then the row is as full as any other.
         gaps = np.zeros(len(lines), bool)
         for place in self._body.usual:
-            if not self._body.holds_figures(place) or place == self.anchor:
+            if not self._body.holds(place, [NUMBER]) or place == self.anchor:
                 gaps |= pc.binary_length(columns[place]).to_numpy() == 0
-        totals = gaps & flags(pc.match_substring_regex(lines, _TOTAL_ROW))
+        totals = gaps & flags(pc.match_substring_regex(lines, _TOTAL_ROW)) & (not self._cautious)
         unwanted[unwanted] = totals | flags(pc.or_(pc.match_substring_regex(lines, _RULE), pc.is_in(lines, headers)))
         return batch.filter(pa.array(~unwanted))
 
@@ -100,12 +109,20 @@ class Sieve:
         words = [place for place, shape in enumerate(row.shapes) if shape not in (BLANK, PLACEHOLDER, *FIGURES)]
         if len(words) != 1 or row.filled < 2 or not _PLAIN_TOTAL.fullmatch(label := row.cells[words[0]]):
             return False
+        if self._cautious:
+            return any(
+                _adds_up(batch.column(p).slice(0, row.number + 1)) for p, s in enumerate(row.shapes) if s == NUMBER
+            )
         return pc.equal(batch.column(words[0]), label).true_count <= 1
 
     def _is_misfit(self, row: Row) -> bool:
         """Whether a row with few cells is a note, rather than a record of which little is known."""
         cell, shape = row.cells[self.anchor], row.shapes[self.anchor]
+        if self._cautious:
+            return False
+        if not cell or _NOTE.match(cell):
+            return True
         others = [other for other in self._body.rows if other.number != row.number]
         longest = max((len(other.cells[self.anchor]) for other in others), default=0)
         alike = any((other.shapes[self.anchor] in FIGURES) == (shape in FIGURES) for other in others)
-        return not cell or not alike or len(cell) > 1.5 * longest + 5 or bool(_NOTE.match(cell))
+        return bool(others) and (not alike or len(cell) > max(1.5 * longest, 25))
