@@ -16,9 +16,11 @@ _LOOKED_AT = 5
 _FINE_DEGREES = re.compile(r"[-+]?(?:1[0-7]\d|\d?\d)?[.,]\d{4,}$")
 _DEGREES_HEADER = re.compile(r"(?<![a-z])(?:lat|lon|lng|breedte|lengtegraad|[xy](?![a-z]))|itud|coord", re.IGNORECASE)
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d(?:\d{4,6}|\.0)?$")
+# Dates count as text where most are "9999-12-31", or each is followed by a remark.
+_STARTS_WITH_DATE = re.compile(r"(?:\d{4}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})(?:[ T]|$)")
 _DATE_HEADER = re.compile(r"date|datum|fecha|timestamp", re.IGNORECASE)
 _YEAR_OR_MONTH = re.compile(r"(?:1,?[5-9]|2,?[01])\d\d(?:\.?[01]\d|\.0)?$")
-_HOLDS_YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)|^[^\W\d]{2,9}[- '’]?\d\d$")
+_HOLDS_YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)|^[^\W\d]{2,9}[- '’]?\d\d(?!\d)")
 # A period is parsed in Python, which suits only columns whose values repeat, or are few.
 _MOST_PERIODS = 600
 
@@ -45,6 +47,8 @@ def extent_gauge(column: ColumnObservation, sample: pa.StringArray) -> Gauge | N
             return DegreeGauge(sample)
     if column.primitive == "geometry" or (column.primitive == "string" and any(map(ends_in_pair, examples))):
         return GeometryGauge(column.examples)
+    if column.primitive == "string" and _mostly(_STARTS_WITH_DATE.match, examples):
+        return DateGauge(next(filter(_STARTS_WITH_DATE.match, examples)), sample)
     if column.primitive == "string" and column.distinct <= _MOST_PERIODS and _mostly(_is_period, examples):
         return PeriodGauge()
     return None
@@ -55,4 +59,5 @@ def _is_period(text: str) -> bool:
 
 
 def _mostly(test: Callable[[str], object], examples: Sequence[str]) -> bool:
-    return 2 * sum(1 for example in examples if test(example)) >= len(examples)
+    """Most columns are turned away by their first three values."""
+    return any(map(test, examples[:3])) and 2 * sum(map(bool, map(test, examples))) >= len(examples)

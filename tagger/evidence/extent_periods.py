@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date
+from functools import lru_cache
 
 from tagger.primitives.conventions import CONVENTIONS
 
@@ -14,9 +15,10 @@ _PERIOD = re.compile(
 _YEARS = re.compile(rf"(?<!\d)({_YEAR})(?:[-–/]({_YEAR}|\d\d))?(?!\d)")
 _QUARTER = re.compile(r"(?<![a-z])(?:q|qtr|quarter|kw|t|trimestre) ?0?([1-4])(?!\d)")
 _WEEK = re.compile(r"(?<![a-z])(?:w|wk|week) ?(\d\d?)(?!\d)")
-_SHORT_YEAR = re.compile(r"(fy|[^\W\d]{3,9})[- '’]?(\d\d)")
+_SHORT_YEAR = re.compile(r"(fy|[^\W\d]{3,9})[- '’]?(\d\d)([-/]\d\d| ?q[1-4])?")
 
 
+@lru_cache(maxsize=4096)
 def period_span(text: str) -> tuple[date, date] | None:
     """The first and last day of a year, month, quarter, week or run of years."""
     text = text.strip().lower()[:60].removesuffix(".0")
@@ -27,7 +29,7 @@ def period_span(text: str) -> tuple[date, date] | None:
         if not ("/" in text and found["year"] and month == (year + 1) % 100):
             return _months(year, month, month)
     if (found := _SHORT_YEAR.fullmatch(text)) and (found[1] == "fy" or found[1] in CONVENTIONS.months):
-        text = f"{found[1]} {(19 if found[2] >= '69' else 20)}{found[2]}"
+        text = f"{found[1]} {(19 if found[2] >= '69' else 20)}{found[2]}{found[3] or ''}"
     years: list[int] = []
     for first, last in _YEARS.findall(text):
         years.append(int(first))

@@ -65,7 +65,7 @@ class GeometryGauge:
     def add(self, cells: pa.StringArray) -> None:
         pairs = self._vertices(cells) if self._shapes else _last_two_numbers(cells)
         first, second = np.abs(pairs)
-        real = (np.maximum(first, second) > _ZERO) & (np.maximum(first, second) <= 180)
+        real = (np.maximum(first, second) > _ZERO) & (first * second != 0) & (np.maximum(first, second) <= 180)
         if self._bare:
             # An address with no coordinates may still end in two whole numbers.
             real &= (first != np.floor(first)) | (second != np.floor(second))
@@ -92,7 +92,7 @@ class GeometryGauge:
 
 
 def ends_in_pair(text: str) -> bool:
-    return bool(_PAIR.search(text[-60:]))
+    return "." in text and bool(_PAIR.search(text[-60:]))
 
 
 def _plain_numbers(cells: pa.StringArray) -> np.ndarray | None:

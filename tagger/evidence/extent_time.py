@@ -41,11 +41,11 @@ class DateGauge:
         self._sample = sample
         self._spread = Spread(_DAYS)
         self._iso = bool(_ISO.match(example))
-        self._has_clock = ":" in example
+        self._has_more = ":" in example or " " in example
         self._layout = "%Y-%m-%d" if self._iso else self._common_layout(example)
 
     def add(self, cells: pa.StringArray) -> None:
-        texts, counts = _tally(self._without_clock(cells) if self._layout else cells)
+        texts, counts = _tally(self._day_parts(cells) if self._layout else cells)
         days = _strptime(texts, self._layout) if self._layout else np.full(len(texts), np.nan)
         # A year in two digits, read as one in four, is missed too.
         missed = np.flatnonzero(~(days >= _DAYS.lowest))
@@ -68,12 +68,12 @@ class DateGauge:
         if not (found := _IN_FIGURES.match(example)):
             return None
         layouts = [found[1].join((*order, _year_code(found[2]))) for order in (("%d", "%m"), ("%m", "%d"))]
-        texts = self._without_clock(self._sample)
+        texts = self._day_parts(self._sample)
         day_first, month_first = (pc.strptime(texts, layout, "s", error_is_null=True).null_count for layout in layouts)
         return layouts[day_first > month_first if day_first != month_first else not self._format.day_first]
 
-    def _without_clock(self, cells: pa.StringArray) -> pa.StringArray:
-        if not self._has_clock:
+    def _day_parts(self, cells: pa.StringArray) -> pa.StringArray:
+        if not self._has_more:
             return cells
         cells = pc.ascii_ltrim_whitespace(cells)
         if self._iso:

@@ -11,15 +11,16 @@ Span = tuple[str, str]
 Box = tuple[float, float, float, float]
 
 TIME_TAGS_FINEST_FIRST = ("date", "period", "year")
-# How old a thing is, or when it runs out, is not when the rows were recorded.
+# How old a thing is says nothing of when the rows were recorded.
 _LIFETIME = re.compile(
     r"built|bouwjaar|constructed|construction.?year|year.?of.?constr|ann.e.de.constr|founded|established|manufactur"
-    r"|(model|veh[a-z]*).?y(ea)?r|expir|vencim|valid.?(to|until)",
+    r"|(model|veh[a-z]*).?y(ea)?r",
     re.IGNORECASE,
 )
-# When the file was touched stands in only where nothing else gives a time.
-_HOUSEKEEPING = re.compile(
-    r"updated?(?![a-z])|modif|edited|extract|refresh|upload|load.?date|mise.?.?.?jour|actualiza|(?<![a-z])maj(?![a-z])",
+# When the file was touched, or when something will run out, stands in only where nothing else gives a time.
+_INCIDENTAL = re.compile(
+    r"updated?(?![a-z])|modif|edited|extract|refresh|upload|load.?date|mise.?.?.?jour|actualiza|(?<![a-z])maj(?![a-z])"
+    r"|expir|vencim|valid.?(to|until)|maturity|lapse|(?<![a-z])due",
     re.IGNORECASE,
 )
 
@@ -46,17 +47,17 @@ def merge_coverage(coverages: Iterable[Coverage]) -> Coverage:
 
 def _time_span(tagged: Mapping[str, list[tuple[str, Extent]]]) -> Span | None:
     recorded: Span | None = None
-    touched: Span | None = None
+    incidental: Span | None = None
     for tag in TIME_TAGS_FINEST_FIRST:
         finer = recorded
         for header, extent in tagged.get(tag, ()):
             if not extent.days or is_about_birth(header) or _LIFETIME.search(header):
                 continue
-            if _HOUSEKEEPING.search(header):
-                touched = _join(touched, extent.days)
+            if _INCIDENTAL.search(header):
+                incidental = _join(incidental, extent.days)
             elif not (finer and _restates(extent.days, finer)):
                 recorded = _join(recorded, extent.days)
-    return recorded or touched
+    return recorded or incidental
 
 
 def _join(span: Span | None, other: Span) -> Span:

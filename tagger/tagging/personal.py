@@ -1,6 +1,7 @@
 """Whether a table seems to describe identifiable people. In doubt, it says so: only editors are told."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from tagger.evidence.observation import ColumnObservation
@@ -12,8 +13,7 @@ _PERSONAL_NUMBER = re.compile(
     r"|(?<![a-z])(ssn|nino|bsn|dni|c[eé]dula$)(?![a-z])",
     re.IGNORECASE,
 )
-_NAMED_MAILBOX = re.compile(r"[^\W\d_]+[._][^\W\d_]{2,}\d*@")
-_ONE_WORD = re.compile(r"[^\s,.]+$")
+_TWO_PART_MAILBOX = re.compile(r"([^\W\d_]+)[._]([^\W\d_]{2,})\d*@")
 
 TRAITS = frozenset({"gender", "ethnicity", "age", "birth"})
 REACHABLE = frozenset({"email", "phone", "iban", "ip-address"})
@@ -40,7 +40,7 @@ def describes_people(columns: Sequence[TaggedColumn], observed: Sequence[ColumnO
     # A phone number is as often a library's as a person's, so it is not enough alone.
     if varied & (REACHABLE - {"phone"}) and not holding.keys() & {"organisation", "url"}:
         return True
-    if "email" in varied and any(_mostly(_NAMED_MAILBOX, column) for column in holding["email"]):
+    if "email" in varied and any(map(_names_in_mailboxes, holding["email"])):
         return True
     # Without a name, a trait and a doorstep still single someone out.
     if TRAITS & holding.keys() and varied & (REACHABLE | {"street-address"}):
@@ -62,7 +62,7 @@ def _names_people(holding: dict[str, list[ColumnObservation]], varied: set[str])
     if "person-name" not in varied:
         # A few names, repeated, are those of inspectors or officers, unless the table says more about them.
         return bool(names and holding.keys() & (TRAITS | {"job-title", "email"}))
-    if len(names) > 1 or not _mostly(_ONE_WORD, names[0]):
+    if len(names) > 1 or 2 * sum(map(_is_one_word, names[0].examples)) <= len(names[0].examples):
         return True
     # One word each, as in a ranking of babies' names, identifies nobody without something more.
     return bool(holding.keys() & (REACHABLE | {"birth", "job-title", "street-address", "postcode", "money", "date"}))
@@ -72,5 +72,12 @@ def _tells_rows_apart(column: ColumnObservation) -> bool:
     return column.distinct >= min(MANY_VALUES, VARIED_SHARE * column.filled)
 
 
-def _mostly(pattern: re.Pattern[str], column: ColumnObservation) -> bool:
-    return 2 * sum(bool(pattern.match(value.strip())) for value in column.examples) > len(column.examples)
+def _names_in_mailboxes(column: ColumnObservation) -> bool:
+    """True of "ada.okoro@", but not of "north.library@" and "south.library@", which share a part."""
+    named = [found.groups() for value in column.examples if (found := _TWO_PART_MAILBOX.match(value.lower()))]
+    shared = max(Counter(part for parts in named for part in parts).values(), default=0)
+    return 2 * len(named) > len(column.examples) and shared <= max(1, len(named) / 3)
+
+
+def _is_one_word(name: str) -> bool:
+    return len(name.replace(",", " ").replace(".", " ").split()) == 1

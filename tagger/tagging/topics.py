@@ -6,7 +6,7 @@ import numpy as np
 
 from tagger.bayes.classifier import Classifier
 from tagger.bayes.reasons import Term, heaviest_terms
-from tagger.tagging.columns import _figures as claim_figures
+from tagger.tagging.columns import claim_figures
 from tagger.tagging.model import Model
 from tagger.tagging.results import Claim
 from tagger.tagging.topics_evidence import TopicInput, topic_evidence
@@ -62,7 +62,7 @@ def _infer(classifier: Classifier, datasets: Sequence[TopicInput]) -> Iterator[t
 def _reasons(terms: Sequence[Term], evidence: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
     """The heaviest words, each under the first field that has it. Column tags go unsaid, as some are held back."""
     bags = [term.value for term in terms if term.node != "column_tags" and isinstance(term.value, tuple)]
-    words = list(dict.fromkeys(word for bag in bags for word in bag))[:5]
+    words = list(dict.fromkeys(word for bag in bags for word in bag if len(word) > 2))[:5]
     reasons = []
     for node, wording in _WORDINGS.items():
         if found := [word for word in words if word in evidence.get(node, ())]:

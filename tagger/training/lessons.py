@@ -15,7 +15,7 @@ from tagger.tagging.vocabulary import Vocabulary
 from tagger.training.labelled import LabelledTable, observe_labelled
 
 # An answer is about this very portal, so it outweighs a column of the shipped model's training data.
-ANSWER_WEIGHT = 4.0
+ANSWER_WEIGHT = 8.0
 # Unanswered columns of which the model is this sure are rehearsed, so that the answers do not spill onto them.
 SURE, REHEARSAL_WEIGHT = 0.95, 0.3
 # These nodes hold a publisher's own text, which reasons can quote.
