@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tagger.cli.options import EXISTING_FILE, engine_option, format_option, model_option, seed_option
+from tagger.cli.options import EXISTING_FILE, engine_option, format_option, invent_option, model_option, seed_option
 from tagger.cli.printing import printable
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ MISTAKES = 8
     type=click.Path(file_okay=False, path_type=Path),
     help="A folder in which to draw confusion.svg and reliability.svg.",
 )
+@invent_option
 @model_option
 @engine_option
 @format_option()
@@ -38,14 +39,15 @@ def evaluate(
     graph: Path | None,
     hide_headers: bool,
     plots: Path | None,
+    invent: int,
     model_folder: Path | None,
     engine: str,
     output_format: str,
     seed: int,
 ) -> None:
     """Score a model against label files."""
-    if graph and not folds:
-        raise click.UsageError("--graph needs --folds.")
+    if (graph or invent) and not folds:
+        raise click.UsageError("--graph and --invent need --folds.")
     if folds and engine != "exact":
         raise click.UsageError("--folds uses the exact engine.")
     from tagger.tagging.model import Model
@@ -60,7 +62,13 @@ def evaluate(
         from tagger.training.columns import train_columns
 
         training = train_columns(
-            tables, graph=graph, sample=False, folds=folds, seed=seed, report=lambda stage: click.echo(stage, err=True)
+            tables,
+            graph=graph,
+            sample=False,
+            folds=folds,
+            seed=seed,
+            invent=invent,
+            report=lambda stage: click.echo(stage, err=True),
         )
         evaluation = evaluate_held_out(training, tables, model.vocabulary)
     else:

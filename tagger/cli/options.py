@@ -14,6 +14,13 @@ model_option = click.option(
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A model folder, in place of the shipped one.",
 )
+invent_option = click.option(
+    "--invent",
+    type=click.IntRange(0, 10_000),
+    default=0,
+    metavar="N",
+    help="Also learn from N generated tables, which cover rare tags in five languages.",
+)
 engine_option = click.option(
     "--engine", type=click.Choice(["exact", "pymc"]), default="exact", help="Compute the answer, or sample it."
 )

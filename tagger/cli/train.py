@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tagger.cli.options import EXISTING_FILE, model_option, seed_option
+from tagger.cli.options import EXISTING_FILE, invent_option, model_option, seed_option
 
 FEW_COLUMNS = 1000
 
@@ -18,6 +18,7 @@ FEW_COLUMNS = 1000
 @click.option("--update", is_flag=True, help="Add the labels to what the shipped model, or --model, has learnt.")
 @click.option("--vocabulary", "own_tags", type=EXISTING_FILE, help="A TOML file of tags to add.")
 @click.option("--quick", is_flag=True, help="Approximate the posterior over the weights, without PyMC.")
+@invent_option
 @model_option
 @seed_option
 def train(
@@ -27,6 +28,7 @@ def train(
     update: bool,
     own_tags: Path | None,
     quick: bool,
+    invent: int,
     model_folder: Path | None,
     seed: int,
 ) -> None:
@@ -50,6 +52,7 @@ def train(
         base=start.columns if update else None,
         sample=not quick,
         seed=seed,
+        invent=invent,
         report=lambda stage: click.echo(stage, err=True),
     )
     topics = start.topics if model_folder and (model_folder / "topics").is_dir() else None

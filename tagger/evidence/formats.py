@@ -15,6 +15,13 @@ _WORDED = {"needs": ("9", "Aa"), "longest": 200}
 # Each with the words that complete "98% of values are ...".
 FORMATS: dict[str, tuple[str, Pattern]] = {
     **{name: (each.plural, each.pattern) for name, each in PRIMITIVES.items() if each.parents},
+    **{
+        f"postcode-{country}": (
+            f"{adjective} postcodes",
+            Pattern(f"(?i:{CONVENTIONS.postcodes[country]})", within=PRIMITIVES["postcode"].pattern),
+        )
+        for country, adjective in (("GB", "UK"), ("CA", "Canadian"), ("NL", "Dutch"))
+    },
     "year": ("plausible years", Pattern(rf"(?i:fy ?)?{_YEAR}(?:\.0+)?|FY ?\d\d", without="-/:", longest=8)),
     "years": (
         "spans of years",
@@ -39,6 +46,12 @@ FORMATS: dict[str, tuple[str, Pattern]] = {
     "four-digit-time": (
         "times written as four digits",
         Pattern(r"(?:[01]?\d|2[0-3])[0-5]\d", without="Aa.", longest=4),
+    ),
+    "stopwatch": ("times with odd seconds", Pattern(r"\d+:\d\d:(?:\d[1-9]|[1-5]0)(?:\.\d+)?", (":",), "Aa-")),
+    "past-24": ("times beyond 24 hours", Pattern(r"(?:2[5-9]|[3-9]\d|\d{3,}):\d\d(?::\d\d)?", (":",), "Aa-")),
+    "hours": (
+        "ranges of hours",
+        Pattern(r".*\d(?:[:h.]\d\d| ?[apAP])\D{0,5}(?:-|–|to|a|à|tot|bis) ?\d.*", ("9", "-aé")),
     ),
     "five-digits": ("five-digit numbers", Pattern(r"\d{5}(?:-?\d{4}|-|\.0)?", without="Aa", shortest=5, longest=10)),
     "leading-zero": ("numbers with a leading zero", Pattern(r"0\d+", without="Aa.-")),
@@ -79,6 +92,22 @@ FORMATS: dict[str, tuple[str, Pattern]] = {
     ),
     "number-first": ("a number and then a name", Pattern(r"(?s:\d+(?:-\d+)?[A-Za-z]?,? +\w+.*[A-Za-z].*)", **_WORDED)),
     "number-last": ("a name and then a number", Pattern(r"\D{5,} \d{1,4} ?[A-Za-z]?", **_WORDED)),
+    "street-ending": (
+        "names that end as streets do",
+        Pattern(
+            r"(?i:.*\w(?:straat|laan|weg|plein|kade|dijk|gracht|singel|stra(?:ß|ss)e|str\.|gasse|platz|allee)\b.*)",
+            ("Aa",),
+            shortest=6,
+            longest=80,
+        ),
+    ),
+    "part-of-building": (
+        "suites or floors",
+        Pattern(r"(?i:(?:suite|ste|apt|unit|room|rm|floor|#)\.? ?#?\w{1,5}|\d+\w\w (?:floor|fl)\.?)", longest=14),
+    ),
+    "acronym": ("short words in capitals", Pattern(r"[A-Z]{2,6}", ("A",), "9a .", longest=6)),
+    "title-case": ("words that each start with a capital", Pattern(r"[A-Z]\S*(?: [^a-z\s]\S*)+", ("a",), longest=80)),
+    "with-state": ("names followed by a state's letters", Pattern(r"\D+, [A-Z]{2}", (",",), "9")),
     "band": (
         "bands of small numbers",
         Pattern(r"\D{0,12}\d\d? ?(?:[-–]|to|a|à|y|tot|t/m|bis) ?\d\d?\D{0,10}|\d\d ?\+\D*", needs=("9", "-+aAé")),

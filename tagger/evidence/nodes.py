@@ -54,8 +54,8 @@ def _senses_or_why_not(written: str | None, header: Header | None, senses: Calla
     return ("meaningless",) if written else ("absent",)
 
 
-def _shares(node: str) -> Observe:
-    return lambda survey: levelled(SHARE_KINDS[node], survey.shares(node))
+def _shares(node: str) -> EvidenceNode:
+    return EvidenceNode("bag", lambda survey: levelled(SHARE_KINDS[node], survey.shares(node)), wordings.shares(node))
 
 
 def _number_traits(survey: Survey) -> list[Bag | None]:
@@ -105,10 +105,10 @@ NODES = {
     "head_and_gist": EvidenceNode("bag", _header_with(lambda s: s.gists, lambda header: header.heads),
                                   wordings.header_with_values),
 
-    "formats": EvidenceNode("bag", _shares("formats"), wordings.formats),
-    "known_values": EvidenceNode("bag", _shares("known_values"), wordings.known_values),
-    "known_words": EvidenceNode("bag", _shares("known_words"), wordings.known_words),
-    "wording": EvidenceNode("bag", _shares("wording"), wordings.wording),
+    "formats": _shares("formats"),
+    "known_values": _shares("known_values"),
+    "known_words": _shares("known_words"),
+    "wording": _shares("wording"),
     "number_traits": EvidenceNode("bag", _number_traits, wordings.number_traits),
     "value_shapes": EvidenceNode("bag", lambda s: spelling.commonest_shapes(s.sample), wordings.shapes),
     "value_words": EvidenceNode("bag", lambda s: spelling.commonest_words(s.sample, s.words), wordings.value_words),

@@ -7,7 +7,7 @@ from tagger.evidence.sample import Sample
 from tagger.evidence.words import Words, span_hashes, spans
 from tagger.primitives.texts import SYMBOL_OF_BYTE
 
-_SHAPES, _LONGEST_SHAPE = 3, 12
+_SHAPES, LONGEST_SHAPE = 3, 12
 _WORDS, _LONGEST_WORD = 12, 24
 
 _SHAPE_OF_BYTE = SYMBOL_OF_BYTE.copy()
@@ -24,7 +24,7 @@ def commonest_shapes(sample: Sample) -> list[Bag]:
     repeated[offsets] = False
     kept = np.flatnonzero(~repeated[:-1])
     bounds = np.searchsorted(kept, offsets)
-    shapes, starts, lengths = symbols[kept], bounds[:-1], np.minimum(np.diff(bounds), _LONGEST_SHAPE)
+    shapes, starts, lengths = symbols[kept], bounds[:-1], np.minimum(np.diff(bounds), LONGEST_SHAPE)
     chosen = heaviest(sample.column, span_hashes(shapes, starts, lengths), sample.weights, _SHAPES)
     return split(spans(shapes, starts[chosen], lengths[chosen], "ascii"), sample.column[chosen], len(sample))
 

@@ -11,39 +11,108 @@ from tagger.evidence.forms import PLAIN_WORDS
 from tagger.evidence.gazetteer import NAMES, WORDS
 from tagger.evidence.knowledge import COMBINATIONS
 from tagger.evidence.observation import ColumnObservation
-from tagger.primitives.types import PRIMITIVES
+from tagger.evidence.spelling import LONGEST_SHAPE
 
 Phrase = Callable[[Any, ColumnObservation], str | None]
 
 _LONGEST_QUOTE = 60
+_SHARES: dict[str, tuple[str, Mapping[str, str]]] = {
+    "formats": ("are ", {name: plural for name, (plural, _) in FORMATS.items()}),
+    "known_values": ("are ", NAMES),
+    "known_words": ("hold ", WORDS),
+    "wording": ("", COMBINATIONS),
+}
+_POSTCODES = ("formats postcode-GB", "formats postcode-CA", "formats postcode-NL")
+_PLACES = tuple(f"known_values {kind}" for kind in ("country", "state", "big-city", "town", "county", "subdivision"))
+_PEOPLE = ("wording full-name", "wording only-names")
+# Several nodes see one fact. Each gives way to its fullest statement, so that the fact is given once.
+_FULLER = {
+    "formats postcode": _POSTCODES,
+    "formats float": ("formats integer",),
+    "formats date": ("formats datetime",),
+    "formats midnight": ("formats datetime",),
+    "wording place-name": _PLACES,
+    "wording place-not-name": _PLACES,
+    "wording starts-given": _PEOPLE,
+    "wording ends-surname": _PEOPLE,
+    "wording ends-street": ("known_words street",),
+    "wording ends-role": ("known_words role",),
+    "known_values answer": ("formats boolean",),
+    "known_words place": _PLACES,
+    "known_words given": _PEOPLE,
+    "known_words surname": _PEOPLE,
+    "known_words body": ("wording organisation-word",),
+    "known_words job": ("known_words role",),
+    "known_words calendar": ("formats date", "known_values month"),
+    "gist whole": ("formats integer",),
+    "gist price": ("formats currency",),
+    "gist percent": ("formats percentage",),
+    "gist link": ("formats url", "formats email", "formats geometry"),
+    "gist flag": ("formats boolean", "known_values answer"),
+    "gist period": ("formats years", "formats year-month", "formats quarter"),
+    "gist calendar": ("known_values month", "known_values weekday"),
+    "gist phone": ("formats phone-layout",),
+    "gist sex": ("known_values sex",),
+    "gist ethnic": ("known_words ethnic",),
+    "gist currency": ("known_values currency-code",),
+    "gist state": ("known_values state", "known_values state-code"),
+    "gist country": ("known_values country", "known_values country-code-3"),
+    "gist street": ("known_words street",),
+    "gist body": ("wording organisation-word",),
+    "gist place": _PLACES,
+    "gist person": _PEOPLE,
+    "gist role": ("known_words role",),
+    "gist ordinary": ("wording only-ordinary",),
+}
+# Reasons are public, so they tell only these things of other columns: anything else might give away a tag that is
+# held back from the public.
+_HARMLESS = {
+    "price": "holds prices",
+    "cents": "holds numbers with two decimals",
+    "percent": "holds percentages",
+    "currency": "holds currency codes",
+    "state": "holds states or provinces",
+    "country": "holds countries",
+    "place": "holds names of places",
+    "body": "holds names of organisations",
+    "money-header": "is headed as money",
+    "currency-header": "is headed as a currency",
+    "percent-header": "is headed as a percentage",
+    "count-header": "is headed as a count",
+    "measure-header": "is headed as a measurement",
+    "city-header": "is headed as a city",
+    "region-header": "is headed as a region",
+    "year-header": "is headed as a year",
+}
+_DEGREES = frozenset(("degrees", "far-degrees"))
 
 
 def silent(value: object, column: ColumnObservation) -> None:
     return None
 
 
-def _share(node: str, verb: str, kinds: Mapping[str, str]) -> Phrase:
+def _share(key: str, column: ColumnObservation) -> str | None:
+    key = next((fuller for fuller in _FULLER.get(key, ()) if column.shares.get(fuller, 0) > 0.6), key)
+    if share := column.shares.get(key):
+        node, kind = key.split()
+        verb, kinds = _SHARES[node]
+        return f"{share:.0%} of values {verb}{kinds[kind]}"
+    return None
+
+
+def shares(node: str) -> Phrase:
     def phrase(words: Bag, column: ColumnObservation) -> str | None:
-        for kind in (word.partition(":")[0] for word in words):
-            if share := column.shares.get(f"{node} {kind}"):
-                return f"{share:.0%} of values {verb}{kinds[kind]}"
-        return None
+        return next(filter(None, (_share(f"{node} {word.partition(':')[0]}", column) for word in words)), None)
 
     return phrase
 
 
-formats = _share("formats", "are ", {name: plural for name, (plural, _) in FORMATS.items()})
-known_values = _share("known_values", "are ", NAMES)
-known_words = _share("known_words", "hold ", WORDS)
-wording = _share("wording", "", COMBINATIONS)
-
-
 def primitive(name: str, column: ColumnObservation) -> str | None:
-    return formats((name,), column) or f"the values are {PRIMITIVES[name].plural}"
+    return _share(f"formats {name}", column)
 
 
 def gist(name: str, column: ColumnObservation) -> str | None:
-    return formats((name,), column) or f"the values are {PLAIN_WORDS[name]}"
+    return _share(f"gist {name}", column) or _share(f"formats {name}", column) or f"the values are {PLAIN_WORDS[name]}"
 
 
 def magnitude(logarithm: float, column: ColumnObservation) -> str:
@@ -56,8 +125,8 @@ def spread(logarithm: float, column: ColumnObservation) -> str:
     return "the numbers lie close together" if logarithm < -0.8 else "the numbers vary widely"
 
 
-def decimals(count: float, column: ColumnObservation) -> str:
-    return f"the numbers have about {_counted(count, 'decimal')}" if count >= 0.5 else "most of the numbers are whole"
+def decimals(count: float, column: ColumnObservation) -> str | None:
+    return f"the numbers have about {_counted(count, 'decimal')}" if count > 2.5 else _share("formats cents", column)
 
 
 def length(logarithm: float, column: ColumnObservation) -> str:
@@ -86,14 +155,18 @@ def header_with_values(words: Bag, column: ColumnObservation) -> str | None:
     return gist(summary, column) if sense in ("absent", "meaningless", "unfamiliar") else header(words, column)
 
 
-def number_traits(traits: Bag, column: ColumnObservation) -> str:
+def number_traits(traits: Bag, column: ColumnObservation) -> str | None:
+    if traits[0] == "are whole":
+        return _share("formats integer", column)
     if bounds := RANGES.get(traits[0].removeprefix("in ")):
         return "the numbers lie between {:.0f} and {:.0f}".format(*bounds)
     return f"the numbers {traits[0]}"
 
 
 def shapes(found: Bag, column: ColumnObservation) -> str | None:
-    return f"values are laid out like {found[0]}" if "9" in found[0] else None
+    shape = found[0]
+    is_news = column.primitive == "string" and "9" in shape and len(shape) < LONGEST_SHAPE
+    return _share("formats phone-layout", column) or (f"values are laid out like {shape}" if is_news else None)
 
 
 def value_words(words: Bag, column: ColumnObservation) -> str:
@@ -102,26 +175,26 @@ def value_words(words: Bag, column: ColumnObservation) -> str:
 
 def neighbours_values(pairs: Bag, column: ColumnObservation) -> str | None:
     side, other = _neighbour(pairs[0])
-    return f"the {side} column's values are {PLAIN_WORDS[other]}" if other in PLAIN_WORDS else None
+    if {other, column.evidence.get("gist")} <= _DEGREES:
+        return f"the {side} column holds similar numbers"
+    return _of_other(f"the {side} column", other)
 
 
-def neighbours_headers(pairs: Bag, column: ColumnObservation) -> str:
+def neighbours_headers(pairs: Bag, column: ColumnObservation) -> str | None:
     side, sense = _neighbour(pairs[0])
-    return f"the {side} column's header suggests {sense.replace('-', ' ')}"
+    return _of_other(f"the {side} column", f"{sense}-header")
 
 
-def rest_of_table(features: Bag, column: ColumnObservation) -> str:
+def rest_of_table(features: Bag, column: ColumnObservation) -> str | None:
     return _of_other("another column", features[0].partition("&")[0])
 
 
-def run_of_numbers(features: Bag, column: ColumnObservation) -> str:
-    return _of_other("a similar column nearby", features[0])
+def run_of_numbers(features: Bag, column: ColumnObservation) -> str | None:
+    return _of_other("a nearby column of like size", features[0])
 
 
-def _of_other(other: str, feature: str) -> str:
-    if feature in PLAIN_WORDS:
-        return f"{other} holds {PLAIN_WORDS[feature]}"
-    return f"the header of {other} suggests {feature.removesuffix('-header').replace('-', ' ')}"
+def _of_other(other: str, feature: str) -> str | None:
+    return f"{other} {_HARMLESS[feature]}" if feature in _HARMLESS else None
 
 
 def _neighbour(pair: str) -> tuple[str, str]:

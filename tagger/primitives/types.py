@@ -65,8 +65,8 @@ _DECLARED = (
     Primitive("datetime", "dates with a time", ("date",), dates.DATE_AND_TIME,
               ("2024-02-29T13:05:00.000", "1/31/2011 4:05 PM", "2020-01-01 00:00:00+01:00"), ("2024-02-29", "13:05"),
               mark=True),
-    Primitive("time", "clock times", _TEXT, Pattern(rf"{dates.CLOCK}(?:Z|[-+]\d\d:\d\d)?", needs=("9", ":Aa")),
-              ("13:05", "9:30 am", "23:59:59", "14h30", "10.30pm", "7 PM"), ("25:00", "12:75", "10.30")),
+    Primitive("time", "clock times", _TEXT, Pattern(rf"{dates.CLOCK}(?:Z|\+\d\d:\d\d)?", needs=("9", ":Aa")),
+              ("13:05", "9:30 am", "23:59:59", "14h30", "10.30pm", "7 PM"), ("25:00", "09:00-17:00", "12:75", "10.30")),
     Primitive("email", "e-mail addresses", _TEXT,
               Pattern(rf"(?:mailto:)?{_MAILBOX}(?:[\s,;/-]+{_MAILBOX})*[.,;]?", needs=("@",), longest=400),
               ("clerk@example.org", "a@example.org; b@example.org"), ("@handle", "3 @ 4.50")),
@@ -107,4 +107,4 @@ def _depth(name: str) -> int:
 
 
 # Most specific first: every type comes before all of its parents, and otherwise later declarations win.
-PRIMITIVES = {each.name: each for each in sorted(reversed(_DECLARED), key=lambda each: -_depth(each.name))}
+PRIMITIVES = {each.name: each for each in sorted(_DECLARED, key=lambda each: _depth(each.name))[::-1]}

@@ -1,18 +1,75 @@
 """The cases that the column network learns from."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from tagger.bayes.cases import Case
+from tagger.evidence.observation import ColumnObservation
+from tagger.tagging.columns import NO_TAG
 from tagger.training.labelled import LabelledTable, observe_labelled
+from tagger.training.refining import GENERAL_TAGS, general_tag
+
+# What a column counts for, beside one of a real table as it was published.
+COPY_WEIGHT = 0.3
+INVENTED_WEIGHT = 0.5
+RENAMED_SHARE = 0.15
+MEANINGLESS_HEADERS = ("col{}", "Column {}", "field_{}", "V{}", "Unnamed: {}")
+# Any numbers might look like these by chance, so under a header that says nothing they are not claimed.
+NEED_A_NAME = frozenset(("postcode", "latitude", "longitude", "easting", "northing"))
 
 
 def column_cases(tables: Sequence[LabelledTable], rng: np.random.Generator) -> list[Case]:
     """One case for each column of the tables as they are, in order, followed by those of altered copies."""
-    copies = [*tables, *(table.without_headers() for table in tables)]
-    return [
-        Case(column.evidence, label.tag if (label := table.labels.get(column.index)) else None, table.source, plate)
-        for plate, (table, columns) in enumerate(zip(copies, observe_labelled(copies), strict=True))
-        for column in columns
+    observed = observe_labelled(tables)
+    real = {label.tag for table in tables if not table.invented for label in table.labels.values()}
+    tags = [
+        _tags(table, columns, real.isdisjoint(GENERAL_TAGS)) for table, columns in zip(tables, observed, strict=True)
     ]
+    plates = [(table, columns, own, 1.0) for table, columns, own in zip(tables, observed, tags, strict=True)]
+
+    headless = observe_labelled([table.without_headers() for table in tables])
+    plates += [(table, columns, own, COPY_WEIGHT) for table, columns, own in zip(tables, headless, tags, strict=True)]
+
+    chosen = [
+        (table, own)
+        for table, own in zip(tables, tags, strict=True)
+        if not NEED_A_NAME.isdisjoint(own.values()) or rng.random() < RENAMED_SHARE
+    ]
+    renamed = observe_labelled([_renamed(table, rng) for table, _ in chosen])
+    for (table, own), columns in zip(chosen, renamed, strict=True):
+        doubted = {c.index: NO_TAG for c in columns if own.get(c.index) in NEED_A_NAME and _is_bare_numbers(c)}
+        plates.append((table, columns, own | doubted, COPY_WEIGHT))
+    return [case for number, plate in enumerate(plates) for case in _cases(number, *plate)]
+
+
+def _tags(table: LabelledTable, columns: Sequence[ColumnObservation], refine: bool) -> dict[int, str]:
+    tags = {index: label.tag for index, label in table.labels.items()}
+    if refine and not table.invented:
+        tags |= {c.index: general_tag(c) or NO_TAG for c in columns if tags.get(c.index) == NO_TAG}
+    return tags
+
+
+def _renamed(labelled: LabelledTable, rng: np.random.Generator) -> LabelledTable:
+    pattern = MEANINGLESS_HEADERS[rng.integers(len(MEANINGLESS_HEADERS))]
+    headers = tuple(pattern.format(index % 1000) for index in labelled.table.indexes)
+    return replace(labelled, table=replace(labelled.table, headers=headers))
+
+
+def _is_bare_numbers(column: ColumnObservation) -> bool:
+    return "magnitude" in column.evidence
+
+
+def _cases(
+    plate: int, table: LabelledTable, columns: Sequence[ColumnObservation], tags: Mapping[int, str], weight: float
+) -> Iterator[Case]:
+    # Thirty columns of one wide table teach less than thirty from as many publishers.
+    alike = Counter(tags.values())
+    weight *= INVENTED_WEIGHT if table.invented else 1
+    for column in columns:
+        tag = tags.get(column.index)
+        yield Case(
+            column.evidence, tag, table.source, plate, weight * (alike[tag] ** -0.25 if tag else 1), table.invented
+        )

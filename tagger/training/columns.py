@@ -1,5 +1,6 @@
 """Trains the column network on labelled tables."""
 
+import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -23,11 +24,23 @@ def train_columns(
     sample: bool = True,
     folds: int = FOLDS,
     seed: int = 0,
+    invent: int = 0,
     report: Callable[[str], object] = lambda stage: None,
 ) -> Training:
     network = base.network if base else read_graph(graph or GRAPHS / "columns.graph")
     if unknown := [node.name for node in network.nodes if node.name not in NODES and node.name != network.target]:
         raise AutotagError(f"{graph}: nothing in a column is observed as {unknown[0]!r}, and it is not the target.")
     rng = np.random.default_rng(seed)
+    if invent:
+        report(f"Inventing {invent:,} tables")
+        tables = [*tables, *_invented(invent, seed)]
     report(f"Observing {len(tables):,} tables")
     return train(network, column_cases(tables, rng), rng=rng, sample=sample, folds=folds, base=base, report=report)
+
+
+def _invented(count: int, seed: int) -> list[LabelledTable]:
+    try:
+        from tagger.training.world.tables import invented_tables
+    except ModuleNotFoundError as error:
+        raise AutotagError(f"Inventing tables needs {error.name}: pip install 'ckanext-autotag[world]'") from error
+    return list(invented_tables(count, random.Random(seed)))

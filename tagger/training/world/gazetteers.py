@@ -11,6 +11,7 @@ import pycountry
 from babel import Locale, localedata
 
 from tagger.evidence.gazetteer import NAMES, WORDS, entries
+from tagger.evidence.lexicon import compound_parts
 from tagger.evidence.words import Words
 from tagger.primitives.conventions import WORLD
 from tagger.primitives.texts import Texts
@@ -29,6 +30,9 @@ def write_gazetteers() -> None:
     np.save(WORLD / "names.npy", entries([each.text_hashes()[each.counts > 0] for each in whole]))
     single = [_words([*words.get(kind, ()), *own.get(kind, ())]) for kind in WORDS]
     np.save(WORLD / "words.npy", entries([each.hashes[each.lengths > 1] for each in single]))
+    english = {*mimesis_lists("text", "words", languages=["en"]), *faker_lists("lorem", "word_list", locales=["en_US"])}
+    false_compounds = sorted(word for word in english if word.isascii() and word.islower() and compound_parts(word))
+    (WORLD / "whole-words.txt").write_text("\n".join(false_compounds) + "\n", encoding="utf-8")
 
 
 def _words(texts: Iterable[str]) -> Words:
@@ -51,8 +55,8 @@ def _names() -> dict[str, list[str]]:
         "subdivision": [re.split(r"[,\[(]", each.name)[0] for each in libraries.subdivisions()]
         + [name for name in local_areas if len(name) > 3],
         "county": counties + [name.rsplit(" ", 1)[0] for name in counties],
-        "big-city": [name for name, _, population in towns if population >= 100_000],
-        "town": [name for name, country, population in towns if country in HOME_COUNTRIES or population >= 15_000]
+        "big-city": [town.name for town in towns if town.people >= 100_000],
+        "town": [town.name for town in towns if town.country in HOME_COUNTRIES or town.people >= 15_000]
         + list(faker_lists("address", "cities", "municipalities", "communes", locales=_SPOKEN))
         + list(mimesis_lists("address", "city")),
         "currency": [locale.currencies.get(code, "") for locale in locales for code in currencies]
@@ -69,12 +73,12 @@ def _names() -> dict[str, list[str]]:
 
 def _single_words() -> dict[str, list[str]]:
     surnames = libraries.census_names("last")
+    census = libraries.census_names("first:female") + libraries.census_names("first:male")
     given = faker_lists("person", "first_names", "first_names_male", "first_names_female")
     companies = [*mimesis_lists("finance", "company", "name"), *mimesis_lists("finance", "banks")]
     streets = faker_lists("address", "street_prefixes", "street_suffixes_long", locales=_SPOKEN)
     return {
-        "given": [*_latin(given), *mimesis_lists("person", "names"), *libraries.census_names("first:female")]
-        + libraries.census_names("first:male"),
+        "given": [*_latin(given), *mimesis_lists("person", "names"), *census],
         "surname": [*_latin(faker_lists("person", "last_names", locales=_SPOKEN)), *surnames[:5000]],
         "rare-surname": [*surnames[5000:50_000], *mimesis_lists("person", "surnames")],
         "honorific": list(mimesis_lists("person", "title")),
@@ -82,7 +86,7 @@ def _single_words() -> dict[str, list[str]]:
         "legal-form": [form for form in libraries.legal_forms() if " " not in form],
         "trade": _recurring(companies, 3),
         "street": [word for word in streets if " " not in word],
-        "place": [name for name, _, people in libraries.towns() if " " not in name and people >= 20_000]
+        "place": [town.name for town in libraries.towns() if " " not in town.name and town.people >= 20_000]
         + [each.name for each in libraries.subdivisions(HOME_COUNTRIES) if " " not in each.name],
         "calendar": [name for language in LOCALES for _, name in libraries.calendar_names(language, "months")],
         "common": [*faker_lists("lorem", "word_list", locales=("en_US", "es_ES", "fr_FR", "nl_BE", "de_DE"))]
