@@ -21,6 +21,7 @@ HAND_MADE = Matcher(
         Property("title", "dice", 0.2, 0.9, 0.8),
         Property("title", "same-numbers", 0.2, 0.5),
         Property("description", "dice", 0.4, 0.65, 0.8),
+        Property("description", "same-numbers", 0.2, 0.5),
         Property("publisher", "dice", 0.4, 0.55),
         Property("start", "exact", 0.1, 0.55),
         Property("edition", "exact", 0.005, 0.5),

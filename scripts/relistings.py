@@ -100,6 +100,7 @@ def _variations(
     yield "same file", True, entry, holding(again, rng.choice([first, moved]))
     yield "same file, new title", True, entry, holding(rng.choice([stranger, replace(entry, title="data 2")]), moved)
     yield "saved again", True, entry, holding(again, resaved, *rng.choice([(), (File("map"),)]))
+    yield "saved again, new title", True, entry, holding(replace(again, title=stranger.title), resaved)
     yield "a few more rows", True, entry, holding(again, replace(table.updated, url=rng.choice([first.url, "mirror"])))
     yield "no table", True, holding(entry, File("report")), holding(again, File("report"))
     if len(entry.description) > 60:
@@ -111,7 +112,14 @@ def _variations(
     yield "next year", False, this, holding(following, table.next_year)
     yield "next year, no table", False, holding(this, File("a")), holding(following, File("b"))
     yield "next year, little changed", False, this, holding(following, rng.choice([table.updated, moved]))
-    yield "next year, same title", False, entry, holding(entry, table.next_year)
+    yield "next year, same title", False, entry, holding(entry, rng.choice([table.next_year, table.other_rows]))
+    dated = (replace(entry, description=f"Figures for {each}. {entry.description}") for each in (year, year + 1))
+    yield (
+        "next year, in the description",
+        False,
+        next(dated),
+        holding(next(dated), rng.choice([table.next_year, File("b")])),
+    )
     one, another = (replace(entry, title=f"{entry.title}, {part}") for part in rng.choice(_EDITIONS))
     yield "another part", False, one, holding(another, rng.choice([table.other_rows, table.next_year]))
     yield "another part, no table", False, holding(one, File("a")), holding(another, File("b"))
