@@ -37,25 +37,31 @@ def new_verdict(dataset: Dataset, subject: Subject, accepted: bool, curator: Cur
 
 def give(db: Connection, describer: Describer, verdicts: Sequence[Verdict]) -> list[str]:
     """Record verdicts, and say which datasets have been brought up to date. All that they reach are queued."""
+    refreshed = _queue_reached(db, verdicts)
     save_verdicts(db, verdicts)
-    return _take_effect(db, describer, verdicts)
+    describer.refresh(db, refreshed)
+    return refreshed
 
 
 def undo(db: Connection, describer: Describer, verdict: Verdict) -> list[str]:
+    refreshed = _queue_reached(db, [verdict])
     delete_verdict(db, verdict.id)
-    return _take_effect(db, describer, [verdict])
+    describer.refresh(db, refreshed)
+    return refreshed
 
 
-def _take_effect(db: Connection, describer: Describer, verdicts: Sequence[Verdict]) -> list[str]:
+def _queue_reached(db: Connection, verdicts: Sequence[Verdict]) -> list[str]:
+    """Have workers renew the topics and links, which need the model, and say which datasets not to leave to them.
+
+    This comes before any other write because a worker locks the backlog first too.
+    """
     # Links are judged as they are read.
     verdicts = [verdict for verdict in verdicts if verdict.subject.kind != "link"]
     own = {verdict.dataset_id for verdict in verdicts}
     reached = [(verdict.subject.key, series_of(db, verdict)) for verdict in verdicts]
     series = {dataset_id for _, ids in reached for dataset_id in ids} - own
-    # A worker then renews the topics and links, which need the model. Queuing comes first, as it does for a worker.
     backlog.enqueue(db, own | series, backlog.Priority.EDIT, check_files=False)
     refreshed = [*own, *sorted(series)[:_SERIES_AT_ONCE]]
-    describer.refresh(db, refreshed)
     for key, ids in reached:
         later = ids.difference(refreshed)
         db.execute(question.delete().where(question.c.dataset_id.in_(later), question.c.column_key == key))

@@ -48,14 +48,11 @@ class Describer:
         own = defaultdict(list)
         for verdict in verdicts_on(db, ids):
             own[verdict.dataset_id, verdict.subject.kind].append(verdict)
-        shared = series_verdicts(db, {row.publisher for row in rows})
+        shared = _series_verdicts_by_publisher(db, {row.publisher for row in rows})
 
         drafts = []
         for row in rows:
-            others = defaultdict(list)
-            for verdict in shared:
-                if verdict.dataset_id != row.id and (verdict.portal_wide or verdict.publisher == row.publisher):
-                    others[verdict.subject.key].append(verdict)
+            others = shared[row.publisher]
             resources, questions = self._judge(row.record, states[row.id], files, own[row.id, "column"], others)
             summary = summarise([t for each in resources for t in each.tables], self.vocabulary, own[row.id, "tag"])
             drafts.append(
@@ -107,3 +104,11 @@ class Describer:
             for position, (listed, state) in enumerate(zip(record.resources, states, strict=True))
         )
         return resources, tuple(sorted(questions.values(), key=lambda each: -each.worth)[:_QUESTIONS_A_DATASET])
+
+
+def _series_verdicts_by_publisher(db: Connection, publishers: set[str]) -> dict[str, dict[str, list[Verdict]]]:
+    found: dict[str, dict[str, list[Verdict]]] = {publisher: {} for publisher in publishers}
+    for verdict in series_verdicts(db, publishers):
+        for publisher in publishers if verdict.portal_wide else [verdict.publisher]:
+            found[publisher].setdefault(verdict.subject.key, []).append(verdict)
+    return found

@@ -34,7 +34,7 @@ def verdicts_by_column(
 ) -> dict[tuple[int, str], list[Verdict]]:
     """The verdicts on each (table number, column key) of a dataset. Its own come last, and so prevail.
 
-    `others` has, by column key, the verdicts on other datasets that this one may follow.
+    `others` has, by column key, the verdicts on the datasets that this one follows where they are of its series.
     """
     found = defaultdict(list)
     for number, layout in enumerate(layouts):

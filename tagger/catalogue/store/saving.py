@@ -78,9 +78,8 @@ def save_results(db: Connection, results: Sequence[Result], digests: Mapping[str
         tables = [table for each in result.resources for table in each.tables]
         rows.append(
             {
-                "id": result.record.id,
-                **{name: getattr(result.record, name) for name in ("name", "publisher", "private")},
-                **{name: getattr(result, name) for name in ("record", "inferred", "summary", "model")},
+                "of": result.record.id,
+                **{name: getattr(result, name) for name in ("inferred", "summary", "model")},
                 "personal": any(table.personal for table in tables),
                 "tagged_at": time.time(),
                 "digest": fresh[result.record.id],
@@ -91,12 +90,12 @@ def save_results(db: Connection, results: Sequence[Result], digests: Mapping[str
         shapes = {"\n".join(["", *sorted(column_keys(table.columns)), ""]) for table in tables}
         layouts += [{**owner, "columns": shape} for shape in shapes]
         questions += [{**owner, **vars(question)} for question in result.questions]
-    upsert(db, dataset, rows)
+    db.execute(dataset.update().where(dataset.c.id == sa.bindparam("of")), rows)
     if states:
         place = sa.and_(resource.c.dataset_id == sa.bindparam("of"), resource.c.position == sa.bindparam("at"))
         db.execute(resource.update().where(place), states)
     for table, new_rows in ((schema.tag, tags), (schema.layout, layouts), (schema.question, questions)):
-        db.execute(table.delete().where(table.c.dataset_id.in_([row["id"] for row in rows])))
+        db.execute(table.delete().where(table.c.dataset_id.in_([row["of"] for row in rows])))
         insert_rows(db, table, new_rows)
 
 

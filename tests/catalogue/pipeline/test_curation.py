@@ -8,6 +8,8 @@ from tagger.catalogue.describer import Describer
 from tagger.catalogue.forgetting import clear
 from tagger.catalogue.judged import judged_tables
 from tagger.catalogue.questions import next_column_question
+from tagger.catalogue.store.results import public_pages
+from tagger.catalogue.store.saving import hide
 from tagger.catalogue.store.verdicts import select_verdicts
 from tagger.review.verdicts import Subject
 from tagger.tagging.vocabulary import shipped_vocabulary
@@ -146,3 +148,11 @@ def test_a_typed_label_file_gives_verdicts_and_names_each_bad_row(months, tmp_pa
     problems = import_labels(months, path)
     assert months.column_tag("january", "Service area") == "region"
     assert ["'march'" in problems[0], "'Cost'" in problems[1]] == [True, True]
+
+
+def test_a_verdict_on_its_series_does_not_bring_a_hidden_dataset_back(months):
+    with months.engine.begin() as db:
+        hide(db, ["february"])
+    months.judge("january", AMOUNT, "percentage")
+    with months.engine.connect() as db:
+        assert [each.dataset.id for page in public_pages(db) for each in page] == ["elsewhere", "january"]
