@@ -19,8 +19,9 @@ from tagger.training.matchers.species import Matchers
 QUESTIONS_A_ROUND = 5
 _GENERATIONS_A_ROUND = 6
 _GENERATIONS_AT_THE_END = 25
-# All the presumed matches together count as this many answers.
+# At first, all the presumed matches together count as this many answers.
 _WORTH_OF_PRESUMPTION = 30
+_ANSWERS_TO_HALVE_IT = 8
 
 # Given the place of a pair: whether it is a match, or None to pass. Raising `Enough` ends the questions.
 Curator = Callable[[int], bool | None]
@@ -47,15 +48,15 @@ class Interview:
         self.answers: Equivalence[int] = Equivalence()
         self.known = np.zeros(len(candidates), bool)
         self.same = np.zeros(len(candidates), bool)
-        self._presumed = presume(candidates)
 
     def marks(self) -> Marks:
         answered = Marks.of(self.same, self.known)
-        worth = self.strategy.presumption * _WORTH_OF_PRESUMPTION / max(self._presumed.same.sum(), 1)
-        weight = np.float32(min(worth, 0.25)) * ~self.known
-        return Marks(
-            answered.same + weight * self._presumed.same, answered.different + weight * self._presumed.different
-        )
+        if not self.strategy.presumption:
+            return answered
+        presumed = presume(self.candidates, answered)
+        worth = _WORTH_OF_PRESUMPTION / (1 + len(self.asked) / _ANSWERS_TO_HALVE_IT)
+        weight = np.float32(min(worth / max(presumed.same.sum(), 1), 0.25)) * ~self.known
+        return Marks(answered.same + weight * presumed.same, answered.different + weight * presumed.different)
 
     def ask(self, committee: list[Matcher], count: int, rng: Random) -> None:
         believers = np.zeros((len(self.candidates), len(committee)), bool)
@@ -86,18 +87,20 @@ class Interview:
                 self.known[other], self.same[other] = True, inferred
 
 
-def presume(candidates: Candidates) -> Marks:
-    """Until an answer says otherwise, the closest pairs match, and those far behind a record's closest do not.
+def presume(candidates: Candidates, answered: Marks) -> Marks:
+    """Records that are each other's closest, and as close as the known matches, match. Far more distant ones do not.
 
     A few answers leave most of a matcher undecided, and this keeps that part sensible.
     """
-    closest = np.zeros(len(candidates.ids))
+    closeness, closest = candidates.closeness, np.zeros(len(candidates.ids))
     for side in (candidates.left, candidates.right):
-        np.maximum.at(closest, side, candidates.closeness)
-    share = candidates.closeness / np.maximum(closest[candidates.left], closest[candidates.right])
-    mutual = share >= 1
-    same = mutual & (candidates.closeness >= np.quantile(candidates.closeness[mutual], 0.3))
-    return Marks.of(same, same | (share < 0.5))
+        np.maximum.at(closest, side, closeness)
+    share = closeness / np.maximum(closest[candidates.left], closest[candidates.right])
+    matches = closeness[answered.same > 0]
+    near = np.median(matches) if len(matches) else np.quantile(closeness[share >= 1], 0.9)
+    same = (share >= 1) & (closeness >= near)
+    far = 0.5 * np.quantile(matches, 0.2) if len(matches) else np.quantile(closeness, 0.1)
+    return Marks.of(same, same | (closeness < far))
 
 
 def generations_needed(questions: int) -> int:

@@ -1,6 +1,6 @@
 """Evolving or retuning a matcher from labelled pairs, as a portal's duplicate finder is."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -42,14 +42,16 @@ def tune_matcher(
     start: Matcher | None = None,
     groups: Sequence[Hashable] | None = None,
     settings: Settings | None = None,
+    choices: Mapping[str, Sequence[str]] | None = None,
 ) -> Tuning:
     """One-to-one matching is off, and comparators look only at the pair, so verdicts never depend on other records.
 
-    Pairs of one group, such as a publisher, are held out together.
+    Pairs of one group, such as a publisher, are held out together. `choices` says which comparators each field may
+    use; otherwise it is any that suits the pairs.
     """
     comparisons = Comparisons.of(pairs)
     fields = start.fields if start else list(dict.fromkeys(field for pair in pairs for field in pair[0]))
-    species = Matchers(_choices(comparisons, fields, start))
+    species = Matchers(_including(start, choices or useful_comparators(comparisons, fields, PAIRWISE)))
     if not species.choices or not pairs:
         raise AutotagError("There are no labelled pairs with anything to compare.")
     candidates = Candidates(comparisons, comparisons.left, comparisons.right, np.ones(len(pairs)))
@@ -73,8 +75,8 @@ def tune_matcher(
     return Tuning(best, before, after, stages)
 
 
-def _choices(comparisons: Comparisons, fields: list[str], start: Matcher | None) -> dict[str, list[str]]:
-    choices = useful_comparators(comparisons, fields, PAIRWISE)
+def _including(start: Matcher | None, allowed: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
+    choices = dict(allowed)
     for each in start.properties if start else ():
         choices[each.field] = list(dict.fromkeys([*choices.get(each.field, []), each.comparator]))
     return choices
