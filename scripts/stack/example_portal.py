@@ -89,7 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
         if status == 200 and self.headers["If-None-Match"] == etag:
             status = 304
         self.server.answers[status] += 1
-        self._send(status, body if status == 200 else b"", {"ETag": etag})
+        self._send(status, body if status == 200 else b"", {"ETag": etag, "Retry-After": "2"})
 
     def _send(self, status: int, body: bytes, headers: dict[str, str]) -> None:
         self.send_response(status)

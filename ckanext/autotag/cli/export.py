@@ -19,7 +19,7 @@ from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.streaming import stream_catalogue
 from tagger.export.rdf.syntaxes import SYNTAXES
-from tagger.tables.records import replacing
+from tagger.tables.text_files import replacing
 
 _BY_EXTENSION = {f".{syntax.extension}": name for name, syntax in SYNTAXES.items()}
 _PAGE = 200

@@ -14,7 +14,7 @@ from tagger.catalogue.store.editions import current_edition, switch_edition
 from tagger.catalogue.store.results import public_pages
 from tagger.cli.options import EXISTING_FILE, seed_option
 from tagger.errors import AutotagError
-from tagger.tables.records import read_text
+from tagger.tables.text_files import read_text
 from tagger.tagging.rules import parse_rules, rules_text
 from tagger.training.rules.catalogue import MIN_EXAMPLES, Example, learn_rules, measure_rules
 

@@ -7,11 +7,11 @@ import sqlalchemy as sa
 from ckan import model
 from ckan.lib import search
 from ckan.lib.search.common import make_connection
-from ckan.lib.search.query import solr_literal
 from ckan.plugins import toolkit as tk
 from pysolr import SolrError
 
 from ckanext.autotag.database import engine
+from ckanext.autotag.search.documents import send_documents, this_site
 from ckanext.autotag.search.fields import index_fields, loaded_summaries
 from tagger.catalogue.records import Summary
 from tagger.catalogue.store.results import load_summaries
@@ -21,7 +21,7 @@ _BATCH = 100
 
 
 def reindex(ids: Collection[str]) -> None:
-    """Index datasets with their committed results. Call it outside any transaction that has written to the store."""
+    """Index datasets with their committed results. Call it after committing: it ends the session's transaction."""
     if not ids:
         return
     busy = set(ids) - _index_unless_edited(ids, wait=False)
@@ -41,9 +41,11 @@ def _index_unless_edited(ids: Collection[str], *, wait: bool) -> set[str]:
         token = loaded_summaries.set(load_summaries(db, held))
         try:
             model.Session.expire_all()
-            search.rebuild(package_ids=held)
+            send_documents(model.Session.query(model.Package).filter(model.Package.id.in_(held)).all())
         finally:
             loaded_summaries.reset(token)
+            # Only reads were made, and a connection that the database has dropped must not be used again.
+            model.Session.rollback()
     return held
 
 
@@ -56,9 +58,8 @@ def reindex_in_batches(ids: Sequence[str], report: Callable[[int], None] = lambd
 
 def tagged_in_index() -> list[str]:
     query = " OR ".join(f"{field}:[* TO *]" for field in index_fields(Summary()))
-    ours = f"site_id:{solr_literal(tk.config['ckan.site_id'])}"
     with _needing_solr():
-        found = make_connection().search(query, fq=ours, fl="id", rows=10_000, sort="index_id asc", cursorMark="*")
+        found = make_connection().search(query, fq=this_site(), fl="id", rows=9999, sort="index_id asc", cursorMark="*")
         return [document["id"] for document in found]
 
 

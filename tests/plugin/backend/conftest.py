@@ -1,6 +1,8 @@
 import pytest
 from ckan.tests import factories
 
+from ckanext.autotag.cli.main import autotag
+
 
 @pytest.fixture
 def publish(portal, file_server):
@@ -17,3 +19,14 @@ def publish(portal, file_server):
 def backlog(site):
     """The priority of each waiting dataset, by id."""
     return lambda: dict(site.sql("SELECT dataset_id, priority FROM autotag_backlog"))
+
+
+@pytest.fixture
+def run(portal, app, cli):
+    def invoke(*arguments, status=0, **options):
+        with app.flask_app.test_request_context():
+            done = cli.invoke(autotag, list(map(str, arguments)), catch_exceptions=False, **options)
+        assert done.exit_code == status, done.output
+        return done.output
+
+    return invoke

@@ -1,23 +1,12 @@
 import json
 
 import pytest
+import rdflib
 from ckan.lib import search
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
-from ckanext.autotag.cli.main import autotag
 from tests.plugin.backend.asking import SPENDING, found, tags
-
-
-@pytest.fixture
-def run(portal, app, cli):
-    def invoke(*arguments, status=0, **options):
-        with app.flask_app.test_request_context():
-            done = cli.invoke(autotag, list(map(str, arguments)), catch_exceptions=False, **options)
-        assert done.exit_code == status, done.output
-        return done.output
-
-    return invoke
 
 
 def test_retag_tags_without_a_worker_and_a_second_run_does_nothing(publish, run, file_server):
@@ -95,3 +84,18 @@ def test_clear_empties_the_store_and_search_and_retag_restores_them(publish, run
     assert call_action("package_show", id=dataset["id"]) == before
     run("retag", "--all")
     assert found("vocab_auto_tags:money-auto") == {dataset["name"]}
+
+
+@pytest.mark.parametrize(("name", "syntax"), [("all.ttl", "turtle"), ("all.jsonld", "json-ld"), ("all.rdf", "xml")])
+def test_export_writes_the_public_datasets_only(publish, run, run_worker, site, tmp_path, name, syntax):
+    owner = factories.Organization()["id"]
+    publish(SPENDING, name="open", owner_org=owner)
+    secret = publish("spending-2025-02.csv", name="secret", owner_org=owner)
+    run_worker()
+    # As if it were made private while the plugin was off.
+    site.sql("UPDATE package SET private = true WHERE name = 'secret'")
+    run("export", "--out", tmp_path / name)
+    text = (tmp_path / name).read_text()
+    assert (None, rdflib.DCAT.keyword, rdflib.Literal("money-auto")) in rdflib.Graph().parse(data=text, format=syntax)
+    assert secret["id"] not in text
+    assert run("export", "--format", syntax) == text

@@ -3,6 +3,7 @@ from ckan.lib import search
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
+from ckanext.autotag.search.fields import with_auto_tags
 from tests.plugin.backend.asking import SPENDING, found
 
 
@@ -83,3 +84,23 @@ def test_the_suffix_can_be_changed(publish, run_worker):
     dataset = publish(SPENDING)
     run_worker()
     assert found("vocab_auto_tags:money.generated") == {dataset["name"]}
+
+
+def test_a_dataset_that_solr_refuses_holds_up_no_other(publish, run_worker, backlog, monkeypatch):
+    publish(SPENDING, name="refused"), publish(SPENDING, name="accepted")
+
+    def spoil(document):
+        return with_auto_tags(document) | ({"views_total": "many"} if document["name"] == "refused" else {})
+
+    monkeypatch.setattr("ckanext.autotag.plugin.with_auto_tags", spoil)
+    run_worker()
+    assert found("vocab_auto_tags:money-auto") == {"accepted"}
+    assert not backlog()
+
+
+def test_a_dataset_that_the_index_lacks_or_has_out_of_date_is_indexed_afresh(publish, run_worker, site):
+    missing, stale = publish(SPENDING), publish(SPENDING, owner_org=factories.Organization()["id"])
+    search.clear(missing["id"])
+    site.sql(f"UPDATE package SET private = true WHERE id = '{stale['id']}'")
+    run_worker()
+    assert found() == found("vocab_auto_tags:money-auto") == {missing["name"]}

@@ -177,4 +177,8 @@ def test_a_temporary_folder_with_no_room(portal):
     assert portal.names[0] in portal.site.ckan("autotag", "status")
     for process in (worker.process, *worker.process.children()):
         process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    # In place of waiting ten minutes for the next try.
+    portal.site.sql(
+        "UPDATE autotag_resource SET retry_at = retry_at - 600; UPDATE autotag_backlog SET due_at = due_at - 600"
+    )
     portal.assert_all_tagged()
