@@ -13,7 +13,11 @@ SAMPLE_BYTES = 4096
 _ASCII = bytes(range(128))
 _ESCAPED = re.compile("[\udc80-\udcff]")
 # How much likelier an encoding is on a portal than chardet assumes. It knows many that no spreadsheet saves.
-_PRIOR = (("windows-1252|iso-8859-1$", 2.5), ("windows|utf|macroman|cp9[345]|shift|gb|big5|euc|koi8|tis|cp874", 1.0), ("", 0.1))
+_PRIOR = (
+    ("windows-1252|iso-8859-1$", 2.5),
+    ("windows|utf|macroman|cp9[345]|shift|gb|big5|euc|koi8|tis|cp874", 1.0),
+    ("", 0.1),
+)
 
 
 def as_utf8(source: Source) -> Source:

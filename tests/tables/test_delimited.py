@@ -1,6 +1,7 @@
 import csv
 import io
 
+import chardet
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -37,6 +38,7 @@ def test_any_usual_delimiter_line_end_and_encoding(read, delimiter, end, encodin
         ("Bogotá Medellín Cúcuta", "cp1252"),
     ],
 )
+@pytest.mark.skipif(chardet.__version__ < "7", reason="older releases of chardet need more text")
 def test_national_encodings(read, towns, encoding):
     rows = [[town, "12"] for town in towns.split()]
     assert read(written([["town", "schools"], *rows]).encode(encoding)).rows == rows

@@ -1,6 +1,7 @@
 """JSON records as columns of text."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -28,6 +29,12 @@ def record_columns(records: list[dict[str, Any]], budget: Budget) -> Columns:
 def _columns(records: list[dict[str, Any]], budget: Budget, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, Any]]:
     keys = dict.fromkeys(chain.from_iterable(records))
     budget.check_columns(len(keys))
+    with suppress(pa.ArrowException, UnicodeError):
+        flat = pa.array(records, pa.struct([(key, pa.string()) for key in keys]))
+        yield from (
+            (".".join([*path, key]), cells.fill_null("")) for key, cells in zip(keys, flat.flatten(), strict=True)
+        )
+        return
     for key in keys:
         name = (*path, _valid(key))
         values = [record.get(key) for record in records]

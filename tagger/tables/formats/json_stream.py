@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from tagger.errors import FileError
@@ -17,7 +18,13 @@ DEEPEST = 20
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 # Between values: space, commas, comments and the fences that come with text copied from a page.
 _GAP = re.compile(r"(?:[\s,\x1e]++|(?://|```)[^\r\n]*+)*+")
+_COMMA = re.compile(r"\s*,\s*")
 _TOO_LONG = object()
+
+
+def _skip(text: str, place: int) -> int:
+    gap = _GAP.match(text, place)
+    return gap.end() if gap else place
 
 
 class JsonStream:
@@ -32,7 +39,7 @@ class JsonStream:
     def peek(self) -> str:
         """The first character of what comes next, or "" at the end."""
         while True:
-            end = _GAP.match(self._text, self._place).end()  # type: ignore[union-attr]
+            end = _skip(self._text, self._place)
             if end < len(self._text) - 2 or self._ended:
                 self._place = end
                 return self._text[end : end + 1]
@@ -63,24 +70,30 @@ class JsonStream:
     def batches(self, until: str) -> Iterator[list[Any]]:
         """The values up to a closing bracket, or up to "" for the end of the file."""
         while self.peek() != until:
-            batch = [self._record()]
-            batch += self._records_in_window()
-            yield batch
+            yield [self._record(), *self._records_in_window()]
         self._place += 1
 
-    def _records_in_window(self) -> Iterator[Any]:
-        text, scan, gap = self._text, _DECODER.scan_once, _GAP.match  # type: ignore[attr-defined]
-        try:
+    def _records_in_window(self) -> list[Any]:
+        """The records that lie wholly in the text that has been read."""
+        text, start = self._text, self._place
+        if len(text) - start > self._budget.limits.line_bytes:
+            return []
+        # In an array, the records up to the last "}," are most often valid together, and then one call reads them.
+        if (comma := _COMMA.match(text, start)) and (end := text.rfind("},", start)) > 0:
+            with suppress(ValueError):
+                records = _DECODER.decode(f"[{text[comma.end() : end + 1]}]")
+                self._place = end + 1
+                return records
+        records = []
+        with suppress(ValueError):
             while True:
-                value, end = scan(text, gap(text, self._place).end())  # type: ignore[union-attr]
+                record, end = _DECODER.raw_decode(text, _skip(text, self._place))
                 # A number at the end of the window may go on after it.
                 if end > len(text) - 64:
-                    return
-                self._budget.check_line(end - self._place)
+                    break
+                records.append(record)
                 self._place = end
-                yield value
-        except (StopIteration, ValueError):
-            return
+        return records
 
     def _record(self, keep: bool = False) -> Any:
         while (value := self._decode(keep)) is _TOO_LONG:
