@@ -9,13 +9,15 @@ MAX_CANDIDATES = 128
 MAX_DEPTH = 6
 # How many cases' worth of the overall mix of classes the code for each range starts from.
 CONCENTRATION = 4.0
+# A classifier's cases come in runs of like ones, so they hold less evidence for a cut than their number suggests.
+LIKE_CASES = 4.0
 
 
 def class_edges(values: np.ndarray, classes: np.ndarray) -> tuple[float, ...]:
     """The bounds of ranges that tell the classes apart."""
     low, high = _extent(values)
     candidates = _candidates(values)
-    return (low, *_chosen(candidates, _histogram(candidates, values, classes)), high)
+    return (low, *_chosen(candidates, _histogram(candidates, values, classes), LIKE_CASES), high)
 
 
 def density_edges(values: np.ndarray, classes: np.ndarray) -> tuple[float, ...]:
@@ -50,7 +52,7 @@ def _histogram(candidates: np.ndarray, values: np.ndarray, classes: np.ndarray) 
     return histogram
 
 
-def _chosen(candidates: np.ndarray, histogram: np.ndarray) -> list[float]:
+def _chosen(candidates: np.ndarray, histogram: np.ndarray, cut_cost: float = 1.0) -> list[float]:
     if not len(candidates):
         return []
     prior = CONCENTRATION * histogram.sum(axis=0) / histogram.sum()
@@ -66,7 +68,7 @@ def _chosen(candidates: np.ndarray, histogram: np.ndarray) -> list[float]:
             return []
         inner = before[start + 1 : stop]
         lengths = length(inner - before[start]) + length(before[stop] - inner)
-        if lengths.min() + math.log(2 * len(inner)) >= length(before[stop] - before[start]):
+        if lengths.min() + cut_cost * math.log(2 * len(inner)) >= length(before[stop] - before[start]):
             return []
         cut = start + 1 + int(lengths.argmin())
         return [*split(start, cut, depth + 1), float(candidates[cut - 1]), *split(cut, stop, depth + 1)]

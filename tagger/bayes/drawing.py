@@ -114,8 +114,9 @@ def _heights(layers: list[list[Point]], routes: list[list[Point]], row: float) -
 def _draw_node(axes: Axes, place: tuple[float, float, float], label: str, colour: str, outside: bool) -> None:
     left, right, height = place
     corner, style = (left, height - BOX_HEIGHT / 2), "round,pad=0,rounding_size=0.1"
-    look = {"facecolor": colour, "edgecolor": "#444444", "linewidth": 0.7, "linestyle": "--" if outside else "-"}
-    axes.add_patch(FancyBboxPatch(corner, right - left, BOX_HEIGHT, style, **look))
+    box = FancyBboxPatch(corner, right - left, BOX_HEIGHT, style, facecolor=colour, edgecolor="#444444", linewidth=0.7)
+    box.set_linestyle("--" if outside else "-")
+    axes.add_patch(box)
     axes.text((left + right) / 2, height, label, ha="center", va="center_baseline", size=9, parse_math=False)
 
 

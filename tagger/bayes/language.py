@@ -48,10 +48,15 @@ def as_dag(network: Network) -> nx.DiGraph:
     return dag
 
 
+def _settings(tree: Tree) -> dict[str, str]:
+    return {pair[0]: pair[1] for pair in map(words, subtrees(tree))}
+
+
 class _Reader:
     def __init__(self, source: str) -> None:
         self.source = source
         self.line: int | None = None
+        self.plate_lines: set[int] = set()
         self.nodes: dict[str, Node] = {}
         self.dag = nx.DiGraph()
         self.rows: dict[str, dict[tuple[str, ...], Row]] = {}
@@ -60,7 +65,7 @@ class _Reader:
     def read(self, trees: list[Tree]) -> Network:
         trees = trees + [inner for tree in trees if tree.data == "plate" for inner in subtrees(tree)]
         # Statements may come in any order, so each kind is read once all that it refers to is known.
-        for kind in ("plate", "node", "target", "edge", "previous", "softmax", "row"):
+        for kind in ("version", "plate", "node", "target", "edge", "previous", "softmax", "row"):
             for tree in sorted((tree for tree in trees if tree.data == kind), key=lambda tree: tree.meta.line):
                 self.line = tree.meta.line
                 getattr(self, f"_{kind}")(words(tree), *subtrees(tree))
@@ -92,13 +97,17 @@ class _Reader:
             raise self._error(f"{what} must be {rule[1]}, not {text!r}.") from None
 
     def _options(self, arguments: Tree, rules: Mapping[str, tuple[Any, str]], has_states: bool = False) -> dict:
-        settings = {name: value for name, value in map(words, subtrees(arguments))}
+        settings = _settings(arguments)
         if strangers := [*(name for name in settings if name not in rules), *([] if has_states else words(arguments))]:
             raise self._error(f"{strangers[0]!r} is not an option here. The options are {', '.join(rules)}.")
         return {name: self._converted(name, value, rules[name]) for name, value in settings.items()}
 
+    def _version(self, heading: list[str]) -> None:
+        self._converted("the version", heading[0], WHOLE)
+
     def _plate(self, heading: list[str], *inner: Tree) -> None:
         self._set("plate", heading[0])
+        self.plate_lines = {tree.meta.line for tree in inner}
 
     def _node(self, heading: list[str], names: Tree, arguments: Tree) -> None:
         kind: Any = heading[0]
@@ -111,6 +120,8 @@ class _Reader:
         for name in words(names):
             if name in self.nodes:
                 raise self._error(f"the node {name!r} is declared twice.")
+            if "plate" in self.settings and self.line not in self.plate_lines:
+                raise self._error(f"the node {name!r} is outside the plate, which must hold every node.")
             self.nodes[name] = Node(name, kind, states, **options)
             self.dag.add_node(name)
 
@@ -156,7 +167,7 @@ class _Reader:
     def _row(self, heading: list[str], given: Tree, listed: Tree) -> None:
         node, counted = self._declared(heading[1]), heading[0].startswith("N")
         parents = list(self.dag.predecessors(node.name))
-        states = {self._declared(parent).name: state for parent, state in map(words, subtrees(given))}
+        states = {self._declared(parent).name: state for parent, state in _settings(given).items()}
         if sorted(states) != sorted(parents):
             raise self._error(f"a row of {node.name} must give a state of each parent: {', '.join(parents) or 'none'}.")
         for name in (node.name, *parents):

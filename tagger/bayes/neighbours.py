@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 # How many cases' worth of independence is mixed into each row of the transition table.
-SMOOTHING = 10.0
+SMOOTHING = 30.0
 
 
 def affinities(transitions: np.ndarray, shares: np.ndarray) -> np.ndarray:

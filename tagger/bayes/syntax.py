@@ -59,7 +59,7 @@ def _parser() -> Lark:
 
 def statements(text: str, source: str) -> list[Tree]:
     # A newer file may use syntax that this grammar lacks, so its version is read first.
-    stated = re.search(r"^[^\S\n]*version +(\d{1,9})\b", text, re.MULTILINE)
+    stated = re.search(r"^[^\S\n]*version[^\S\n]+(\d{1,9})\b", text, re.MULTILINE)
     if stated and int(stated[1]) > VERSION:
         raise GraphError(source, None, f"it has format version {stated[1]}; this release reads {VERSION}. Upgrade it.")
     try:

@@ -127,7 +127,7 @@ def fit_families(
     if not network.target:
         raise AutotagError("The graph names no target to train for. Add a line such as: target tag")
     labelled = [case for case in cases if case.label is not None]
-    if not labelled and not classes:
+    if not classes and all(case.invented for case in labelled):
         raise AutotagError("There are no labelled cases to train on.")
     means = hints(labelled) if callable(hints) else hints or {}
     known: Mapping[str, Collection[str]] = {**means, network.target: classes}

@@ -12,7 +12,7 @@ from tagger.bayes.learner import grown
 
 DRAWS = 40
 WEIGHT_SPREAD = 0.15
-BIAS_SPREAD = 0.5
+BIAS_SPREAD = 0.2
 MAX_STEPS = 30
 # The squared distance from the mode, in posterior standard deviations, that is close enough.
 CLOSE_ENOUGH = 0.01

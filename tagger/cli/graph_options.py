@@ -13,7 +13,8 @@ def _graph_file(context: click.Context, parameter: click.Parameter, typed: Path)
     shipped = GRAPHS / f"{typed.stem}.graph"
     if not typed.is_file() and str(typed.parent) in (".", "graphs") and shipped.is_file():
         return shipped
-    return EXISTING_FILE.convert(typed, parameter, context)
+    EXISTING_FILE.convert(typed, parameter, context)
+    return typed
 
 
 def _given(context: click.Context, parameter: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:

@@ -10,6 +10,7 @@ import numpy as np
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.explanations import column_reasons, follows_from
 from tagger.tagging.model import Model
+from tagger.tagging.patterns import apply_patterns
 from tagger.tagging.results import Claim, TaggedColumn
 from tagger.tagging.vocabulary import Vocabulary
 
@@ -53,7 +54,8 @@ def tag_columns(
     """`threshold` is the probability from which a tag is published, in place of the graph's own."""
     tagged = []
     for batch in _batches(tables):
-        columns = iter(_tag_batch(model, batch, engine, explain, seed, threshold or model.columns.network.threshold))
+        inferred = _tag_batch(model, batch, engine, explain, seed, threshold or model.columns.network.threshold)
+        columns = iter(apply_patterns(model.vocabulary, [column for table in batch for column in table], inferred))
         tagged += [tuple(islice(columns, len(table))) for table in batch]
     return tagged
 
@@ -94,7 +96,7 @@ def _tag_batch(
     claims: list[list[Claim]] = [[] for _ in columns]
     guesses: list[list[Claim]] = [[] for _ in columns]
     cases, tags = np.nonzero(published | guessed)
-    figures = _figures(draws[cases, :, tags], means[cases, tags])
+    figures = claim_figures(draws[cases, :, tags], means[cases, tags])
     uses = zip(published[cases, tags].tolist(), guessed[cases, tags].tolist(), strict=True)
     for case, place, (mean, low, high), (is_published, is_guessed) in zip(
         cases.tolist(), tags.tolist(), figures, uses, strict=True
@@ -122,7 +124,7 @@ def _best_first(claims: list[Claim]) -> tuple[Claim, ...]:
     return tuple(sorted(claims, key=lambda claim: -claim.probability) if len(claims) > 1 else claims)
 
 
-def _figures(draws: np.ndarray, means: np.ndarray) -> list[list[float]]:
+def claim_figures(draws: np.ndarray, means: np.ndarray) -> list[list[float]]:
     """Each claim's probability and credible interval."""
     ordered = np.sort(draws, axis=1)
     skipped = int(TAIL * draws.shape[1])

@@ -45,7 +45,8 @@ def follows_from(label: str) -> tuple[str, ...]:
 
 def _worded(terms: Sequence[Term], column: ColumnObservation, unquotable: frozenset[str]) -> tuple[str, ...]:
     reasons: list[str] = []
-    for term in terms:
+    # What the column itself shows is told first.
+    for term in sorted(terms, key=lambda term: term.node in BESIDE):
         words = BESIDE.get(term.node) or phrase(term.node, () if term.node in unquotable else term.value, column)
         if words and words not in reasons:
             reasons.append(words)

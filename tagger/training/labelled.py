@@ -62,7 +62,11 @@ def _labelled_tables(path: Path, vocabulary: Vocabulary) -> Iterator[LabelledTab
         for sheet, labels in by_sheet.items():
             if sheet not in sheets:
                 raise AutotagError(f"{path}: {name} has no table called {sheet!r}.")
-            yield LabelledTable(sheets[sheet], labels[0].source or name, _placed(labels, sheets[sheet]))
+            placed = _placed(labels, sheets[sheet])
+            # Reading leaves out a column with no header and no values, so only a label with a header must find one.
+            if lost := [at for at, label in placed.items() if label.header and at not in sheets[sheet].indexes]:
+                raise AutotagError(f"{path}: {name} has no column {lost[0]} ({placed[lost[0]].header!r}).")
+            yield LabelledTable(sheets[sheet], labels[0].source or name, placed)
 
 
 def _placed(labels: Sequence[Label], table: Table) -> dict[int, Label]:

@@ -7,6 +7,7 @@ within its range, or one Gaussian over all ranges.
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ class Mte(Continuous):
     """Counts are kept for each range and exponential. A value is shared among those of its range, by EM."""
 
     # How steeply each exponential rises, from one end of its range to the other.
-    rates: tuple[float, ...] = (-6.0, -2.0, 0.0, 2.0, 6.0)
+    rates: tuple[float, ...] = (-3.0, 0.0, 3.0)
 
     @property
     def width(self) -> int:
@@ -61,7 +62,7 @@ class Mte(Continuous):
         first_cells = rows[seen] * self.width + (encoded.codes[seen] - 1) * len(self.rates)
         cells = first_cells[:, None] + np.arange(len(self.rates))
         densities = self._densities(encoded)[seen]
-        counts = np.zeros(row_count * self.width)
+        counts: np.ndarray = np.zeros(row_count * self.width)
         for _ in range(EM_ROUNDS if len(self.rates) > 1 else 1):
             shares = densities * (counts[cells] + 0.1)
             shares *= (weights[seen] / shares.sum(axis=1))[:, None]
@@ -80,10 +81,16 @@ class Mte(Continuous):
 
 
 class Discretised(Mte):
-    """A mixture of uniforms. A range's width is the same for every parent state, so likelihoods leave it out."""
+    """A mixture of uniforms."""
 
     rates = (0.0,)
-    log_likelihood = Distribution.log_likelihood
+
+    def log_likelihood(self, encoded: Encoded, contexts: np.ndarray) -> np.ndarray:
+        return self._log_table[contexts, encoded.codes] - self._log_widths[encoded.codes, None]
+
+    @cached_property
+    def _log_widths(self) -> np.ndarray:
+        return np.log([1, *np.diff(self.edges)]).astype(np.float32)
 
 
 class Gaussian(Continuous):
@@ -138,4 +145,4 @@ def range_names(edges: Sequence[float]) -> tuple[str, ...]:
         bounds = [f"{edge:.{digits}g}" for edge in edges]
         if len(set(bounds)) == len(bounds):
             break
-    return tuple(f"{low}..{high}" for low, high in zip(bounds, bounds[1:], strict=False))
+    return tuple(f"{low}..{high}" for low, high in pairwise(bounds))
