@@ -8,7 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from functools import partial
+from functools import cache, partial
 from operator import eq
 from pathlib import Path
 from random import Random
@@ -27,12 +27,12 @@ from tagger.shipped import GRAPHS
 from tagger.tables.records import read_records
 from tagger.tagging.rules import apply_rules
 from tagger.tagging.vocabulary import shipped_vocabulary
-from tagger.training.labelled import read_labelled
+from tagger.training.labelled import LabelledTable, read_labelled
 from tagger.training.matchers.marks import fitness
 from tagger.training.matchers.search import learn_from_truth
 from tagger.training.networks import features, structure
 from tagger.training.networks.searches import feature_search, structure_search
-from tagger.training.networks.trial import try_graph
+from tagger.training.networks.trial import Trial, try_graph
 from tagger.training.rules import tabular
 from tagger.training.rules.catalogue import Example, learn_rules
 
@@ -116,20 +116,24 @@ def portal_rules(corpus: Path, rng: Random) -> Figures:
     yield "precision", fmean(right for _, right in claims)
 
 
+@cache
+def labelled(corpus: Path, split: str) -> list[LabelledTable]:
+    return read_labelled([corpus / "columns" / f"{split}.csv"], shipped_vocabulary())
+
+
+@cache
+def on_dev(corpus: Path, network: Network) -> Trial:
+    return try_graph(network, labelled(corpus, "train"), labelled(corpus, "dev"), seed=0)
+
+
 def graphs(pose: Callable, settings: Settings, corpus: Path, rng: Random) -> Figures:
-    train, dev = (
-        read_labelled([corpus / "columns" / f"{name}.csv"], shipped_vocabulary()) for name in ("train", "dev")
-    )
     start = read_graph(GRAPHS / "columns.graph")
-    search = pose(start, train, rng)
+    search = pose(start, labelled(corpus, "train"), rng)
     found = search.run(settings, rng)
-    rivals = {
-        "hand-made": start,
-        "evolved": search.network_of(found.best),
-        "random": search.at_random(found.evaluations, rng),
-    }
-    for name, network in rivals.items():
-        for figure, value in asdict(try_graph(network, train, dev, seed=0)).items():
+    click.echo(", ".join(search.describe(found.best)), err=True)
+    evolved, lucky = search.network_of(found.best), search.at_random(found.evaluations, rng)
+    for name, network in {"hand-made": start, "evolved": evolved, "random": lucky}.items():
+        for figure, value in asdict(on_dev(corpus, network)).items():
             yield f"{name}, {figure}", value
 
 

@@ -9,6 +9,7 @@ from tagger.cli.searches.running import NEW_FILE, make_room
 from tagger.linking.matching.linkage import match_records
 from tagger.linking.matching.matcher import parse_matcher
 from tagger.tables.records import write_csv
+from tagger.tables.text_files import read_text
 from tagger.training.matchers.files import read_record_files
 
 
@@ -20,7 +21,7 @@ from tagger.training.matchers.files import read_record_files
 def match(left: Path, right: Path | None, settings: Path, out: Path) -> None:
     """Find the records of LEFT and RIGHT that are the same, or the duplicates in LEFT."""
     make_room(out, left, right, settings)
-    matcher = parse_matcher(settings.read_text(encoding="utf-8", errors="replace"), str(settings))
+    matcher = parse_matcher(read_text(settings), str(settings))
     pairs = match_records(matcher, *read_record_files(left, right))
     write_csv(out, ("left", "right"), pairs)
     if matcher.one_to_one and right is None:

@@ -8,14 +8,14 @@ from typing import Any
 import msgspec
 
 from tagger.evolve.engine import Evolution, Generation, Member
+from tagger.tables.text_files import replacing
 
 
 def write_history(stages: Sequence[Evolution], folder: Path, describe: Callable[[Any], object]) -> None:
     """Write `history.jsonl` and `fitness.svg`. Each stage goes on from the population of the one before."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "history.jsonl").open("wb") as file:
+    with replacing(folder / "history.jsonl") as file:
         for member in _one_family(stages):
-            file.write(msgspec.json.encode(replace(member, genome=describe(member.genome))) + b"\n")
+            file.write(msgspec.json.encode(replace(member, genome=describe(member.genome))).decode() + "\n")
     _plot([generation for stage in stages for generation in stage.generations], folder / "fitness.svg")
 
 

@@ -17,6 +17,7 @@ from tagger.errors import AutotagError
 from tagger.evolve.engine import Settings
 from tagger.linking.matching.linkage import Candidates
 from tagger.linking.matching.matcher import matcher_text
+from tagger.tables.text_files import replacing
 from tagger.training.history import write_history
 from tagger.training.matchers import search
 from tagger.training.matchers.asking import Enough, Interview, generations_needed
@@ -70,7 +71,8 @@ def matcher(
     else:
         with running.watched(settings) as settings:
             found = search.learn_from_truth(problem, known, settings, rng)
-    out.write_text(matcher_text(found.matcher), encoding="utf-8")
+    with replacing(out) as file:
+        file.write(matcher_text(found.matcher))
     if history:
         write_history(found.stages, history, lambda genome: genome)
     _report(found, output_format)

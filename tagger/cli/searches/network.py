@@ -15,6 +15,7 @@ from tagger.cli.printing import printable
 from tagger.cli.searches import running
 from tagger.evolve.engine import Settings
 from tagger.shipped import GRAPHS
+from tagger.tables.text_files import replacing
 from tagger.training.history import write_history
 
 
@@ -78,7 +79,8 @@ def _search(
     with running.watched(running.chosen_settings(defaults, engine)) as settings:
         found = search.run(settings, rng)
     evolved = search.network_of(found.best)
-    result.write_text(write_graph(evolved), encoding="utf-8")
+    with replacing(result) as file:
+        file.write(write_graph(evolved))
     write_history([found], out, search.describe)
     click.echo(f"{running.effort([found])} Wrote {result}, for `autotag train --graph`.", err=True)
     if found.stop != "interrupted":

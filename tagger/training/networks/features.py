@@ -14,6 +14,7 @@ from tagger.bayes.network import Network
 from tagger.bayes.training import SCORING_BATCH, fit_families
 from tagger.evolve.engine import Settings
 from tagger.tagging.columns import NO_TAG
+from tagger.training.refining import GENERAL_TAGS
 
 # The places of the chosen nodes, in ascending order.
 Subset = tuple[int, ...]
@@ -24,6 +25,8 @@ _MAX_JUDGED = 10_000
 # Counted CPTs are overconfident; this is about the weight that training gives them.
 _TEMPER = 0.3
 _SHARE_SHOWN = 0.6
+# So that fitness rewards being right more than being sure, which a repeated node would buy for nothing.
+_SHARPNESS = 2
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,10 @@ class FeatureProblem:
             ]
             order += unseen
         # Nodes by classes by cases. The last "node" is the intercept.
-        self._terms = np.ascontiguousarray(np.concatenate(terms).transpose(1, 2, 0))
+        self._terms = np.ascontiguousarray(np.concatenate(terms).transpose(1, 2, 0)) * _SHARPNESS
         self._labels = np.array([families.classes.index(case.label or "") for case in order])
         self._weights = np.array([case.weight for case in order], np.float32)
-        self._is_tag = np.array([name != NO_TAG for name in families.classes], np.float32)
+        self._is_tag = np.array([name not in (NO_TAG, *GENERAL_TAGS) for name in families.classes], np.float32)
 
     def fitness(self, subset: Subset) -> float:
         """F1, with each claim counted by its probability."""
