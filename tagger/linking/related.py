@@ -24,7 +24,8 @@ _WORD = re.compile(r"[^\W\d_]{4,40}")
 _HEADER_LENGTH = 60
 # A small catalogue says little of what is rare, so it is taken as part of one this much larger.
 _UNSEEN = 30
-_ENOUGH = 0.15
+# A few shared words are easily chance, unless the topic is the same too.
+_ENOUGH, _ENOUGH_WITH_TOPIC = 0.22, 0.15
 _HALF_SURE = 10.0
 
 
@@ -44,7 +45,12 @@ def traits(
         "setting": setting,
         "column": {column_name(header): header for header in headers if subject_of(header)},
         "word": {word: "" for header in headers for word in sorted(subject_of(header)) if len(word) > 2},
-        "title": {column_name(word): word for title in titles for word in _WORD.findall(title)},
+        "title": {
+            column_name(word): word
+            for title in titles
+            for word in _WORD.findall(title)
+            if column_name(word) not in _SETTING
+        },
     }
     return {
         f"{kind}:{value}": label for kind, (_, most) in _KINDS.items() for value, label in [*found[kind].items()][:most]
@@ -63,7 +69,7 @@ def find_related(card: Card, other: Card, weights: Mapping[str, float]) -> Findi
     # Two wide tables share a few columns by chance.
     likeness = len(shared) / math.sqrt(len(card.traits) * len(other.traits))
     score = 0.8 * math.sqrt(likeness) * evidence / (evidence + _HALF_SURE)
-    if score < _ENOUGH:
+    if score < (_ENOUGH_WITH_TOPIC if any(trait.startswith("topic:") for trait in shared) else _ENOUGH):
         return None
     reason = _reason(card, sorted(shared, key=lambda trait: (-weights[trait], trait)))
     return Finding("related", score, reason) if reason else None

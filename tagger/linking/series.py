@@ -11,9 +11,9 @@ from tagger.linking.cards import Card, Finding
 from tagger.linking.words import dice, digest
 
 _SAME_LAYOUT = 0.75
-# "Year, Value" heads tables of anything, so a short layout needs a like title too.
-_TELLING_COLUMNS = 5
-_LIKE_TITLE = 0.6
+# "Year, Value" heads tables of anything, so a short layout needs a like title too. Subjects count twice.
+_TELLING_COLUMNS = 6
+_LIKE_TITLE = 0.5
 _RESPELT = 80
 _BANDS = 5
 
@@ -30,7 +30,8 @@ def series_terms(card: Card) -> Iterator[str]:
 
 def sibling_terms(card: Card) -> list[str]:
     """Terms that only datasets of its own series have."""
-    telling = (layout for layout in card.layouts if len(layout) >= _TELLING_COLUMNS)
+    fewest = _TELLING_COLUMNS - _shared_subjects(card, card)
+    telling = (layout for layout in card.layouts if len(layout) >= fewest)
     return ["sibling " + " ".join(sorted(layout)) for layout in telling]
 
 
@@ -56,12 +57,13 @@ def find_series(card: Card, other: Card) -> Finding | None:
         return None
     titles = dice(card.title_words, other.title_words)
     one_publisher = card.publisher == other.publisher
-    fewest = 0 if titles >= _LIKE_TITLE else _TELLING_COLUMNS
+    subjects = _shared_subjects(card, other)
+    if titles < _LIKE_TITLE and not one_publisher and subjects < 2:
+        return None
+    fewest = 0 if titles >= _LIKE_TITLE else _TELLING_COLUMNS - subjects
     layouts = product(card.layouts, other.layouts)
     overlap = max((_overlap(*pair) for pair in layouts if min(map(len, pair)) >= fewest), default=0.0)
     if overlap < _SAME_LAYOUT:
-        return None
-    if not one_publisher and titles < _LIKE_TITLE and _shared_subjects(card, other) < 2:
         return None
     reason = "Same columns" if overlap == 1 else "Nearly the same columns"
     if other.period and other.period != card.period:
@@ -73,7 +75,7 @@ def find_series(card: Card, other: Card) -> Finding | None:
 
 
 def _shared_subjects(card: Card, other: Card) -> int:
-    """Columns other than names, addresses and dates, which any two publishers' lists of anything may share."""
+    """How many columns both have besides names, addresses and dates, which lists of anything may share."""
     return sum(trait.startswith("column:") for trait in card.traits.keys() & other.traits.keys())
 
 

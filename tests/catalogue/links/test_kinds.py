@@ -94,6 +94,13 @@ def test_a_short_layout_makes_a_series_only_with_a_like_title(shelf):
     assert list(shelf.links("a", "series")) == ["b"]
 
 
+def test_a_layout_of_addresses_makes_no_series_across_publishers(shelf):
+    tags = dict.fromkeys(["Address", "Town", "County", "Postcode", "Latitude", "Longitude"], "location")
+    for name in ("pubs", "clinics"):
+        shelf.add(dataset(name, {header: [name, header] for header in tags}, tags=tags, publisher=name))
+    assert not shelf.links("pubs")
+
+
 def test_rare_columns_relate_and_common_ones_do_not(shelf):
     def table(name, *headers):
         columns = {header: [name] for header in ("Date", "Status", *headers)}

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
@@ -82,6 +84,11 @@ def test_a_dataset_hidden_or_forgotten_leaves_every_list_at_once(shelf):
         hide(db, ["wards", "copy-1", "edition-3"])
     shelf.forget("edition-4")
     assert not leaving & {link.other for links in shelf.everything().values() for link in links}
+
+
+def test_a_process_that_shows_links_loads_no_numerical_library():
+    check = "import sys, tagger.catalogue.links.reading; print(*{'pyarrow', 'scipy', 'pandas'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout == "\n"
 
 
 def test_reading_takes_the_same_few_queries_for_any_number(shelf):
