@@ -10,7 +10,7 @@ from ckan import model
 from ckan.plugins import toolkit as tk
 from ckanext.dcat.profiles import CleanedURIRef, RDFProfile
 from ckanext.dcat.utils import dataset_uri, resource_uri
-from rdflib import Graph, URIRef
+from rdflib import DCAT, RDF, Graph, URIRef
 
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.dcat_wiring import last_search
@@ -41,13 +41,6 @@ _loaded: WeakKeyDictionary[Graph, _Loaded] = WeakKeyDictionary()
 
 
 class AutotagProfile(RDFProfile):
-    def graph_from_catalog(self, catalog_dict: dict[str, Any], catalog_ref: URIRef) -> None:
-        # Now, since describing a publisher runs another search.
-        try:
-            _loaded[self.g] = _load(last_search.get())
-        except Exception:
-            log.exception("Could not load the auto-tags of a catalogue's page together")
-
     def graph_from_dataset(self, dataset_dict: dict[str, Any], dataset_ref: URIRef) -> None:
         try:
             self._add(dataset_dict, dataset_ref)
@@ -57,7 +50,8 @@ class AutotagProfile(RDFProfile):
     def _add(self, package: dict[str, Any], reference: URIRef) -> None:
         identifier = package.get("id", "")
         if self.g not in _loaded or identifier not in _loaded[self.g].ids:
-            _loaded[self.g] = _load([identifier])
+            in_page = (None, RDF.type, DCAT.Catalog) in self.g and identifier in last_search.get()
+            _loaded[self.g] = _load(last_search.get() if in_page else [identifier])
         loaded = _loaded[self.g]
         if not (tagged := loaded.tagged.get(identifier)):
             return

@@ -20,5 +20,7 @@ def add_profile(config: MutableMapping[str, Any]) -> None:
 
 def note_search(results: dict[str, Any]) -> dict[str, Any]:
     found = results.get("results", ())
-    last_search.set(frozenset(each["id"] for each in found if isinstance(each, dict) and "id" in each))
+    # While it writes a page, ckanext-dcat searches again for the newest dataset and for publishers' counts.
+    if len(found) > 1:
+        last_search.set(frozenset(each["id"] for each in found if isinstance(each, dict) and "id" in each))
     return results

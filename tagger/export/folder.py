@@ -33,7 +33,7 @@ def write_folder(
     with ExitStack() as stack:
 
         def opened(name: str) -> TextIO:
-            draft = stack.enter_context(_replacing(folder / name))
+            draft = stack.enter_context(_replacing_if_changed(folder / name))
             return stack.enter_context(draft.open("w", encoding="utf-8", newline=""))
 
         table = stack.enter_context(LinksTable())
@@ -53,7 +53,7 @@ def write_folder(
         for stream, file in catalogues.values():
             file.write(stream.closing)
         report.close()
-        table.write(stack.enter_context(_replacing(folder / LINKS)))
+        table.write(stack.enter_context(_replacing_if_changed(folder / LINKS)))
     for name in stale:
         (folder / DATASETS / name).unlink()
     for syntax in CATALOGUES.keys() - syntaxes:
@@ -62,12 +62,12 @@ def write_folder(
 
 def update_file(path: Path, content: bytes) -> None:
     if not path.exists() or path.read_bytes() != content:
-        with _replacing(path) as draft:
+        with _replacing_if_changed(path) as draft:
             draft.write_bytes(content)
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
+def _replacing_if_changed(path: Path) -> Iterator[Path]:
     # The draft's name is fixed, so that the next run overwrites one that a killed run left.
     draft = path.with_name(f".{path.name}.part")
     try:

@@ -60,8 +60,8 @@ def _shortened(title: str, own_title: str) -> str:
     shared = set(own_title.split())
     runs = [(common, " ".join(words)) for common, words in groupby(title[:500].split(), shared.__contains__)]
     pieces = [text for _, text in runs]
-    for at in sorted(range(len(runs)), key=lambda at: -len(pieces[at])):
-        if runs[at][0] and len(runs) > 1 and len(pieces[at]) > 8 and len(" ".join(pieces)) > _TITLE_LETTERS:
+    for at in sorted(range(len(runs) - 1), key=lambda at: -len(pieces[at])):
+        if runs[at][0] and len(pieces[at]) > 8 and len(" ".join(pieces)) > _TITLE_LETTERS:
             pieces[at] = "…"
     text = " ".join(pieces)
     return text if len(text) <= _TITLE_LETTERS else f"{text[: _TITLE_LETTERS - 1].rstrip()}…"

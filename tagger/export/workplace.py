@@ -15,6 +15,7 @@ from sqlalchemy.engine import Connection
 from tagger.catalogue.store.schema import dataset
 from tagger.errors import AutotagError
 from tagger.export.folder import DATASETS, OUTPUTS, update_file
+from tagger.tables.text_files import read_text
 from tagger.tagging.settings import parse_settings, settings_text
 
 DATABASE = "autotag.db"
@@ -37,7 +38,7 @@ def read_record(folder: Path, source: str) -> Record:
         if taken := [name for name in OUTPUTS if (folder / name).exists()]:
             raise AutotagError(f"{folder / taken[0]} is not from a harvest, and would be overwritten.")
         return Record(source)
-    record = parse_settings(path.read_text(encoding="utf-8", errors="replace"), str(path), Record, VERSION)
+    record = parse_settings(read_text(path), str(path), Record, VERSION)
     if record.source != source:
         raise AutotagError(f"{folder} holds a harvest of {record.source}. Give another folder, or edit {RECORD}.")
     return record
