@@ -18,6 +18,7 @@ from sqlalchemy.orm import Session, SessionTransaction
 
 from ckanext.autotag.database import engine, savepoint
 from ckanext.autotag.jobs.waking import wake_workers
+from ckanext.autotag.local_files import is_only_a_table
 from tagger.catalogue.forgetting import purge
 from tagger.catalogue.store import backlog, schema
 from tagger.catalogue.store.backlog import Priority
@@ -70,8 +71,8 @@ def stop_listening() -> None:
 def subscriptions() -> dict[Any, list[dict[str, Any]]]:
     """The actions that change datasets without calling a dataset hook."""
     receivers = {
-        **dict.fromkeys(("datastore_create", "datastore_upsert", "datastore_delete"), _rows_changed),
-        **dict.fromkeys(("bulk_update_private", "bulk_update_public", "bulk_update_delete"), _changed_in_bulk),
+        **{f"datastore_{verb}": _rows_changed for verb in ("create", "upsert", "delete", "records_delete")},
+        **{f"bulk_update_{change}": _changed_in_bulk for change in ("private", "public", "delete")},
         "package_owner_org_update": _moved,
         "harvest_source_clear": _source_cleared,
     }
@@ -140,7 +141,7 @@ def _purged(_mapper: Any, db: Connection, package: model.Package) -> None:
 @harmless
 def _rows_changed(_action: str, context: dict[str, Any], result: dict[str, Any], **_: Any) -> None:
     resource = model.Resource.get(result["resource_id"])
-    if resource and (resource.url_type == "datastore" or not resource.url):
+    if resource and is_only_a_table(resource):
         _queue_now(context, [resource.package_id])
 
 

@@ -23,11 +23,16 @@ _COLUMNS = sa.text(
 )
 
 
+def is_only_a_table(resource: Any) -> bool:
+    """Whether its rows, if it has any, are in the DataStore and nowhere else."""
+    return resource.url_type in (_DATASTORE, "tabledesigner") or not resource.url
+
+
 def local_version(resource: Any) -> str | None:
     """Text that changes when the file does, or None if the file is to be fetched from its link."""
     if resource.url_type == _UPLOAD:
         return _upload_version(resource)
-    if (resource.url_type == _DATASTORE or not resource.url) and plugins.plugin_loaded("datastore"):
+    if is_only_a_table(resource) and plugins.plugin_loaded("datastore"):
         return _table_version(resource.id)
     return None
 

@@ -1,7 +1,6 @@
 """The wiring between CKAN and the tagger."""
 
 import sys
-from importlib import import_module
 from typing import Any
 
 from ckan import plugins as p
@@ -10,6 +9,7 @@ from ckan.lib.plugins import DefaultTranslation
 from ckan.plugins import toolkit as tk
 
 from ckanext.autotag import dcat_wiring, hooks, settings
+from ckanext.autotag.jobs.waking import preload
 from ckanext.autotag.jobs.watch import start_watch
 from ckanext.autotag.logic.action import get_actions
 from ckanext.autotag.search.fields import with_auto_tags, with_facets
@@ -56,8 +56,7 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
             hooks.stop_listening()
 
     def before_fork(self) -> None:
-        # Once here, in place of once in every job.
-        hooks.harmless(import_module)("ckanext.autotag.jobs.draining")
+        hooks.harmless(preload)()
 
     def after_dataset_create(self, context: Any, pkg_dict: dict[str, Any]) -> None:
         hooks.dataset_saved(context, pkg_dict.get("id"))

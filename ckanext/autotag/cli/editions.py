@@ -7,17 +7,16 @@ import click
 from sqlalchemy.engine import Connection
 
 from ckanext.autotag.database import engine
-from ckanext.autotag.jobs.waking import wake_workers
-from tagger.catalogue.store import backlog
+from ckanext.autotag.jobs.waking import queue
+from tagger.catalogue.store.backlog import Priority
 from tagger.catalogue.store.results import dataset_ids
 
 
 @contextmanager
 def switching() -> Iterator[Connection]:
-    """A transaction that ends by queueing every dataset, to be tagged again from what was observed of it."""
+    """A transaction after which every dataset is queued, to be tagged again from what was observed of it."""
     with engine().begin() as db:
         yield db
         ids = dataset_ids(db)
-        backlog.enqueue(db, ids, backlog.Priority.BULK, check_files=False)
-    wake_workers()
+    queue(ids, Priority.BULK, check_files=False)
     click.echo(f"The workers will now retag {len(ids):,} datasets, without downloading.")

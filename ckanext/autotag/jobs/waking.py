@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Iterable
+from importlib import import_module
+from itertools import islice
 
 from ckan.lib import jobs
 
@@ -14,12 +16,16 @@ log = logging.getLogger(__name__)
 # By name, so that web processes never import the tagger.
 DRAIN = "ckanext.autotag.jobs.draining.drain"
 _A_DAY = 24 * 3600
+_AT_ONCE = 2000
 
 
 def queue(ids: Iterable[str], priority: backlog.Priority, *, check_files: bool = True, force: bool = False) -> None:
-    """Add datasets to the backlog, in a transaction of its own, and wake the workers."""
-    with engine().begin() as db:
-        backlog.enqueue(db, ids, priority, check_files=check_files, force=force)
+    """Add datasets to the backlog, in transactions of their own, and wake the workers."""
+    remaining = iter(ids)
+    # A few at a time, since saving one of them waits for its transaction.
+    while some := list(islice(remaining, _AT_ONCE)):
+        with engine().begin() as db:
+            backlog.enqueue(db, some, priority, check_files=check_files, force=force)
     wake_workers()
 
 
@@ -35,3 +41,9 @@ def wake_workers() -> None:
             line.connection.set(latest, job.id)
     except Exception as error:
         log.warning("Could not wake the workers: %s", error)
+
+
+def preload() -> None:
+    """Import in the worker what each of its jobs would otherwise import again. pyarrow loads pandas on first use."""
+    for name in (DRAIN.rpartition(".")[0], "pandas", *(["pymc"] if option("engine") == "pymc" else [])):
+        import_module(name)

@@ -21,12 +21,6 @@ log = logging.getLogger(__name__)
 SECONDS_BETWEEN_LOOKS = 5
 
 
-def has_work(database: sa.engine.Engine) -> bool:
-    with database.connect() as db:
-        due = backlog.next_due(db)
-    return due is not None and due <= time.time()
-
-
 @cache
 def start_watch() -> None:
     # No connection is kept, and the worker forks only between looks, so a job inherits nothing half used.
@@ -38,10 +32,19 @@ def start_watch() -> None:
         while True:
             time.sleep(SECONDS_BETWEEN_LOOKS)
             with looking:
-                try:
-                    if has_work(database):
-                        wake_workers()
-                except sa.exc.SQLAlchemyError as error:
-                    log.warning("Could not read the backlog: %s", error)
+                _look(database)
 
+    # The first look is in time for a worker that was told to leave once the queue is empty.
+    _look(database)
     threading.Thread(target=watch, name="autotag-watch", daemon=True).start()
+
+
+def _look(database: sa.engine.Engine) -> None:
+    try:
+        with database.connect() as db:
+            due_at = backlog.next_due(db)
+    except sa.exc.SQLAlchemyError as error:
+        log.warning("Could not read the backlog: %s", str(error).splitlines()[0])
+        return
+    if due_at is not None and due_at <= time.time():
+        wake_workers()

@@ -165,7 +165,7 @@ class Gathering:
             self.checks[address] = replace(earlier, retry_at=now + error.retry_after)
         else:
             tries = earlier.tries + 1
-            retry_at = now + max(error.retry_after, 4**earlier.tries) if tries < MOST_TRIES else None
+            retry_at = now + max(error.retry_after, 16**earlier.tries) if tries < MOST_TRIES else None
             self.checks[address] = replace(
                 earlier, checked_at=now, failure=failure, tries=tries % MOST_TRIES, retry_at=retry_at
             )

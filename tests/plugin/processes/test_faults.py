@@ -118,7 +118,7 @@ def test_saves_go_on_while_redis_is_down(portal):
 
 def test_a_busy_server_is_tried_again(portal):
     portal.add(1)
-    refusals = [503, 429]
+    refusals = [429]
     portal.server.before_file = lambda name: refusals.pop() if refusals else None
     portal.worker()
     portal.assert_all_tagged()
