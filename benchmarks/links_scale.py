@@ -1,6 +1,7 @@
 """What linking one more dataset costs as a synthetic catalogue grows."""
 
 import time
+from collections.abc import Callable
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -37,7 +38,7 @@ _TIMED = 200
 
 @click.command()
 @click.option("--size", "sizes", multiple=True, default=[5000, 50_000], help="A size at which to time. Repeat it.")
-@click.option("--database", help="The URL of an empty PostgreSQL database, in place of SQLite.")
+@click.option("--database", help="The URL of an empty PostgreSQL database on this Linux machine, in place of SQLite.")
 def scale(sizes: list[int], database: str | None) -> None:
     """Time adding a dataset and reading its links, one at a time and in batches."""
     with TemporaryDirectory() as scratch:
@@ -58,8 +59,7 @@ def scale(sizes: list[int], database: str | None) -> None:
 
 
 def _timed(engine: Engine, numbers: list[int]) -> tuple[float, float]:
-    # SQLite works in this process, so its time can be told from that of other programs.
-    clock = time.process_time if engine.dialect.name == "sqlite" else time.perf_counter
+    clock = _processor_clock(engine)
     described = [_synthetic(number) for number in numbers]
     start = clock()
     _add(engine, described)
@@ -67,6 +67,15 @@ def _timed(engine: Engine, numbers: list[int]) -> tuple[float, float]:
     with engine.connect() as db:
         load_links(db, [each.id for each in described])
     return 1000 * (added - start) / len(numbers), 1000 * (clock() - added) / len(numbers)
+
+
+def _processor_clock(engine: Engine) -> Callable[[], float]:
+    """Seconds of processor time, those of PostgreSQL's process included, which other programs do not disturb."""
+    if engine.dialect.name == "sqlite":
+        return time.process_time
+    with engine.connect() as db:
+        statistics = Path(f"/proc/{db.execute(sa.select(sa.func.pg_backend_pid())).scalar()}/schedstat")
+    return lambda: time.process_time() + int(statistics.read_text().split()[0]) / 1e9
 
 
 def _add(engine: Engine, described: list[Description]) -> None:
@@ -96,7 +105,7 @@ def _synthetic(number: int) -> Description:
     tags = [Claim(f"tag {rank % 30}", 0.9) for rank in _popular(family, 4)]
     shared = traits([title], [topic], tags, [TaggedColumn(0, header, "string", ()) for header in headers])
     content = f"{original:x}"
-    card = Card(title, publisher, publisher, frozenset(names), (frozenset(headers),), (year, year), content, shared)
+    card = Card(title, publisher, publisher, frozenset(names), (frozenset(headers),), (year, year), content, shared, {})
     text = " ".join(_words(family, 30))
     listing = Listing(
         title, text, publisher, " ".join(headers), year, year, year, f"a{number}", content, content, content

@@ -50,6 +50,8 @@ class Card(msgspec.Struct, frozen=True):
     content: str
     # What it may share with a related dataset.
     traits: dict[str, str]
+    # Whose rows these are: the words in each column that names one organisation or area throughout.
+    scope: dict[str, frozenset[str]]
 
 
 class JoinColumn(msgspec.Struct, frozen=True):

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from tagger.linking.cards import Card, Finding, JoinColumn
 from tagger.linking.containment import Sketch, containment
-from tagger.linking.words import subject_of, words
+from tagger.linking.words import dice, subject_of, words
 from tagger.tagging.results import TaggedColumn
 
-LARGELY = 0.7
+_LARGELY = 0.7
 _MOST_KEYS, _MOST_COLUMNS = 5, 16
 # A column's smallest hashes are looked for among a key's. A key lists more, since it may hold far more values.
 _ANCHORS, _KEY_ANCHORS = 4, 24
@@ -27,6 +27,7 @@ _ROW_WORDS = frozenset(words("row line index record serial sequence seq object o
 _SERIAL = re.compile(r"[^9]*9{1,4}a?|.{1,4}")
 _SMALL, _LONG = 10_000, 100_000
 _SPARSE = 0.02
+_SAME_NAME = 0.7
 
 
 def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
@@ -68,7 +69,8 @@ def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str,
 def _terms(card: Card, column: JoinColumn, subject: frozenset[str], anchors: int) -> Iterator[tuple[str, bool]]:
     sketch = column.sketch
     if sketch.numbers or "9" in sketch.shape:
-        yield from ((f"{card.publisher} {word}", True) for word in sorted(subject)[:4])
+        owners = [" ".join(sorted(name)) for name in card.scope.values()]
+        yield from ((f"{card.publisher} {word}", True) for word in sorted(subject)[:4] + owners)
     if not _is_small(sketch):
         yield from ((str(each), False) for each in sketch.hashes[:anchors])
         # A few values of a very large key are seldom among its anchors, but they look alike or are named alike.
@@ -87,14 +89,15 @@ def find_join(
 ) -> Finding | None:
     """The best join in either direction. Both datasets are told of the same one."""
     found = []
-    for outward, source, referring, target, keys in (
-        (True, card, columns, other, other_columns),
-        (False, other, other_columns, card, columns),
+    one_publisher = card.publisher == other.publisher and _one_scope(card, other)
+    for outward, referring, target, keys in (
+        (True, columns, other, other_columns),
+        (False, other_columns, card, columns),
     ):
         for key in (each for each in keys if each.sketch.key_like):
             for column in referring:
-                trust = _trust(source, column, target, key)
-                if trust and (share := share_of(column.sketch, key.sketch)) >= LARGELY:
+                trust = _trust(column, target, key, one_publisher)
+                if trust and (share := share_of(column.sketch, key.sketch)) >= _LARGELY:
                     # Many values in common are better evidence, and more use, than a few.
                     score = trust * share * column.sketch.distinct / (column.sketch.distinct + 3)
                     found.append((score, column.header, key.header, share, outward))
@@ -108,12 +111,11 @@ def find_join(
     return Finding("joinable", score, f"{share:.0%} of {other.title}: {header} is in {key_header}", key_header, header)
 
 
-def _trust(source: Card, column: JoinColumn, target: Card, key: JoinColumn) -> float:
+def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: bool) -> float:
     """How far values in common would mean that two columns name the same things; 0 if they would be chance."""
     ours, theirs = column.sketch, key.sketch
-    if LARGELY * ours.distinct > theirs.distinct or bool(ours.numbers) != bool(theirs.numbers):
+    if _LARGELY * ours.distinct > theirs.distinct or bool(ours.numbers) != bool(theirs.numbers):
         return 0.0
-    one_publisher = source.publisher == target.publisher
     named_alike = bool(column.subject & _key_subject(target, key))
     if ours.numbers:
         public = column.tag == key.tag and key.tag in _PUBLIC_CODES and not _is_small(ours)
@@ -130,6 +132,13 @@ def _trust(source: Card, column: JoinColumn, target: Card, key: JoinColumn) -> f
     else:
         meant = True
     return (0.7 + 0.125 * (one_publisher + named_alike) + 0.05 * (key.tag in _CODES)) if meant else 0.0
+
+
+def _one_scope(card: Card, other: Card) -> bool:
+    """False where one publisher, or one folder, holds the tables of two bodies, which each count from 1."""
+    return all(
+        dice(card.scope[name], other.scope[name]) >= _SAME_NAME for name in card.scope.keys() & other.scope.keys()
+    )
 
 
 def _same_subject(column: JoinColumn, key: JoinColumn) -> bool:

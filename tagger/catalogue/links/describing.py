@@ -18,6 +18,7 @@ from tagger.tagging.results import Coverage, TaggedTable
 from tagger.tagging.vocabulary import shipped_vocabulary
 
 _MOST_LAYOUTS, _MOST_NAMES, _MOST_DIGESTS = 4, 200, 48
+_MOST_OWNERS = 3
 _TITLE_LENGTH, _TEXT_LENGTH = 300, 1000
 _DATE = re.compile(r"(?<![\d,.£$€])(?:19|20)\d\d(?:-(?:0[1-9]|1[0-2])-[0-3]\d)?(?!\d)")
 
@@ -34,7 +35,7 @@ class Description:
 def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Description:
     """`tagged` is the editor's view, which says what is held back."""
     dataset = tagged.dataset
-    stored = [(each, files[each.content_hash]) for each in tagged.resources if each.content_hash in files]
+    stored = [(each, file) for each in tagged.resources if (file := files.get(each.content_hash or ""))]
     tables = [pair for each, file in stored for pair in zip(each.tables, file.observed, strict=False)]
     tables.sort(key=lambda pair: -pair[0].rows)
     title = (dataset.title or dataset.name)[:_TITLE_LENGTH]
@@ -62,6 +63,7 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
         title_words=frozenset(words(title)),
         layouts=layouts,
         period=period,
+        scope=_scope(*filled[0]) if len(filled) == 1 else {},
         content=_digests([listing.data]) if listing.data else "",
         traits=traits(
             (title, *sorted(dataset.keywords)),
@@ -93,9 +95,19 @@ def _digests(texts: Iterable[str], bits: int = 63) -> str:
 
 def _telling_values(table: TaggedTable, observed: ObservedTable) -> Iterator[str]:
     """The commonest values of the varied columns, most of which outlast a few new rows."""
-    for column, seen in zip(table.columns, observed.columns, strict=True):
+    for column, seen in zip(table.columns, observed.columns, strict=False):
         if not column.held_back and 4 * seen.distinct > seen.filled:
             yield from seen.examples
+
+
+def _scope(table: TaggedTable, observed: ObservedTable) -> dict[str, frozenset[str]]:
+    constant = [
+        (column_name(column.header), frozenset(words(seen.examples[0])))
+        for column, seen in zip(table.columns, observed.columns, strict=False)
+        if column.header and seen.distinct == len(seen.examples) == 1 and not column.held_back
+        if any(claim.id in ("organisation", "area") for claim in column.tags)
+    ]
+    return dict(constant[:_MOST_OWNERS])
 
 
 def _contents(table: ObservedTable) -> str:

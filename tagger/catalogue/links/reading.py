@@ -21,7 +21,7 @@ __all__ = ["Link", "load_links"]
 # Keeps a query's parameters within what SQLite allows.
 _AT_ONCE = 100
 
-_NUMBERS = sa.bindparam("numbers", expanding=True)
+_NUMBERS: Any = sa.bindparam("numbers", expanding=True)
 _CARDS = (
     sa.select(card.c.number, dataset.c.id, dataset.c.name, dataset.c.private, card.c.card)
     .add_columns(

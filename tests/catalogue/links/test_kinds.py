@@ -60,6 +60,14 @@ def test_what_may_be_a_key(shelf, key_header, header, keys, publishers, tag, joi
     assert bool(shelf.links("facts", "joinable")) == bool(shelf.links("lookup", "joinable")) == joins
 
 
+def test_two_bodies_in_one_folder_keep_their_numbers_apart(shelf):
+    posts, options = [3, 1, 4, 5, 9, 2, 6, 8, 7], {"tags": {"Body": "organisation"}, "publisher": ""}
+    for body in ("Mint", "Navy"):
+        shelf.add(dataset(f"senior-{body}", {"Post": posts, "Body": [body] * 9}, **options))
+        shelf.add(dataset(f"junior-{body}", {"Reporting post": posts * 2, "Body": [body] * 18}, **options))
+    assert list(shelf.links("junior-Mint", "joinable")) == ["senior-Mint"]
+
+
 def test_a_column_held_back_is_no_key_and_no_reason(shelf):
     homes = {"Home postcode": [f"AB{n} 2CD" for n in range(30)], "Class": ["x"] * 30}
     shelf.add(dataset("pupils", homes, held_back=["Home postcode"]), dataset("routes", homes | {"Class": ["y"] * 30}))
