@@ -18,6 +18,8 @@ from tagger.tables.scratch import no_room
 from tagger.tables.source import Source
 from tagger.tables.table import Table
 
+LONGEST_NAME = 2000
+
 # For each kind of file, a module of `formats` and its function. Each is imported when first needed.
 READERS = {
     "delimited": ("delimited", "read_delimited"),
@@ -53,6 +55,8 @@ def open_tables(
 def _file_error(error: OSError, path: Path) -> FileError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT) or error.filename not in (None, str(path)):
         return no_room(error)
+    if error.errno in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE):
+        return FileError("unreadable", f"This file cannot be read just now: {error.strerror}.", retry_after=600)
     if isinstance(error, FileNotFoundError):
         return FileError("not-found", "There is no such file.")
     if isinstance(error, IsADirectoryError):
@@ -121,6 +125,10 @@ def _is_note(table: Table) -> bool:
 
 
 def _named(table: Table, stem: str) -> Table:
+    def storable(text: str) -> str:
+        return text[:LONGEST_NAME].replace("\0", "")
+
     # The second table in a file with no name is "(2)".
     unnamed = not table.name or (table.name[0] == "(" and table.name[1:-1].isdigit())
-    return replace(table, name=f"{stem} {table.name}".strip()) if unnamed else table
+    name = f"{stem} {table.name}".strip() if unnamed else table.name
+    return replace(table, name=storable(name), headers=tuple(header and storable(header) for header in table.headers))

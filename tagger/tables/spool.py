@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tagger.tables.budget import Budget
 from tagger.tables.sampling import batch_of, blanks, table_of_batches
@@ -12,8 +13,14 @@ from tagger.tables.table import Table
 
 def append_batch(path: Path, batch: pa.RecordBatch) -> None:
     """Each batch is a stream of its own, because a later one may have more columns."""
+    batch = pa.RecordBatch.from_arrays(list(map(_without_nul, batch.columns)), names=batch.schema.names)
     with path.open("ab") as file, pa.ipc.new_stream(file, batch.schema) as stream:
         stream.write_batch(batch)
+
+
+def _without_nul(cells: pa.StringArray) -> pa.StringArray:
+    """PostgreSQL cannot store it."""
+    return pc.replace_substring(cells, "\0", "") if b"\0" in bytes(cells.buffers()[2] or b"") else cells
 
 
 def spooled_table(name: str, headers: Sequence[str | None], rows: int, path: Path, budget: Budget) -> Table:

@@ -47,6 +47,11 @@ def test_nested_mixed_and_late_values(read, window):
     assert table.rows == [["1.50", "1, x", "true", ""], ["", "", "?", ""], ["1e3", "", "", "NaN"]]
 
 
+def test_nothing_comes_through_that_a_database_cannot_store(read):
+    table = read('[{"a\\u0000": "b\\u0000c"}]')
+    assert (table.headers, table.rows) == (["a"], [["bc"]])
+
+
 def test_geojson_gives_properties_and_shapes(read, window):
     shapes = [
         {"type": "Point", "coordinates": [-1.5, 53.8]},

@@ -50,6 +50,12 @@ def test_a_row_longer_than_a_block(read):
     assert (len(table.rows), len(table.rows[9_000][1])) == (COUNT, 100_000)
 
 
+def test_long_rows_are_sampled_from_the_whole_file(read):
+    table = read(",,\n" * 5000 + HEADER + "".join(lines(lambda _: "word " * 200)[:1500]))
+    assert len(table.rows) == 1500
+    assert len(table.sample) > 800 and int(table.sample[-1][0]) > 1450
+
+
 def test_a_late_line_past_the_limit(refusal):
     error = refusal(HEADER + "".join(lines(lambda _: "paid")) + "x" * 300_000, line_bytes=100_000)
     assert error.kind == "too-large"

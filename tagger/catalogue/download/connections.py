@@ -24,8 +24,8 @@ class Connections:
         options: dict[str, Any] = {"num_pools": settings.total, "maxsize": settings.per_host}
         self._manager = _proxy_manager(settings.proxy, options) if settings.proxy else urllib3.PoolManager(**options)
         self._manager.pool_classes_by_scheme = {
-            scheme: type(pool.__name__, (pool,), {"ConnectionCls": _guarded(pool.ConnectionCls, settings)})
-            for scheme, pool in self._manager.pool_classes_by_scheme.items()
+            pool.scheme: type(pool.__name__, (pool,), {"ConnectionCls": _guarded(pool.ConnectionCls, settings)})
+            for pool in (urllib3.HTTPConnectionPool, urllib3.HTTPSConnectionPool)
         }
 
     def get(self, url: Url, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:

@@ -58,9 +58,9 @@ class Schedule:
 
     def _start_more(self) -> None:
         if time.monotonic() >= self._stop_at:
-            for host in list(self._waiting):
-                self._hand_back(host, FileError("deferred", "The download has not been started yet.", retry_after=1))
-        while host := self._next_host():
+            for late in list(self._waiting):
+                self._hand_back(late, FileError("deferred", "The download has not been started yet.", retry_after=1))
+        while (host := self._next_host()) is not None:
             # The host goes to the back of the line.
             queue = self._waiting.pop(host)
             request = queue.popleft()
@@ -114,4 +114,4 @@ def _host(url: str) -> str:
         parts = urlsplit(url.strip())
         return f"{parts.hostname}:{parts.port}"
     except ValueError:
-        return url
+        return "invalid"

@@ -54,7 +54,19 @@ def _scores(lines: list[str]) -> dict[str, float]:
     scores = {delimiter: _steadiness(lines, delimiter) for delimiter in USUAL if delimiter in text}
     if len(scores) > 1 and scores.get(",") and _rival(lines, scores):
         scores[","] *= 0.8 if 2 * len(_COMMA_IN_CELL.findall(text)) > text.count(",") else 1
+    if "," in scores and _is_one_column(lines, text):
+        del scores[","]
     return scores
+
+
+def _is_one_column(lines: list[str], text: str) -> bool:
+    """A name with no comma, over cells whose commas are all punctuation or decimal marks."""
+    if "," in lines[0] or len(_COMMA_IN_CELL.findall(text)) < text.count(","):
+        return False
+    counts = {line.count(",") for line in lines[1:]}
+    return (len(counts) > 1 and not re.search(r"\d,\d+,", text)) or (
+        counts == {1} and ", " not in text and "." not in text
+    )
 
 
 def _lines(text: str) -> list[str]:

@@ -15,12 +15,13 @@ from tagger.tables.delimited.quoting import whole_rows
 from tagger.tables.layout.grid import Layout, find_layout, tables_in_grid
 from tagger.tables.layout.sieve import blank_rows
 from tagger.tables.limits import MEGABYTE
-from tagger.tables.sampling import sample_of, sample_size, spread
+from tagger.tables.sampling import batch_of, blanks, sample_of, sample_size, spread
 from tagger.tables.source import Source
 from tagger.tables.table import Table
 
 BLOCK_BYTES = 2 * MEGABYTE
-HEAD_BYTES = MEGABYTE // 4
+HEAD_BYTES, HEAD_ROWS = MEGABYTE // 4, 50
+SAMPLE_BYTES = 32 * MEGABYTE
 # The most cells that a file may come to, with its short rows padded, and still be kept in memory.
 HELD_CELLS = 8_000_000
 # A large file is sampled at this many places.
@@ -30,16 +31,20 @@ THREADS = 2
 
 def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table]:
     dialect = dialect or find_dialect(lambda size: _first_lines(source, size))
-    size = BLOCK_BYTES if source.size <= 1.5 * BLOCK_BYTES and source.budget.may_hold(source.size) else HEAD_BYTES
-    block, whole = next(blocks(source, dialect, size), (b"", True))
-    grid, complete = _grid(block, dialect, source)
-    if whole and complete:
-        return [replace(table, truncated=source.truncated) for table in tables_in_grid(grid, source)]
+    held = source.size <= 1.5 * BLOCK_BYTES and source.budget.may_hold(source.size)
+    # Long rows, or many blank ones, call for more of the file before its layout can be told.
+    for size in (BLOCK_BYTES,) if held else (HEAD_BYTES, BLOCK_BYTES, 4 * BLOCK_BYTES):
+        block, whole = next(blocks(source, dialect, size), (b"", True))
+        grid, complete = _grid(block, dialect, source)
+        if whole and complete and (held or size == HEAD_BYTES):
+            return [replace(table, truncated=source.truncated) for table in tables_in_grid(grid, source)]
+        if (filled := int((~blank_rows(grid)).sum())) >= HEAD_ROWS:
+            break
     layout = find_layout(grid, source.headed)
     if not layout:
         return []
     above = int((~blank_rows(grid.slice(0, layout.start))).sum())
-    return [_Stream(source, dialect, layout, grid.num_columns, above).table(grid)]
+    return [_Stream(source, dialect, layout, grid.num_columns, above).table(grid, len(block) // filled + 1)]
 
 
 def _first_lines(source: Source, size: int) -> str:
@@ -78,14 +83,15 @@ class _Stream:
     # The rows above the data, not counting blank ones.
     above: int
 
-    def table(self, head: pa.RecordBatch) -> Table:
+    def table(self, head: pa.RecordBatch, row_bytes: int) -> Table:
         sieve = self.layout.sieve
         body = sieve.sift(head.slice(self.layout.start))
-        sample = sieve.sift(batch_of_rows(self._spread_rows(len(head)), self.width))
-        # Rows that run over many lines are hard to pick out of the middle of a file.
-        if (wanting := sample_size(self.width) // 2 - len(sample)) > 0:
-            sample = pa.concat_batches([body.take(spread(len(body), wanting)), sample])
-        places = self.layout.places(pa.concat_batches([body, sample]))
+        rows = self._rows_by_seeking(row_bytes)
+        if len(rows) >= sample_size(self.width) * 0.7:
+            sample = sieve.sift(batch_of_rows(rows, self.width))
+        else:
+            sample = self._rows_by_scanning(row_bytes)
+        places = self.layout.places(pa.concat_batches([sample, body]))
         return Table(
             self.source.name,
             tuple(self.layout.headers[place] for place in places),
@@ -95,9 +101,20 @@ class _Stream:
             self.source.truncated,
         )
 
-    def _spread_rows(self, head_rows: int) -> list[list[str]]:
+    def _rows_by_scanning(self, row_bytes: int) -> pa.RecordBatch:
+        """For rows that are too long or too ragged to be picked out of the middle of the file."""
+        share = min(sample_size(self.width) * row_bytes, SAMPLE_BYTES) / self.source.size
+        parts, owed = [batch_of([blanks(0)] * self.width)], 1.0
+        for batch in self._scan(list(range(self.width))):
+            count, owed = divmod(owed + share * len(batch), 1)
+            parts.append(batch.take(spread(len(batch), int(count))) if count else parts[0])
+        return pa.concat_batches(parts)
+
+    def _rows_by_seeking(self, row_bytes: int) -> list[list[str]]:
         each = -(-sample_size(self.width) // WINDOWS)
-        window = min(HEAD_BYTES * (2 * each + 3) // max(head_rows, 1), HEAD_BYTES // 4, self.source.size // WINDOWS)
+        window = row_bytes * (2 * each + 3)
+        if window * WINDOWS > min(self.source.size, SAMPLE_BYTES):
+            return []
         windows = []
         for offset in spread(self.source.size - 2 * window, WINDOWS).tolist():
             lines = self.source.read(window, window + offset).splitlines(keepends=True)[1:]

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tagger.tables.layout.shapes import BLANK, FIGURES, PLACEHOLDER, Row
+from tagger.tables.layout.shapes import BLANK, DATE, FIGURES, PLACEHOLDER, Row
 
 # Log odds that a cell names its column, where the cells below it have the same shape.
-_ALIKE = {"number": -2.0, "date": -2.5, "link": -4.0, "code": -1.5, "long": -1.5, "numbered": -1.3}
+_ALIKE = {"number": -2.0, "date": -2.5, "link": -4.0, "code": -2.0, "long": -1.5, "numbered": -1.3}
 _REPEATED = -2.5
 _GAP = -0.6
 # Another case, or another length, says less than a word over a column of numbers does.
@@ -20,9 +20,9 @@ class Body:
     def __init__(self, rows: Sequence[Row]) -> None:
         # In a table of figures, a row with none is a heading of some kind.
         figured = [row for row in rows if not set(row.shapes).isdisjoint(FIGURES)]
-        rows = figured if len(figured) > 0.75 * len(rows) else rows
+        rows = figured if len(figured) > 0.6 * len(rows) else rows
         fills = sorted(row.filled for row in rows)
-        full = fills[len(fills) * 3 // 4]
+        full = fills[(len(fills) - 1) * 3 // 4]
         self.rows = [row for row in rows if row.filled >= max(min(2, full), full / 2)]
         self.filled = sorted(row.filled for row in self.rows)[len(self.rows) // 2]
         self.shapes = list(zip(*(row.shapes for row in self.rows), strict=True))
@@ -31,7 +31,10 @@ class Body:
 
     def heading_odds(self, row: Row) -> list[float]:
         """For each cell, the log odds that it names the cells below rather than being one of them."""
-        below = [other for other in self.rows if other.number > row.number and other.cells != row.cells]
+        below = [other for other in self.rows if other.number > row.number]
+        # A paged report repeats its header, but not often.
+        unlike = [other for other in below if other.cells != row.cells]
+        below = unlike if len(row.cells) > 1 and len(unlike) >= 0.75 * len(below) else below
         if not below:
             return [_ALIKE.get(shape, 0) / 2 for shape in row.shapes]
         shapes = list(zip(*(other.shapes for other in below), strict=True))
@@ -74,7 +77,7 @@ def _cell_odds(cell: str, shape: str, cells: tuple[str, ...], shapes: tuple[str,
 
 def _length_odds(cell: str, cells: tuple[str, ...]) -> float:
     lengths = set(map(len, cells)) - {0}
-    if len(lengths) == 1 and len(cells) > 4:
+    if len(lengths) == 1 and len(set(cells)) > 3:
         return -2 if len(cell) in lengths else 1.5
     return 0
 
@@ -82,22 +85,21 @@ def _length_odds(cell: str, cells: tuple[str, ...]) -> float:
 def _series(row: Row, below: Sequence[Row]) -> list[int]:
     """The places of years, dates or evenly stepped numbers that run across the row, as they do not in those below."""
     places = [place for place, shape in enumerate(row.shapes) if shape in FIGURES]
-    if (
-        len(places) > 1
-        and _is_series(row, places)
-        and 2 * sum(_is_series(other, places) for other in below) < len(below)
-    ):
-        return places
-    return []
+    if len({row.cells[place] for place in places}) < 2 or not (kind := _kind_of_series(row, places)):
+        return []
+    alike = [_kind_of_series(other, [place for place in places if other.cells[place]]) == kind for other in below]
+    return places if 2 * sum(alike) < len(below) else []
 
 
-def _is_series(row: Row, places: list[int]) -> bool:
+def _kind_of_series(row: Row, places: list[int]) -> str | None:
     cells = [row.cells[place] for place in places]
+    if not cells:
+        return None
     if all(map(_YEAR.fullmatch, cells)):
-        return len(set(cells)) > 1
-    if all(row.shapes[place] == "date" for place in places):
-        return len(set(cells)) == len(cells)
+        return "years"
+    if all(row.shapes[place] == DATE for place in places):
+        return "dates"
     if len(cells) < 4 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
-        return False
+        return None
     steps = {int(later) - int(earlier) for earlier, later in pairwise(cells)}
-    return len(steps) == 1 and min(steps) > 0
+    return "steps" if len(steps) == 1 and min(steps) > 0 else None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import islice
 
 from tagger.tables.layout.body import Body
 from tagger.tables.layout.shapes import FIGURES, PLACEHOLDER, Row
@@ -47,7 +47,7 @@ def find_heading(rows: Iterable[Row], body: Body, headed: bool) -> Heading:
     best = best or seen[0]
     if best_odds + PRIOR <= 0 and not headed:
         least = min(row.filled for row in body.rows)
-        data = (row for row in seen if row.filled >= least or (row.filled > 1 and _odds(row, body) < -SURE))
+        data = (row for row in seen if row.filled >= least or _is_sparse_data(row, body))
         first = next(data, best)
         return Heading((None,) * len(best.cells), (), first.number, best_odds)
     seen += islice(rows, 3)
@@ -62,10 +62,19 @@ def _odds(row: Row, body: Body) -> float:
     return odds
 
 
+def _is_sparse_data(row: Row, body: Body) -> bool:
+    return max(odds for odds, cell in zip(body.heading_odds(row), row.cells, strict=True) if cell) < 0
+
+
 def _displaces(row: Row, odds: float, best: Row, best_odds: float, body: Body, after_data: bool) -> bool:
     """Whether a later row is the header, and the best so far only a title or a line about the table."""
     if row.cells == best.cells:
         return False
+    gap = row.number > best.number + 1
+    if body.filled == 1 == row.filled:
+        return gap and not after_data and odds > best_odds - 1 and odds >= 0
+    if gap and best_odds < 2 * SURE and _is_detail(best, body) and row.filled >= best.filled and odds >= 0:
+        return True
     sparse = best.filled < 0.6 * body.filled <= row.filled
     if sparse and best_odds < SURE:
         return odds + PRIOR > 0 or (best_odds + PRIOR <= 0 and best.filled <= 2)
@@ -77,6 +86,11 @@ def _displaces(row: Row, odds: float, best: Row, best_odds: float, body: Body, a
     if after_data and best.filled > 2:
         return False
     return odds >= best_odds - 1 and not _is_units(row, body) and _reads_as_preamble(best, row, body)
+
+
+def _is_detail(row: Row, body: Body) -> bool:
+    """A label and its value, such as a date of publication."""
+    return row.filled == 2 and (body.filled > 2 or row.shapes[1] in (*FIGURES, "link"))
 
 
 def _reads_as_preamble(upper: Row, lower: Row, body: Body) -> bool:
@@ -96,10 +110,9 @@ def _around(seen: Sequence[Row], place: int, body: Body, odds: float, headed: bo
     """Takes in group names above the header, and sub-headings, units and hashtags below it."""
     header = seen[place]
     rows, names = [header], header.cells
-    above = seen[place - 1] if place else None
-    if above and above.number == header.number - 1 and above.filled > 1 and not above.cells[0].endswith(":"):
-        rows.insert(0, above)
-        names = _merged(above.cells, header, body)
+    if _has_groups(seen[: place + 1]):
+        rows.insert(0, seen[place - 1])
+        names = _merged(rows[0].cells, header, body)
     for row in seen[place + 1 : place + 4]:
         if _is_hashtags(row) or row.cells == header.cells or _is_units(row, body):
             rows.append(row)
@@ -112,12 +125,21 @@ def _around(seen: Sequence[Row], place: int, body: Body, odds: float, headed: bo
     return Heading(tuple(name or None for name in names), tuple(rows), rows[-1].number + 1, odds)
 
 
+def _has_groups(rows: Sequence[Row]) -> bool:
+    """Whether the row before the last names groups of columns, and is not a title or the end of a list of details."""
+    if len(rows) < 2 or rows[-2].number != rows[-1].number - 1 or rows[-2].filled < 2:
+        return False
+    listed = len(rows) > 2 and rows[-3].filled == rows[-2].filled == 2
+    return not listed and not rows[-2].cells[0].endswith(":")
+
+
 def _merged(upper: Sequence[str], lower: Row, body: Body) -> list[str]:
     """The lower name where there is one, with its group's name in front if that is needed to tell it apart."""
     counts = Counter(lower.cells)
-    names = []
-    for place, group in enumerate(accumulate(upper, lambda group, cell: cell or group)):
-        if name := lower.cells[place]:
+    names, group = [], ""
+    for place, name in enumerate(lower.cells):
+        group = upper[place] or group
+        if name:
             names.append(f"{group} {name}".strip() if counts[name] > 1 else name)
         else:
             names.append("" if body.is_empty_below(lower, place) else upper[place])

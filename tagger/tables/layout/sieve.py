@@ -53,10 +53,14 @@ def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
     return found
 
 
-def _adds_up(cells: pa.StringArray) -> bool:
-    """Whether the last cell is the sum of the others."""
-    numbers = number_format(cells).parse(cells)
-    return bool(np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-3))
+def _is_sum(row: Row, batch: pa.RecordBatch) -> bool:
+    """Whether a number in the row is the sum of those above it."""
+    for place in (place for place, shape in enumerate(row.shapes) if shape == NUMBER):
+        cells = batch.column(place).slice(0, row.number + 1)
+        numbers = number_format(cells).parse(cells)
+        if numbers[-1] and np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-3):
+            return True
+    return False
 
 
 class Sieve:
@@ -96,7 +100,7 @@ class Sieve:
         for above, row in reversed(list(pairwise(rows))):
             if not self._may_be_footer(row, batch):
                 break
-            if row.number > above.number + 1 or self._is_total(row, batch) or self._is_misfit(row):
+            if row.number > above.number + 1 or self._is_total(row, batch) or self._is_misfit(row, batch):
                 end = row.number
         return batch.slice(0, end)
 
@@ -109,20 +113,17 @@ class Sieve:
         words = [place for place, shape in enumerate(row.shapes) if shape not in (BLANK, PLACEHOLDER, *FIGURES)]
         if len(words) != 1 or row.filled < 2 or not _PLAIN_TOTAL.fullmatch(label := row.cells[words[0]]):
             return False
-        if self._cautious:
-            return any(
-                _adds_up(batch.column(p).slice(0, row.number + 1)) for p, s in enumerate(row.shapes) if s == NUMBER
-            )
-        return pc.equal(batch.column(words[0]), label).true_count <= 1
+        return _is_sum(row, batch) if self._cautious else pc.equal(batch.column(words[0]), label).true_count <= 1
 
-    def _is_misfit(self, row: Row) -> bool:
-        """Whether a row with few cells is a note, rather than a record of which little is known."""
-        cell, shape = row.cells[self.anchor], row.shapes[self.anchor]
+    def _is_misfit(self, row: Row, batch: pa.RecordBatch) -> bool:
+        """Whether a row with few cells is a note or a bare sum, rather than a record of which little is known."""
         if self._cautious:
             return False
-        if not cell or _NOTE.match(cell):
+        place = next((place for place, cell in enumerate(row.cells) if cell), 0)
+        cell, shape = row.cells[place], row.shapes[place]
+        if _NOTE.match(cell) or (place > self.anchor and (len(self._body.usual) > 3 or _is_sum(row, batch))):
             return True
         others = [other for other in self._body.rows if other.number != row.number]
-        longest = max((len(other.cells[self.anchor]) for other in others), default=0)
-        alike = any((other.shapes[self.anchor] in FIGURES) == (shape in FIGURES) for other in others)
+        longest = max((len(other.cells[place]) for other in others), default=0)
+        alike = any((other.shapes[place] in FIGURES) == (shape in FIGURES) for other in others)
         return bool(others) and (not alike or len(cell) > max(1.5 * longest, 25))

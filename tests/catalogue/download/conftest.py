@@ -33,11 +33,13 @@ def serve():
     """Starts a loopback server that answers with the given function."""
     servers = []
 
-    def start(answer):
+    def start(answer, tls=None):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         server.answer, server.seen = answer, []
         server.host = f"127.0.0.1:{server.server_port}"
-        server.url = f"http://{server.host}"
+        server.url = f"{'https' if tls else 'http'}://{server.host}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         servers.append(server)
         return server

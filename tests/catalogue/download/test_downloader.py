@@ -1,13 +1,17 @@
 import errno
 import gzip
 import hashlib
+import shutil
 import socket
+import ssl
+import subprocess
 import time
 from email.utils import formatdate
 from pathlib import Path
 
 import pytest
 
+from tagger.catalogue.download import connections
 from tagger.catalogue.download.downloader import Downloader, NotModified, Request
 from tagger.catalogue.download.settings import DownloadSettings
 from tagger.errors import FileError
@@ -98,6 +102,21 @@ def test_the_proxy_is_used_but_not_for_private_hosts(serve):
     [(path, headers, _)] = proxy.seen
     assert (path, headers["Proxy-Authorization"]) == (f"{server.url}/a.csv", "Basic bWU6c2VjcmV0")
     assert not server.seen
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_https_checks_the_address_and_the_certificate(serve, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(["openssl", *request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(certificate, key)
+    server = serve(lambda h: h.reply(TABLE), tls)
+    assert failure(server).kind == "certificate"
+    monkeypatch.setattr(connections, "_trusted_authorities", lambda: ssl.create_default_context(cafile=certificate))
+    assert fetch(server).path.read_bytes() == TABLE
+    with pytest.raises(FileError, match="private"):
+        Downloader(DownloadSettings()).fetch(Request(server.url))
 
 
 def test_links_with_spaces_and_accents(serve):
