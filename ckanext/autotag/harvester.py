@@ -14,7 +14,6 @@ from ckanext.harvest.model import HarvestJob, HarvestObject
 
 from ckanext.autotag.jobs.waking import queue
 from ckanext.autotag.settings import download_settings
-from tagger.catalogue.download.downloader import Downloader
 from tagger.catalogue.records import Dataset
 from tagger.catalogue.sources.detection import list_source
 from tagger.catalogue.sources.listing import Listing
@@ -102,7 +101,7 @@ class WebIndexHarvester(HarvesterBase):
 def _list(address: str) -> Listing:
     if not plugins.plugin_loaded("autotag"):
         raise AutotagError("This harvester needs `autotag` in ckan.plugins.")
-    listing = list_source(address, Downloader(download_settings()), lambda count: None, kind="index")
+    listing = list_source(address, download_settings(), lambda count: None, kind="index")
     if not listing.datasets and not listing.gaps:
         raise AutotagError(f"{address}: It lists no files.")
     return listing

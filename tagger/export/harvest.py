@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlalchemy.engine import Connection, Engine
+from sqlalchemy.exc import DatabaseError
 
-from tagger.catalogue.download.downloader import Downloader
 from tagger.catalogue.pipeline.catalogue import PipelineSettings
 from tagger.catalogue.pipeline.worker import Pipeline
 from tagger.catalogue.sources.detection import list_source
@@ -62,14 +62,14 @@ class Harvest:
             engine = open_sqlite(self.folder / DATABASE)
             try:
                 return self._update(engine, record, listing, publication)
+            except DatabaseError as error:
+                raise AutotagError(f"{self.folder / DATABASE}: {error.orig}") from error
             finally:
                 engine.dispose()
 
     def _list(self, kind: str) -> Listing:
-        show, downloader = self.stage("Listing"), Downloader(self.settings.download)
-        listing = list_source(
-            self.source, downloader, lambda n: show(n, None), kind=kind, skipped=self.folder.resolve()
-        )
+        show, own = self.stage("Listing"), self.folder.resolve()
+        listing = list_source(self.source, self.settings.download, lambda n: show(n, None), kind=kind, skipped=own)
         if not listing.datasets:
             raise AutotagError(listing.gaps[0].reason if listing.gaps else f"{self.source}: It lists no datasets.")
         show(len(listing.datasets), len(listing.datasets))

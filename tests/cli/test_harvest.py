@@ -164,4 +164,5 @@ def test_wrong_sources_are_explained(tmp_path, out, harvest):
     assert "no such folder" in harvest(tmp_path / "missing", status=1)
     assert "lists no datasets" in harvest(tmp_path, status=1)
     assert "not Turtle" in harvest(EXAMPLES / "wards.csv", status=1)
+    assert "not a valid web address" in harvest("http://[", status=1)
     assert not out.exists()

@@ -3,14 +3,14 @@
 import hashlib
 import mimetypes
 from collections.abc import Iterator
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from rdflib import DCAT, DCTERMS, FOAF, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from tagger.catalogue.download.downloader import Downloader
 from tagger.catalogue.records import Dataset, Resource
-from tagger.catalogue.sources.documents import Document, fetch_document
+from tagger.catalogue.sources.documents import Document, fetch_document, joined
 from tagger.catalogue.sources.listing import Counter, Gap, Listing, clean_text
 from tagger.catalogue.sources.rdf_documents import RdfReader
 from tagger.catalogue.sources.stated import bounds_of, span_of
@@ -39,8 +39,8 @@ def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> L
         totals.add(page.total())
         if not (following := page.following()):
             break
-        url = urljoin(url, following)
         try:
+            url = joined(url, following)
             if url in seen or len(seen) >= MOST_PAGES or len(datasets) == before:
                 raise FileError("endless", "The pages lead to no further datasets, but do not end.")
             seen.add(url)

@@ -1,11 +1,13 @@
 """Telling which kind of catalogue a source is, and listing it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tagger.catalogue.download.downloader import Downloader
+from tagger.catalogue.download.settings import DownloadSettings
 from tagger.catalogue.sources.ckan_portal import list_portal
 from tagger.catalogue.sources.dcat import ACCEPT, list_catalogue
-from tagger.catalogue.sources.documents import Document, fetch_document, read_bounded
+from tagger.catalogue.sources.documents import LARGEST_DOCUMENT, Document, fetch_document, joined, read_bounded
 from tagger.catalogue.sources.folders import list_folder
 from tagger.catalogue.sources.listing import Counter, Listing
 from tagger.catalogue.sources.rdf_documents import rdf_syntax
@@ -14,12 +16,13 @@ from tagger.errors import AutotagError, FileError
 
 
 def list_source(
-    source: str | Path, downloader: Downloader, count: Counter, *, kind: str = "", skipped: Path | None = None
+    source: str | Path, settings: DownloadSettings, count: Counter, *, kind: str = "", skipped: Path | None = None
 ) -> Listing:
     """List a web address, or a path that the user typed.
 
     Give the `kind` that it was before, or a portal's error page could pass for a nearly empty index.
     """
+    downloader = Downloader(replace(settings, limits=replace(settings.limits, download_bytes=LARGEST_DOCUMENT)))
     try:
         if isinstance(source, str):
             return _list_remote(source, downloader, count, kind)
@@ -33,6 +36,7 @@ def list_source(
 
 
 def _list_remote(address: str, downloader: Downloader, count: Counter, kind: str) -> Listing:
+    address = joined("", address.strip())
     if kind == "ckan":
         return list_portal(address, downloader, count)
     if kind == "dcat":

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 from tagger.catalogue.download.downloader import Downloaded, Downloader, Outcome, Request
 from tagger.errors import FileError
@@ -37,17 +38,22 @@ def fetch_document(downloader: Downloader, url: str, accept: str) -> Document:
     return received(downloader.fetch(request))
 
 
+def joined(base: str, link: str) -> str:
+    try:
+        return urlsplit(urljoin(base, link)).geturl()
+    except ValueError as error:
+        raise FileError("bad-url", "The link is not a valid web address.") from error
+
+
 def received(outcome: Outcome) -> Document:
     if isinstance(outcome, FileError):
         raise outcome
     assert isinstance(outcome, Downloaded), "pages are never asked for conditionally"
     with outcome:
-        if outcome.truncated:
-            raise FileError("too-large", "The page is larger than the download limit.")
-        return Document(outcome.url, read_bounded(outcome.path), outcome.content_type or "")
+        return Document(outcome.url, read_bounded(outcome.path, outcome.truncated), outcome.content_type or "")
 
 
-def read_bounded(path: Path) -> bytes:
-    if path.stat().st_size > LARGEST_DOCUMENT:
+def read_bounded(path: Path, truncated: bool = False) -> bytes:
+    if truncated or path.stat().st_size > LARGEST_DOCUMENT:
         raise FileError("too-large", f"A page of a catalogue may hold {LARGEST_DOCUMENT // MEGABYTE} MB at most.")
     return path.read_bytes()

@@ -53,7 +53,8 @@ def list_folder(root: Path, count: Counter, skipped: Path | None = None) -> List
         if folder == root:
             by_stem = defaultdict(list)
             for file in files:
-                by_stem[PurePosixPath(file.name).stem].append(file)
+                if (stem := PurePosixPath(file.name).stem).lower() not in ("readme", "license", "licence"):
+                    by_stem[stem].append(file)
             datasets += [folder_dataset((root / stem).as_uri(), [stem], each) for stem, each in by_stem.items()]
         elif files:
             datasets.append(folder_dataset(f"{folder.as_uri()}/", folder.relative_to(root).parts, files))

@@ -110,7 +110,11 @@ class _Links(HTMLParser):
         super().__init__()
         self.found: list[str] = []
         self.says_index = bool(re.search(r"index of|directory listing|parent directory", page[:4096], re.I))
-        self.feed(page)
+        try:
+            self.feed(page)
+        except AssertionError as error:
+            # This is how the parser refuses a malformed declaration.
+            raise FileError("not-an-index", "This is not valid HTML.") from error
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "a" and (href := dict(attrs).get("href")):

@@ -1,6 +1,5 @@
 import pytest
 
-from tagger.catalogue.download.downloader import Downloader
 from tagger.catalogue.download.settings import DownloadSettings
 from tagger.catalogue.sources.detection import list_source
 from tests.catalogue.sources.web import running_web
@@ -22,9 +21,9 @@ def untrusted():
 @pytest.fixture
 def listed(web):
     """Lists a path on `web`, or a local one."""
-    downloader = Downloader(DownloadSettings(allowed_hosts=(web.host,)))
+    settings = DownloadSettings(allowed_hosts=(web.host,))
 
     def list_it(place="", **options):
-        return list_source(web.url + place if isinstance(place, str) else place, downloader, lambda n: None, **options)
+        return list_source(web.url + place if isinstance(place, str) else place, settings, lambda n: None, **options)
 
     return list_it

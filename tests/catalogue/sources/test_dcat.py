@@ -51,7 +51,9 @@ def test_pages_are_followed_and_blank_datasets_keep_their_ids(web, listed):
     assert listing.removed(["gone"]) == ["gone"]
 
 
-@pytest.mark.parametrize("second", [503, "<html>Back soon</html>", page("Two", "1"), page("Two")[:-20], PREFIXES])
+@pytest.mark.parametrize(
+    "second", [503, "<html>Back soon</html>", page("Two", "1"), page("Two", "http://["), page("Two")[:-20], PREFIXES]
+)
 def test_a_broken_page_removes_nothing(web, listed, second):
     web.pages |= {"/1": f"{page('One', '2')} [] hydra:totalItems 3 .", "/2": second}
     assert listed("/1").removed(["on a later page"]) == []

@@ -15,6 +15,7 @@ def test_folders_and_loose_files_are_datasets(listed, tmp_path):
         (root / name).write_text("x")
     (root / "elsewhere.csv").symlink_to(tmp_path / "x")
     (root / "spend/loop").symlink_to(root)
+    (root / "README.md").write_text("x")
     os.mkfifo(root / "pipe.csv")
     found = {each.name: [file.name for file in each.resources] for each in listed(root, skipped=root / "out").datasets}
     assert found == {"wards": ["wards.csv", "wards.json"], "trees": ["trees.csv"], "spend-2025": ["a.csv"]}

@@ -40,7 +40,7 @@ def test_no_link_leads_out_of_the_folder(web, untrusted, listed):
     assert (web.asked, untrusted.asked) == (["/pub/"], [])
 
 
-@pytest.mark.parametrize("answer", [500, 403, '<html>Back soon: <a href="notice.pdf">why</a></html>'])
+@pytest.mark.parametrize("answer", [500, 403, "<![x[", '<html>Back soon: <a href="notice.pdf">why</a></html>'])
 def test_a_folder_that_fails_keeps_only_its_own_datasets(web, archive, listed, answer):
     before = [each.id for each in listed("/pub/").datasets]
     web.pages["/pub/river_levels/"] = answer
@@ -53,6 +53,12 @@ def test_an_index_that_has_moved_keeps_its_datasets(web, archive, listed):
     web.files = {path.replace("/pub/", "/moved/"): content for path, content in web.files.items()}
     web.pages["/pub/"] = (302, {"Location": "/moved/"})
     assert [each.id for each in listed("/pub/").datasets] == before
+
+
+def test_a_page_past_the_limit_is_refused(web, archive, listed, monkeypatch):
+    monkeypatch.setattr("tagger.catalogue.sources.detection.LARGEST_DOCUMENT", 50)
+    with pytest.raises(AutotagError, match="256 MB at most"):
+        listed("/pub/")
 
 
 def test_an_index_that_is_suddenly_empty_removes_nothing(web, listed):

@@ -1,5 +1,6 @@
 import re
 import tracemalloc
+from dataclasses import replace
 
 import pytest
 from rdflib import DCAT, RDF, Graph, URIRef
@@ -12,8 +13,8 @@ from tests.export.samples import PUBLICATION, entries, tagged
 from tests.export.shapes import CHECKOUT, official_shapes, own_shapes, violations
 
 
-def catalogue(listed, syntax="turtle"):
-    document = "".join(stream_catalogue(Catalogue(""), listed, PUBLICATION, syntax))
+def catalogue(listed, syntax="turtle", site=""):
+    document = "".join(stream_catalogue(Catalogue("", homepage=site), listed, replace(PUBLICATION, site=site), syntax))
     return Graph().parse(data=document, format=syntax)
 
 
@@ -27,10 +28,11 @@ def test_the_catalogue_lists_every_dataset(syntax, count):
 
 
 @pytest.mark.parametrize("shapes", [official_shapes, own_shapes])
-def test_it_passes_the_shapes_however_little_the_source_says(shapes):
+@pytest.mark.parametrize("site", ["", "https://data.example/"])
+def test_it_passes_the_shapes_however_little_the_source_says(shapes, site):
     odd = {"themes": ("Roads", "https://themes.example/roads", "TRAN"), "places": ("https://places.example/1", "Here")}
     bare = tagged("bare", url="ask us", title=" ", description="\n", coverage=Coverage("2020"), **odd)
-    assert violations(catalogue([*entries(), (bare, [])]), shapes()) == []
+    assert violations(catalogue([*entries(), (bare, [])], site=site), shapes()) == []
 
 
 def test_our_shapes_notice_a_claim_without_a_probability():
