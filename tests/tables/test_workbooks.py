@@ -85,6 +85,14 @@ def test_a_reader_that_hangs_is_ended(refusal, workbook, tmp_path, monkeypatch):
     assert "takes more than 1 second" in str(refusal(workbook({"A": SHEET}), seconds=1))
 
 
+def test_the_reader_starts_whatever_is_on_the_path(read, workbook, tmp_path, monkeypatch):
+    (tmp_path / "types.py").write_text("raise ImportError")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(parent, "_idle", [])
+    assert read(workbook({"A": SHEET})).rows == [ROW]
+    parent._stop_idle()
+
+
 @pytest.mark.parametrize("limit", [{"sheets": 1}, {"columns": 3}, {"unpacked_bytes": 1000}])
 def test_limits(refusal, workbook, limit):
     assert refusal(workbook({"A": SHEET, "B": SHEET}), **limit).kind == "too-large"

@@ -1,6 +1,7 @@
 """The child process: converts one file for each line of its input, and ends when that closes."""
 
 import json
+import os
 import resource
 import signal
 import sys
@@ -36,9 +37,8 @@ def _answer(converter: str, path: Path, output: Path, budget: Budget) -> tuple[o
         return None, import_module(f"tagger.tables.isolated.{converter}").convert(path, output, budget)
     except FileError as error:
         return error.args, None
+    except MemoryError:
+        # As native code does. Status 1 is left to mean a fault of the tagger's own.
+        os.abort()
     except OSError as error:
         return no_room(error).args, None
-
-
-if __name__ == "__main__":
-    serve()

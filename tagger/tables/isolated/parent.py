@@ -43,6 +43,8 @@ def convert(converter: str, source: Source) -> tuple[Path, Any]:
     if not answer:
         if child.returncode == -signal.SIGALRM:
             raise budget.too_slow()
+        if child.returncode == 1:
+            raise FileError("unexpected", "The tagger's reader for this kind of file failed to run.", retry_after=3600)
         memory = size_in_words(budget.limits.memory_bytes)
         raise FileError(
             "too-large", f"This file is damaged, or needs more than the limit of {memory} of memory to open."
@@ -59,14 +61,14 @@ def _child() -> "subprocess.Popen[str]":
         while (child := _idle.pop()).poll() is not None:
             _stop(child)
         return child
-    # -S starts sooner, and the path that it would have worked out is known already.
-    paths = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
+    # -S starts sooner. This process's paths go after the standard library, which CKAN's own folder would shadow.
+    start = "import sys; sys.path += sys.argv[1:]; from tagger.tables.isolated.child import serve; serve()"
     return subprocess.Popen(
-        [sys.executable, "-S", "-P", "-m", "tagger.tables.isolated.child"],
+        [sys.executable, "-S", "-P", "-c", start, str(Path(__file__).parents[3]), *filter(None, sys.path)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "1", "RUST_BACKTRACE": "0"},
+        env=os.environ | {"PYTHONPATH": "", "OPENBLAS_NUM_THREADS": "1", "RUST_BACKTRACE": "0"},
         text=True,
     )
 
