@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Mapping
+from configparser import RawConfigParser
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -54,8 +55,12 @@ class Site:
                 **(options or {}),
             }
         (self.folder / "storage").mkdir(exist_ok=True)
-        lines = [f"{key} = {value.replace('%', '%%')}" for key, value in settings.items()]
-        self.ini.write_text("\n".join(["[app:main]", f"use = config:{CHECKOUT / 'test.ini'}", *lines, ""]))
+        ini = RawConfigParser()
+        ini.optionxform = str
+        ini.read(CHECKOUT / "test.ini")
+        ini["app:main"].update({key: value.replace("%", "%%") for key, value in settings.items()})
+        with self.ini.open("w") as file:
+            ini.write(file)
 
     def erase(self) -> None:
         """Remove all of the site's data."""

@@ -85,6 +85,13 @@ def test_a_table_that_is_only_in_the_datastore_is_tagged_and_followed(publish, r
     assert result(dataset)["resources"][0]["tables"][0]["rows"] == 25
 
 
+@pytest.mark.ckan_config("ckanext.autotag.engine", "pymc")
+def test_the_pymc_engine_can_be_chosen(publish, run_worker):
+    dataset = publish(SPENDING)
+    run_worker()
+    assert {"money", "organisation"} <= tags(dataset)
+
+
 def test_a_server_that_is_down_today_keeps_yesterdays_tags(publish, run_worker, file_server, backlog):
     dataset = publish(SPENDING)
     run_worker()

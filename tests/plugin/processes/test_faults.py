@@ -112,7 +112,7 @@ def test_saves_go_on_while_redis_is_down(portal):
     portal.site.services.stop_server("redis")
     portal.add(2)
     portal.site.services.start()
-    portal.worker()
+    portal.site.ckan("jobs", "worker", "--burst")
     portal.assert_all_tagged()
 
 
@@ -178,7 +178,6 @@ def test_a_temporary_folder_with_no_room(portal):
     for process in (worker.process, *worker.process.children()):
         process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
     # In place of waiting ten minutes for the next try.
-    portal.site.sql(
-        "UPDATE autotag_resource SET retry_at = retry_at - 600; UPDATE autotag_backlog SET due_at = due_at - 600"
-    )
+    portal.site.sql("UPDATE autotag_resource SET retry_at = retry_at - 600")
+    portal.site.sql("UPDATE autotag_backlog SET due_at = due_at - 600")
     portal.assert_all_tagged()

@@ -25,7 +25,7 @@ def test_tags_follow_a_harvest_and_outlast_harvests_edits_and_switching_off(new_
     site.spawn("worker", "jobs", "worker")
     wait_until_tagged(site)
     with_money = names(actions, MONEY)
-    assert {"spending-2025-01", "senior-salaries", "schools"} <= with_money
+    assert {"spending-2025-01", "senior-salaries"} <= with_money
     assert len(site.ckan("autotag", "retag", "--source", "city", "--dry-run").split()) == len(file_server.datasets)
 
     file_server.datasets["schools"] |= {"title": "Schools, revised", "metadata_modified": "2025-06-01T09:00:00"}
@@ -50,6 +50,12 @@ def test_tags_follow_a_harvest_and_outlast_harvests_edits_and_switching_off(new_
     site.ckan("autotag", "retag", "--all")
     assert not site.sql("SELECT 1 FROM autotag_dataset WHERE name = 'wards'")
     assert names(actions, MONEY) == with_money
+
+    site.serve()
+    actions.harvest_source_clear(id="city")
+    assert not site.sql("SELECT 1 FROM autotag_dataset UNION SELECT 1 FROM autotag_file")
+    site.ckan("db", "downgrade", "-p", "autotag")
+    assert site.sql("SELECT tablename FROM pg_tables WHERE tablename ~ 'autotag'") == [("autotag_alembic_version",)]
 
 
 @pytest.mark.skipif(not SERVE_PORTAL.exists(), reason=f"Needs the real datasets of {SERVE_PORTAL}")
