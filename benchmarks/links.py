@@ -1,4 +1,4 @@
-"""The quality and cost of links: python -m benchmarks.links quality CORPUS | scale"""
+"""The quality and cost of links: python -m benchmarks.links quality CORPUS | joins FOLDER | scale"""
 
 import csv
 import json
@@ -6,10 +6,11 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import unquote
 
 import click
 from sqlalchemy.engine import Connection
@@ -21,8 +22,9 @@ from tagger.catalogue.links.reading import load_links
 from tagger.catalogue.records import TaggedDataset
 from tagger.catalogue.store.database import open_sqlite
 from tagger.catalogue.store.files import load_files
-from tagger.catalogue.store.results import dataset_ids, load_datasets
+from tagger.catalogue.store.results import dataset_ids, load_datasets, load_records
 from tagger.linking.joins import find_join
+from tagger.linking.ranking import MOST_LINKS
 from tagger.linking.series import find_series
 from tagger.tables.reading import open_tables
 
@@ -49,7 +51,18 @@ def quality(corpus: Path, harvested: Path | None) -> None:
             rows, {name for name in originals if re.search(r"spend\w* over", entries[originals[name]]["title"], re.I)}
         )
         with open_sqlite(folder / "autotag.db").connect() as db:
-            _against_exact_sets(db, corpus, originals)
+            _against_exact_sets(db, originals, lambda url: corpus / url.split("/files/0/")[1])
+
+
+@main.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def joins(folder: Path) -> None:
+    """Harvest a flat folder of tables, and compare its joins with those of whole sets of values."""
+    with TemporaryDirectory() as scratch:
+        subprocess.run(["autotag", "harvest", folder, "--out", scratch], check=True)
+        with open_sqlite(Path(scratch, "autotag.db")).connect() as db:
+            names = {record.name: record.name for record in load_records(db, dataset_ids(db))}
+            _against_exact_sets(db, names, lambda url: folder / unquote(url.rpartition("/")[2]))
 
 
 def _harvest(corpus: Path, folder: Path) -> Path:
@@ -80,14 +93,14 @@ def _duplicates(rows: list[dict[str, str]], originals: dict[str, str]) -> None:
 
 
 def _known_joins(rows: list[dict[str, str]], originals: dict[str, str], known: list[dict[str, str]]) -> None:
-    joins = {
+    found = {
         (originals[row["dataset"]], row["column"], originals[row["other"]], row["other_column"])
         for row in rows
         if row["kind"] == "joinable"
     }
-    _share("Known joins found", sum(tuple(row.values()) in joins for row in known), len(known))
+    _share("Known joins found", sum(tuple(row.values()) in found for row in known), len(known))
     department = {row[side]: row["dataset"] for row in known for side in ("dataset", "key_dataset")}
-    staff = [(ours, theirs) for ours, _, theirs, _ in joins if ours in department and theirs in department]
+    staff = [(ours, theirs) for ours, _, theirs, _ in found if ours in department and theirs in department]
     click.echo(f"Joins between departments: {sum(department[a] != department[b] for a, b in staff)}")
 
 
@@ -99,21 +112,18 @@ def _spending(rows: list[dict[str, str]], spending: set[str]) -> None:
     _share("Spending datasets' three best", sum(sum(found[:3]) for found in alike.values()), 3 * len(spending))
 
 
-def _against_exact_sets(db: Connection, corpus: Path, originals: dict[str, str]) -> None:
+def _against_exact_sets(db: Connection, originals: dict[str, str], path_of: Callable[[str], Path]) -> None:
     """Every pair of datasets and every eligible column, with whole sets of values and no index."""
     datasets = load_datasets(db, dataset_ids(db), for_editor=True)
     files = load_files(db, (each.content_hash for tagged in datasets for each in tagged.resources))
     original = {tagged.dataset.id: originals[tagged.dataset.name] for tagged in datasets}
-    shown = {
-        frozenset((original[ours], original[link.other]))
-        for ours, links in load_links(db, list(original)).items()
-        for link in links
-        if link.kind == "joinable"
-    }
+    links = load_links(db, list(original))
+    listed = {ours: [link.other for link in each if link.kind == "joinable"] for ours, each in links.items()}
+    shown = {frozenset((original[ours], original[other])) for ours, others in listed.items() for other in others}
     described, sets = {}, {}
     for tagged in datasets:
         if tagged.dataset.name == original[tagged.dataset.id]:
-            columns = list(_whole_columns(tagged, files, corpus))
+            columns = list(_whole_columns(tagged, files, path_of))
             sets |= {id(column.sketch): values for column, values in columns}
             described[tagged.dataset.name] = describe(tagged, files).card, [column for column, _ in columns]
     exact = {
@@ -124,14 +134,17 @@ def _against_exact_sets(db: Connection, corpus: Path, originals: dict[str, str])
     }
     _share("Exact joins found by sketches", len(exact & shown), len(exact))
     _share("Sketches' joins that are exact", len(exact & shown), len(shown))
-    for pair in sorted(map(sorted, exact ^ shown)):
-        click.echo(f"  {'missed' if frozenset(pair) in exact else 'extra'}: {', '.join(pair)}")
+    full = {original[ours] for ours, others in listed.items() if len(others) == MOST_LINKS["joinable"]}
+    _share(
+        "Missed joins for which a list had no room",
+        sum(bool(pair & full) for pair in exact - shown),
+        len(exact - shown),
+    )
 
 
-def _whole_columns(tagged: TaggedDataset, files: dict, corpus: Path) -> Iterator[tuple]:
+def _whole_columns(tagged: TaggedDataset, files: dict, path_of: Callable[[str], Path]) -> Iterator[tuple]:
     for each in tagged.resources:
-        path = corpus / each.resource.url.split("/files/0/")[1]
-        with open_tables(path) as tables:
+        with open_tables(path_of(each.resource.url)) as tables:
             for read, table, observed in zip(tables, each.tables, files[each.content_hash].observed, strict=True):
                 for index, column in join_columns(table, observed).items():
                     cells = (cell for batch in read.scan([read.indexes.index(index)]) for cell in batch[0].to_pylist())

@@ -116,7 +116,9 @@ def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: boo
     ours, theirs = column.sketch, key.sketch
     if _LARGELY * ours.distinct > theirs.distinct or bool(ours.numbers) != bool(theirs.numbers):
         return 0.0
-    named_alike = bool(column.subject & _key_subject(target, key))
+    # "Home ward" may name a "Ward", but "Council district" does not name a "School district".
+    shorter, longer = sorted((column.subject, _key_subject(target, key)), key=len)
+    named_alike = bool(shorter) and shorter <= longer
     if ours.numbers:
         public = column.tag == key.tag and key.tag in _PUBLIC_CODES and not _is_small(ours)
         unlikely = not _is_small(ours) and not _is_dense(theirs)

@@ -9,7 +9,7 @@ from tagger.linking.joins import find_join
 from tagger.linking.related import find_related
 from tagger.linking.series import find_series
 
-MOST_LINKS: dict[Kind, int] = {"duplicate": 10, "series": 8, "joinable": 8, "related": 5}
+MOST_LINKS: dict[Kind, int] = {"duplicate": 10, "series": 8, "joinable": 12, "related": 5}
 _CONFIRMED = "Confirmed by an editor"
 
 

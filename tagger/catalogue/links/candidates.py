@@ -14,8 +14,8 @@ from tagger.linking.series import series_place, series_terms, sibling_terms
 from tagger.linking.words import digest
 
 # How much of a term's list is read: from its start, or on each side of the dataset's own place.
-_FIRST, _NEAREST = 24, 6
-_MOST_RELATED, _MOST_SERIES, _MOST_BY_VALUE, _MOST_BY_HEADER = 20, 18, 12, 8
+_FIRST, _NEAREST = 24, 12
+_MOST_RELATED, _MOST_SERIES, _MOST_BY_VALUE, _MOST_BY_HEADER = 20, 18, 16, 24
 _EVERY_DATASET = "dataset"
 
 

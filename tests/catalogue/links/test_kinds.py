@@ -46,6 +46,7 @@ def test_a_few_values_find_a_very_large_key(shelf):
         ("Post reference", "Reporting post", range(11000, 14000, 100), "ab", "identifier", False),
         ("Post reference", "Reporting post", [f"A{n}" for n in range(30)], "ab", "identifier", False),
         ("Post reference", "Bedrooms", range(1, 30), "aa", "", False),
+        ("School district", "Council district", range(1, 30), "aa", "area-identifier", False),
         ("ID", "ID", range(1, 30), "aa", "identifier", False),
         ("ID", "lookup_id", range(1, 30), "aa", "identifier", True),
         ("Row number", "Row number", range(1, 30), "aa", "identifier", False),
