@@ -1,12 +1,15 @@
 """Where to cut a continuous node into ranges: wherever a cut shortens the description of the cases."""
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import gammaln
 
 MAX_CANDIDATES = 128
 MAX_DEPTH = 6
+FEWEST_TO_HALVE = 40
 # How many cases' worth of the overall mix of classes the code for each range starts from.
 CONCENTRATION = 4.0
 # A classifier's cases come in runs of like ones, so they hold less evidence for a cut than their number suggests.
@@ -26,6 +29,13 @@ def density_edges(values: np.ndarray, classes: np.ndarray) -> tuple[float, ...]:
     candidates = _candidates(values)
     even = np.diff([low, *candidates, high]) / (high - low) * len(values)
     return (low, *_chosen(candidates, np.column_stack([_histogram(candidates, values, classes), even])), high)
+
+
+def halved(edges: Sequence[float], values: np.ndarray) -> tuple[float, ...]:
+    """With each range cut again at its middle value. Exponentials can only sag, so a peak needs a cut at its top."""
+    distinct = np.unique(values)
+    inside = (distinct[(low < distinct) & (distinct < high)] for low, high in pairwise(edges))
+    return tuple(sorted([*edges, *(float(np.median(some)) for some in inside if len(some) >= FEWEST_TO_HALVE)]))
 
 
 def _extent(values: np.ndarray) -> tuple[float, float]:

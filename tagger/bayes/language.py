@@ -16,7 +16,7 @@ from tagger.bayes.distributions.kinds import KINDS
 from tagger.bayes.network import BOOLEAN_STATES, Network, Node, Row, Softmax, Weighting
 from tagger.bayes.syntax import GraphError, statements, subtrees, words
 
-MAX_BYTES = 2_000_000
+MAX_BYTES, MAX_NODES, MAX_PARENTS = 2_000_000, 1000, 16
 
 POSITIVE = (Annotated[float, msgspec.Meta(ge=1e-9, le=1e9)], "a number above 0")
 WHOLE = (Annotated[int, msgspec.Meta(ge=1)], "a whole number from 1")
@@ -122,6 +122,8 @@ class _Reader:
                 raise self._error(f"the node {name!r} is declared twice.")
             if "plate" in self.settings and self.line not in self.plate_lines:
                 raise self._error(f"the node {name!r} is outside the plate, which must hold every node.")
+            if len(self.nodes) == MAX_NODES:
+                raise self._error(f"a graph may have at most {MAX_NODES:,} nodes.")
             self.nodes[name] = Node(name, kind, states, **options)
             self.dag.add_node(name)
 
@@ -135,6 +137,8 @@ class _Reader:
         for parents, children in pairwise(map(words, stages)):
             for parent, child in product(map(self._declared, parents), map(self._declared, children)):
                 self.dag.add_edge(parent.name, child.name, line=self.line)
+                if self.dag.in_degree(child.name) > MAX_PARENTS:
+                    raise self._error(f"{child.name!r} has over {MAX_PARENTS} parents. Use a softmax for so many.")
                 if parent.kind == "bag":
                     raise self._error(f"the bag {parent.name!r} cannot be a parent. It can be an input of a softmax.")
                 if child.kind == "bag" and self.dag.in_degree(child.name) > 1:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tagger.bayes.cases import Case
-from tagger.bayes.cuts import class_edges, density_edges
+from tagger.bayes.cuts import class_edges, density_edges, halved
 from tagger.bayes.distributions.base import Distribution, Encoded
 from tagger.bayes.distributions.continuous import as_numbers, range_names
 from tagger.bayes.distributions.kinds import KINDS
@@ -107,6 +107,8 @@ def _cut(node: Node, values: Sequence[Any], rows: np.ndarray, targets: np.ndarra
     numbers = as_numbers(node.name, values)
     seen = np.isfinite(numbers)
     edges = density_edges(numbers[seen], rows[seen]) if targets is None else class_edges(numbers[seen], targets[seen])
+    if node.kind == "mte":
+        edges = halved(edges, numbers[seen])
     return KINDS[node.kind](node, range_names(edges), edges)
 
 

@@ -20,11 +20,13 @@ def label(folder: Path, out: Path | None, model_folder: Path | None) -> None:
     from tagger.cli.console import progress_bars
     from tagger.tagging.model import Model
     from tagger.training.guessing import guess_labels, unlabelled_files
-    from tagger.training.labels import UNSURE, read_labels, write_labels
+    from tagger.training.labels import UNSURE, read_label_rows, write_labels
 
     out = out or folder / "labels.csv"
+    if out.suffix.lower() != ".csv":
+        raise click.BadParameter("it must end in .csv.", param_hint="--out")
     model = Model.load(model_folder)
-    kept = read_labels(out) if out.exists() else []
+    kept = read_label_rows(out) if out.exists() else []
     with progress_bars() as progress:
         paths = progress.track(unlabelled_files(folder, out, kept), description="Guessing")
         guessed = [guess_labels(model, path, out) for path in paths]

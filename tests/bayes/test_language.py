@@ -83,6 +83,10 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, old, new
         ("plate p {\n" + TWO, "but the file ends"),
         ("plate p {\n" + TWO + "}\nnode C: boolean", "line 4: the node 'C' is outside the plate"),
         ("version one\n" + TWO, "line 1: the version must be a whole number"),
+        (
+            f"node z, {', '.join('abcdefghijklmnopq')}: boolean\n{', '.join('abcdefghijklmnopq')} -> z",
+            "over 16 parents",
+        ),
         ("# nothing", "it declares no node"),
     ],
 )

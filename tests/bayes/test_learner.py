@@ -75,6 +75,6 @@ def test_a_value_of_the_wrong_kind_is_refused(kind, value, message):
 
 
 def test_a_huge_cpt_is_refused():
-    parents = ", ".join(f"p{number}" for number in range(30))
+    parents = ", ".join(f"p{number}" for number in range(16))
     with pytest.raises(AutotagError, match="fewer parents"):
         learn(parse_graph(f"node child, {parents}: boolean\n{parents} -> child"), [])
