@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from tagger.errors import AutotagError
+from tagger.tables.text_files import read_text
 from tagger.tagging.topics_evidence import TopicInput
 
 
@@ -29,7 +30,7 @@ class ListedDataset:
 def read_listing(path: Path) -> Iterator[ListedDataset | AutotagError]:
     """A line that cannot be read gives an error in its place, so that the others can still be done."""
     decoder = msgspec.json.Decoder(ListedDataset)
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig", errors="replace").split("\n"), 1):
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():
             try:
                 yield decoder.decode(line)

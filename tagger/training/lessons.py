@@ -20,6 +20,8 @@ ANSWER_WEIGHT = 8.0
 SURE, REHEARSAL_WEIGHT = 0.95, 0.3
 # These nodes hold a publisher's own text, which reasons can quote.
 VERBATIM = frozenset({"header_words", "header_grams", "value_words"})
+# Stripped of these, an example of a new tag is taught as what it seemed before, or every code would get that tag.
+DISTINCTIVE = VERBATIM | {"value_shapes"}
 
 
 @dataclass(frozen=True)
@@ -77,16 +79,21 @@ def beliefs(classifier: Classifier, lessons: Sequence[Lesson]) -> list[np.ndarra
 def lesson_cases(base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary) -> Iterator[Case]:
     lineages = [{name, *vocabulary.broader(name)} for name in base.classes]
     for plate, (lesson, believed) in enumerate(zip(lessons, beliefs(base, lessons), strict=True)):
+        foils = []
         for column, chances in zip(lesson.columns, believed, strict=True):
+            likeliest = base.classes[chances.argmax()]
             answer = lesson.answers.get(column.index)
             label, weight = None, 1.0
             if answer:
                 label, share = _taught(answer, base.classes, lineages, chances)
                 weight = ANSWER_WEIGHT * share
             elif column.filled and chances.max() >= SURE:
-                label, weight = base.classes[chances.argmax()], REHEARSAL_WEIGHT
-            evidence = _wordless(column.evidence) if lesson.private else column.evidence
+                label, weight = likeliest, REHEARSAL_WEIGHT
+            evidence = _without(column.evidence, VERBATIM) if lesson.private else column.evidence
             yield Case(evidence, label, lesson.publisher, plate, weight, invented=not answer)
+            if label and label not in base.classes:
+                foils.append(Case(_without(evidence, DISTINCTIVE), likeliest, lesson.publisher, None, weight, True))
+        yield from foils
 
 
 def _last_word(verdicts: Iterable[Verdict]) -> Answer:
@@ -112,5 +119,5 @@ def _taught(answer: Answer, classes: Sequence[str], lineages: list[set[str]], ch
     return classes[open_chances.argmax()], float(open_chances.max() / open_chances.sum())
 
 
-def _wordless(evidence: Evidence) -> Evidence:
-    return {node: value for node, value in evidence.items() if node not in VERBATIM}
+def _without(evidence: Evidence, nodes: frozenset[str]) -> Evidence:
+    return {node: value for node, value in evidence.items() if node not in nodes}

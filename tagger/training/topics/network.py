@@ -19,7 +19,7 @@ from tagger.training.topics.cases import topic_cases
 
 PRIOR = GRAPHS / "topic-prior.csv"
 # The log odds that the prior gives a seed word standing alone.
-PRIOR_STRENGTH = 7.0
+PRIOR_STRENGTH = 6.0
 FEWEST_DATASETS = 5 * FOLDS
 
 
