@@ -16,6 +16,8 @@ from tagger.training.matchers.asking import QUESTIONS_A_ROUND, Interview, Strate
 from tagger.training.matchers.marks import score
 
 ANSWERS = range(0, 41, QUESTIONS_A_ROUND)
+# A small committee, where the choice of questions matters most.
+SETTINGS = Settings(population=30)
 # Each adds one thing to the one before. The last is what the command does.
 STRATEGIES = {
     "random questions": Strategy(disagreement=False, equivalence=False, believer_sets=False, presumption=False),
@@ -33,7 +35,7 @@ def curves(data: LinkageSet, runs: int) -> dict[str, np.ndarray]:
 
     def run(strategy: Strategy, seed: int) -> list[float]:
         interview = Interview(problem.candidates, lambda pair: bool(truth.same[pair]), strategy)
-        stages = evolve_by_asking(problem.species, interview, ANSWERS[-1], Settings(), Random(seed))
+        stages = evolve_by_asking(problem.species, interview, ANSWERS[-1], SETTINGS, Random(seed))
         return [score(problem.candidates, marks, stage.best).f1 for stage in stages]
 
     return {name: np.array([run(strategy, seed) for seed in range(runs)]) for name, strategy in STRATEGIES.items()}

@@ -22,6 +22,7 @@ Split = Callable[[str], Iterable[str]]
 MAX_CHARACTERS = 300
 MAX_WORDS = 8
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?")
+_THOUSANDS_WITH_POINTS = re.compile(r"-?[1-9]\d{0,2}(([. ]\d{3})+,\d+|(\.\d{3}){2,})")
 _DECIMAL = re.compile(r"-?\d{1,30}([.,]\d+)?")
 
 
@@ -48,6 +49,8 @@ def numeric(values: Sequence[str]) -> Compare:
 def _number(value: str) -> float:
     if _THOUSANDS.fullmatch(value):
         value = value.replace(",", "").replace(" ", "")
+    elif _THOUSANDS_WITH_POINTS.fullmatch(value):
+        value = value.replace(".", "").replace(" ", "")
     return float(value.replace(",", ".")) if _DECIMAL.fullmatch(value) else np.nan
 
 

@@ -14,6 +14,7 @@ from tagger.linking.matching.matcher import Matcher, Property, log_odds
 
 # Two, so that a title can be both spelt alike and of the same year.
 _COMPARATORS_A_FIELD = 2
+_FIELDS_AT_FIRST = 8
 _SURVEYED_PAIRS = 500
 _FOR_NUMBERS = ("exact", "numeric", "levenshtein")
 _CUTOFFS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
@@ -26,15 +27,17 @@ class Matchers:
     may_be_one_to_one: bool = False
 
     def random(self, rng: Random) -> Matcher:
-        properties = tuple(self._property(field, rng) for field in self.choices)
-        threshold = _probability(rng.uniform(-0.2, 0.6) * sum(log_odds(each.high) for each in properties))
+        chosen = rng.sample(list(self.choices), min(len(self.choices), _FIELDS_AT_FIRST))
+        properties = tuple(self._property(field, rng) for field in self.choices if field in chosen)
+        threshold = _probability(rng.uniform(0, 0.5) * sum(log_odds(each.high) for each in properties))
         return Matcher(threshold, properties, self.may_be_one_to_one and rng.random() < 0.5)
 
     def mutate(self, genome: Matcher, rng: Random) -> Matcher:
         for _ in range(rng.randint(1, 3)):
             chance = rng.random()
             if chance < 0.2:
-                genome = replace(genome, threshold=_nudged(genome.threshold, rng))
+                # Under even odds, two records with nothing to compare would match.
+                genome = replace(genome, threshold=max(_nudged(genome.threshold, rng), 0.5))
             elif chance < 0.23 and self.may_be_one_to_one:
                 genome = replace(genome, one_to_one=not genome.one_to_one)
             else:

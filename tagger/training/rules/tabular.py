@@ -120,4 +120,6 @@ def _maker(name: str, cells: Sequence[str]) -> FieldMaker | None:
 
 def _numbers(written: NumberFormat, cells: Sequence[str]) -> np.ndarray:
     encoded = pa.array(cells, pa.string()).dictionary_encode()
-    return written.parse(encoded.dictionary)[encoded.indices.to_numpy()]
+    # The rows to predict may come from a spreadsheet with the other decimal mark.
+    readings = [each.parse(encoded.dictionary) for each in (written, NumberFormat(not written.decimal_comma))]
+    return min(readings, key=lambda numbers: np.isnan(numbers).sum())[encoded.indices.to_numpy()]

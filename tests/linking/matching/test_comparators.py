@@ -38,6 +38,7 @@ def test_cleaning(written, cleaned):
         ("trigrams", "abcd", "abce", 50),
         ("numeric", "1,000", "800.0", 80),
         ("numeric", "12 500", "12500,0", 100),
+        ("numeric", "€1.250,50", "1,250.5", 100),
         ("numeric", "0", "0", 100),
         ("numeric", "-5", "5", 0),
         ("numeric", "five", "5", MISSING),
