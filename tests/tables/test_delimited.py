@@ -75,6 +75,7 @@ def test_unusual_dialects_and_stray_quotes(read, text, rows):
         ["High Street 4", "Mill Lane 12"],
         ["Leeds", "Newcastle, Staffs", "York", "Bath"],
         ["1,5", "20,25", "3,75"],
+        ["229,932.50", "1,010,105.40", "12.00"],
         ["12:30", "14:00"],
         ["https://a.example/x", "https://b.example/y"],
         ["the lamp outside the library has been out for a week", "a bin was not emptied on the usual day"],

@@ -71,6 +71,8 @@ def test_total_as_a_value_is_kept(read):
         ("Births by region\n,2019,2020,2021\n", [None, "2019", "2020", "2021"]),
         ("Region,1/1/20,1/2/20,1/3/20\n", ["Region", "1/1/20", "1/2/20", "1/3/20"]),
         ("Region,0-14,15-64,65+\n", ["Region", "0-14", "15-64", "65+"]),
+        (",1,5,10\n", [None, "1", "5", "10"]),
+        ("Region,2019,2020,2021*\n", ["Region", "2019", "2020", "2021*"]),
         ("Region,Count,Count,\n", ["Region", "Count", "Count", None]),
         ("Region,Births,,Deaths\n,Boys,Girls,\n", ["Region", "Boys", "Girls", "Deaths"]),
         (",Town,,Country\nRegion,Boys,Girls,Boys\n", ["Region", "Town Boys", "Girls", "Country Boys"]),
@@ -97,6 +99,16 @@ def test_headers(read, top, headers):
 def test_details_above_a_narrow_table(read, top):
     table = read(top + "Wavelength,Absorbance\n" + "".join(f"{400 + step},0.{step}\n" for step in range(40)))
     assert (table.headers, len(table.rows)) == (["Wavelength", "Absorbance"], 40)
+
+
+def test_one_year_as_a_header(read):
+    assert read("Region,2020\nNorth,310\nSouth,12\nEast,77\nWest,505\n").headers == ["Region", "2020"]
+
+
+def test_a_row_in_another_case_is_not_a_second_header(read):
+    rows = [["TREASURY", f"{letter * 5} LTD"] for letter in "ABCDEFGHIJKLMNOP"]
+    rows[4] = ["Capacity Trust", "Skills Council"]
+    assert read("Entity,Supplier\n" + "\n".join(map(",".join, rows))).rows == rows
 
 
 def test_a_table_of_words(read):

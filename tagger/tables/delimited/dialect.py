@@ -16,6 +16,7 @@ _QUOTED = re.compile(r'"(?<![^\s,;|^~:]")[^"]*+(?:""[^"]*+)*+(?:"|\Z)')
 _SINGLY_QUOTED = re.compile(r"'(?<![^\s,;|]')(?:[^'\r\n]|'')*+'(?![^\s,;|])")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 _COMMA_IN_CELL = re.compile(r", |\d,\d")
+_THOUSANDS = re.compile(r"(?<=\d),\d{3}\b")
 _PARAGRAPHS = re.compile(r"\S[ \r]*+\n[ \r]*+\n\s*+\S")
 _NUMBER = re.compile(r"[-+]?[\d.]+(?:e[-+]?\d+)?", re.IGNORECASE)
 
@@ -63,10 +64,11 @@ def _is_one_column(lines: list[str], text: str) -> bool:
     """A name with no comma, over cells whose commas are all punctuation or decimal marks."""
     if "," in lines[0] or len(_COMMA_IN_CELL.findall(text)) < text.count(","):
         return False
-    counts = {line.count(",") for line in lines[1:]}
-    return (len(counts) > 1 and not re.search(r"\d,\d+,", text)) or (
-        counts == {1} and ", " not in text and "." not in text
-    )
+    if len(_THOUSANDS.findall(text)) == text.count(","):
+        return True
+    if len(counts := {line.count(",") for line in lines[1:]}) > 1:
+        return not re.search(r"\d,\d+,", text)
+    return counts == {1} and ", " not in text and "." not in text
 
 
 def _lines(text: str) -> list[str]:

@@ -44,7 +44,8 @@ def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table
     if not layout:
         return []
     above = int((~blank_rows(grid.slice(0, layout.start))).sum())
-    return [_Stream(source, dialect, layout, grid.num_columns, above).table(grid, len(block) // filled + 1)]
+    clean = not layout.sieve.suspects(grid.column(layout.sieve.anchor).slice(layout.start + 1)).any()
+    return [_Stream(source, dialect, layout, grid.num_columns, above, clean).table(grid, len(block) // filled + 1)]
 
 
 def _first_lines(source: Source, size: int) -> str:
@@ -82,6 +83,8 @@ class _Stream:
     width: int
     # The rows above the data, not counting blank ones.
     above: int
+    # Nothing near the top needs sifting, so it is worth reading only the columns that are asked for.
+    clean: bool
 
     def table(self, head: pa.RecordBatch, row_bytes: int) -> Table:
         sieve = self.layout.sieve
@@ -139,10 +142,13 @@ class _Stream:
     def _batches(self, block: bytes, places: list[int], first: bool, last: bool) -> Iterator[pa.RecordBatch]:
         sieve = self.layout.sieve
         if not first and not last:
-            wanted = list(dict.fromkeys([sieve.anchor, *places]))
-            batch = parse_even(block, self.dialect, self.width, wanted)
-            if batch is not None and not sieve.suspects(batch.column(0)).any():
-                return iter([batch.select([wanted.index(place) for place in places])])
+            if self.clean:
+                wanted = list(dict.fromkeys([sieve.anchor, *places]))
+                batch = parse_even(block, self.dialect, self.width, wanted)
+                if batch is not None and not sieve.suspects(batch.column(0)).any():
+                    return iter([batch.select([wanted.index(place) for place in places])])
+            if (batch := parse_even(block, self.dialect, self.width)) is not None:
+                return iter([sieve.sift(batch).select(places)])
         return (batch.select(places) for batch in self._sifted(block, self.above if first else 0, last))
 
     def _sifted(self, block: bytes, skip: int, last: bool) -> Iterator[pa.RecordBatch]:

@@ -13,11 +13,13 @@ _REPEATED = -2.5
 _GAP = -0.6
 # Another case, or another length, says less than a word over a column of numbers does.
 _WORD_SHAPES = ("upper", "lower", "words")
-_YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
+_YEAR = re.compile(r"(?:1[89]|2[01])\d\d(?:\.0| ?\*+)?")
+_PLAIN_NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?")
 
 
 class Body:
     def __init__(self, rows: Sequence[Row]) -> None:
+        lower = rows[len(rows) // 2 : -2]
         # In a table of figures, a row with none is a heading of some kind.
         figured = [row for row in rows if not set(row.shapes).isdisjoint(FIGURES)]
         rows = figured if len(figured) > 0.6 * len(rows) else rows
@@ -25,6 +27,7 @@ class Body:
         full = fills[(len(fills) - 1) * 3 // 4]
         self.rows = [row for row in rows if row.filled >= max(min(2, full), full / 2)]
         self.filled = sorted(row.filled for row in self.rows)[len(self.rows) // 2]
+        self.sparsest = min(row.filled for row in (*self.rows, *lower))
         self.shapes = list(zip(*(row.shapes for row in self.rows), strict=True))
         # The columns that a row of data seldom leaves empty.
         self.usual = [place for place, shapes in enumerate(self.shapes) if shapes.count(BLANK) <= 0.25 * len(shapes)]
@@ -61,6 +64,8 @@ def _cell_odds(cell: str, shape: str, cells: tuple[str, ...], shapes: tuple[str,
     count = len(shapes) - blank - shapes.count(PLACEHOLDER)
     if shape == PLACEHOLDER or not count:
         return -0.5 if shape == PLACEHOLDER or shape in FIGURES else 0.2
+    if _YEAR.fullmatch(cell) and count > 3 and not any(len(other) == len(cell) for other in cells):
+        return 0
     alike = shapes.count(shape)
     if alike > max(1, count / 8) or alike == count:
         return _ALIKE.get(shape, 0) or _length_odds(cell, cells)
@@ -83,9 +88,13 @@ def _length_odds(cell: str, cells: tuple[str, ...]) -> float:
 
 
 def _series(row: Row, below: Sequence[Row]) -> list[int]:
-    """The places of years, dates or evenly stepped numbers that run across the row, as they do not in those below."""
+    """The places of years, dates or rising numbers that run across the row, as they do not in those below."""
     places = [place for place, shape in enumerate(row.shapes) if shape in FIGURES]
     if len({row.cells[place] for place in places}) < 2 or not (kind := _kind_of_series(row, places)):
+        return []
+    # A few numbers often rise by chance, but seldom evenly or from an empty corner.
+    even = kind == "rising" and len(places) > 3 and len(_steps([row.cells[place] for place in places])) == 1
+    if kind == "rising" and len(places) < 8 and row.cells[0] and not even:
         return []
     alike = [_kind_of_series(other, [place for place in places if other.cells[place]]) == kind for other in below]
     return places if 2 * sum(alike) < len(below) else []
@@ -99,7 +108,10 @@ def _kind_of_series(row: Row, places: list[int]) -> str | None:
         return "years"
     if all(row.shapes[place] == DATE for place in places):
         return "dates"
-    if len(cells) < 4 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+    if len(cells) < 3 or not all(map(_PLAIN_NUMBER.fullmatch, cells)):
         return None
-    steps = {int(later) - int(earlier) for earlier, later in pairwise(cells)}
-    return "steps" if len(steps) == 1 and min(steps) > 0 else None
+    return "rising" if min(_steps(cells)) > 0 else None
+
+
+def _steps(cells: list[str]) -> set[float]:
+    return {float(later) - float(earlier) for earlier, later in pairwise(cells)}

@@ -46,8 +46,7 @@ def find_heading(rows: Iterable[Row], body: Body, headed: bool) -> Heading:
                 break
     best = best or seen[0]
     if best_odds + PRIOR <= 0 and not headed:
-        least = min(row.filled for row in body.rows)
-        data = (row for row in seen if row.filled >= least or _is_sparse_data(row, body))
+        data = (row for row in seen if row.filled >= body.sparsest or _is_sparse_data(row, body))
         first = next(data, best)
         return Heading((None,) * len(best.cells), (), first.number, best_odds)
     seen += islice(rows, 3)
@@ -71,14 +70,18 @@ def _displaces(row: Row, odds: float, best: Row, best_odds: float, body: Body, a
     if row.cells == best.cells:
         return False
     gap = row.number > best.number + 1
+    # In a single column only a gap sets a title apart.
     if body.filled == 1 == row.filled:
         return gap and not after_data and odds > best_odds - 1 and odds >= 0
     if gap and best_odds < 2 * SURE and _is_detail(best, body) and row.filled >= best.filled and odds >= 0:
         return True
-    sparse = best.filled < 0.6 * body.filled <= row.filled
-    if sparse and best_odds < SURE:
+    # Any likely header is better than a doubtful one that names few of the columns.
+    if best.filled < 0.6 * body.filled <= row.filled and (best_odds < SURE or (best.filled == 2 and odds > 0)):
         return odds + PRIOR > 0 or (best_odds + PRIOR <= 0 and best.filled <= 2)
+    # From here on the later row must be a clear header, with no cell that looks like data.
     if odds < min(SURE, 0.8 * body.filled) or (odds < 2 * SURE and min(body.heading_odds(row)) < -1):
+        return False
+    if after_data and odds < max(SURE, 1.3 * min(row.filled, 4)):
         return False
     pair = row.number == best.number + 1 and row.filled == best.filled > 2 and best_odds > 0
     if odds > best_odds + 1 and row.filled >= best.filled and not pair:
