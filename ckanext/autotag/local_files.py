@@ -59,7 +59,7 @@ def _uploader(resource_id: str) -> Any:
 
 def _storage(upload: Any) -> Any:
     """CKAN 2.12's file storage, where the portal has set one up for resources."""
-    return upload.storage if isinstance(upload, getattr(uploader, "FKResourceUpload", ())) else None
+    return getattr(upload, "storage", None) if isinstance(upload, getattr(uploader, "FKResourceUpload", ())) else None
 
 
 def _upload_version(resource: Any) -> str | None:
@@ -96,7 +96,7 @@ def _table_version(name: str) -> str:
         if not (columns := db.execute(_COLUMNS, {"name": name}).scalars().all()):
             return _DATASTORE
         # Every write to a row gives it a new xmin, so this notices changes without sending a row.
-        changes = sa.select(sa.func.count(), sa.literal_column("sum(xmin::text::bigint)")).select_from(sa.table(name))
+        changes = sa.select(sa.func.count(), sa.text("sum(xmin::text::bigint)")).select_from(sa.table(name))
         return f"{_DATASTORE} {tuple(db.execute(changes).one())} {'|'.join(columns)}"
 
 

@@ -23,7 +23,7 @@ def run_demo() -> None:
     site = Site(services, "demo")
     site.stop()
     print("Starting CKAN", flush=True)
-    actions = open_portal(site, PLUGINS, {"ckan.auth.create_unowned_dataset": "false"}, port=5000)
+    actions = open_portal(site, PLUGINS, port=5000)
     password = services.remembered("admin", lambda: secrets.token_urlsafe(12))
     try:
         actions.user_show(id=ADMIN)

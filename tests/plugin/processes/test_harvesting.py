@@ -25,7 +25,7 @@ def test_tags_follow_a_harvest_and_outlast_harvests_edits_and_switching_off(new_
     site.spawn("worker", "jobs", "worker")
     wait_until_tagged(site)
     with_money = names(actions, MONEY)
-    assert {"spending-2025-01", "senior-salaries"} <= with_money
+    assert {"spending-2025-01", "senior-salaries", "schools"} <= with_money
     assert len(site.ckan("autotag", "retag", "--source", "city", "--dry-run").split()) == len(file_server.datasets)
 
     file_server.datasets["schools"] |= {"title": "Schools, revised", "metadata_modified": "2025-06-01T09:00:00"}
