@@ -9,6 +9,7 @@ from typing import Generic, Literal, Protocol, TypeVar
 from tagger.evolve.selection import seeded_deap, select
 
 Genome = TypeVar("Genome", bound=Hashable)
+Origin = Literal["founder", "newcomer", "crossover", "mutation"]
 Stop = Literal["generations", "target", "stalled", "interrupted"]
 
 # A child that is already known is mutated again, but not for ever: a small space runs out of new ones.
@@ -29,7 +30,7 @@ class Species(Protocol[Genome]):
 class Member(Generic[Genome]):
     id: int
     generation: int
-    origin: Literal["founder", "newcomer", "crossover", "mutation"]
+    origin: Origin
     parents: tuple[int, ...]
     genome: Genome
     fitness: float
@@ -92,11 +93,11 @@ class _World(Generic[Genome]):
         self.generations: list[Generation] = []
         self.known: dict[Genome, float] = {}
 
-    def admit(self, genome: Genome, origin: str, *parents: Member[Genome]) -> Member[Genome]:
+    def admit(self, genome: Genome, origin: Origin, *parents: Member[Genome]) -> Member[Genome]:
         if (fitness := self.known.get(genome)) is None:
             fitness = self.known[genome] = float(self.fitness(genome))
         lineage = tuple(parent.id for parent in parents)
-        self.members.append(Member(len(self.members), len(self.generations), origin, lineage, genome, fitness))  # type: ignore[arg-type]
+        self.members.append(Member(len(self.members), len(self.generations), origin, lineage, genome, fitness))
         return self.members[-1]
 
     def newcomers(self, count: int) -> list[Member[Genome]]:

@@ -1,5 +1,6 @@
 """The few pairs worth comparing, found through an index of the records' rarest keys."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
@@ -19,6 +20,8 @@ _SHORT_WORDS = 4
 _MAX_WORDS = 60
 _COMBINED_FIELDS = 6
 _ROWS_AT_ONCE = 5_000
+# Thai, Lao, Japanese and Chinese put no spaces between words, so each two characters stand for one.
+_UNSPACED_COUPLE = re.compile(r"(?=([\u0e00-\u0eff\u3040-\u9fff]{2}))")
 
 
 def near_pairs(records: Records, fields: Sequence[str], first_right: int | None) -> tuple[np.ndarray, ...]:
@@ -42,6 +45,8 @@ def near_pairs(records: Records, fields: Sequence[str], first_right: int | None)
 
 def _keys(value: str) -> list[str]:
     words = value.split(maxsplit=_MAX_WORDS)[:_MAX_WORDS]
+    if not value.isascii():
+        words += _UNSPACED_COUPLE.findall(value)[:_MAX_WORDS]
     if len(words) <= _SHORT_WORDS:
         # A slip in a short value leaves no word intact, but seldom touches both ends of one.
         return [f"={value}", *words, *(f"<{word[:4]}" for word in words), *(f">{word[-4:]}" for word in words)]
@@ -57,7 +62,8 @@ def _field_keys(records: Records, field: str) -> csr_array:
 
 def _entropy(positions: np.ndarray) -> float:
     """A field of few values, such as a year, says less about which record this is."""
-    shares = np.bincount(positions[positions >= 0]) / max(np.count_nonzero(positions >= 0), 1)
+    filled = positions[positions >= 0]
+    shares = np.bincount(filled) / max(len(filled), 1)
     return 0.1 - float(shares @ np.log(shares))
 
 

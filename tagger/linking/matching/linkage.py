@@ -1,10 +1,10 @@
 """Matching one file of records against another, or against itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace as with_changes
+from msgspec.structs import replace
 
 from tagger.errors import AutotagError
 from tagger.linking.matching.blocking import near_pairs
@@ -37,8 +37,8 @@ class Candidates:
         return len(self.left)
 
     def take(self, pairs: np.ndarray) -> "Candidates":
-        arrays = {"left": self.left[pairs], "right": self.right[pairs], "closeness": self.closeness[pairs]}
-        return replace(self, comparisons=self.comparisons.take(pairs), **arrays)  # type: ignore[arg-type]
+        taken = self.comparisons.take(pairs), self.left[pairs], self.right[pairs], self.closeness[pairs]
+        return Candidates(*taken, self.ids, self.two_files)
 
     def id_pairs(self) -> list[tuple[str, str]]:
         return [(self.ids[a], self.ids[b]) for a, b in zip(self.left.tolist(), self.right.tolist(), strict=True)]
@@ -102,8 +102,8 @@ def find_candidates(left: RecordFile, right: RecordFile | None) -> Candidates:
 
 def match_records(matcher: Matcher, left: RecordFile, right: RecordFile | None = None) -> list[tuple[str, str]]:
     """The ids of the matching pairs, in the order of the left file."""
-    named = tuple(with_changes(each, field=field_name(each.field)) for each in matcher.properties)
-    matcher = with_changes(matcher, properties=named)
+    named = tuple(replace(each, field=field_name(each.field)) for each in matcher.properties)
+    matcher = replace(matcher, properties=named)
     for file in (left, right or left):
         if absent := [field for field in matcher.fields if field not in file.fields]:
             raise AutotagError(f"{file.name} has no column {absent[0]!r}, which the matcher compares.")

@@ -32,7 +32,7 @@ class Truth:
 
     def marks(self, candidates: Candidates, records: np.ndarray) -> Marks:
         """Of the pairs whose left record is one of these."""
-        return Marks.of(self.same, records[candidates.left], np.count_nonzero(records[self.missed]))
+        return Marks.of(self.same, records[candidates.left], records[self.missed].sum())
 
 
 @dataclass(frozen=True)
@@ -91,5 +91,5 @@ def learn_from_answers(
     stages = list(evolve_by_asking(problem.species, interview, questions, settings, rng))
     if truth is None:
         return Found(stages, None)
-    unsettled = Marks.of(truth.same, ~interview.known, np.count_nonzero(problem.sampled[truth.missed]))
+    unsettled = Marks.of(truth.same, ~interview.known, problem.sampled[truth.missed].sum())
     return Found(stages, score(problem.candidates, unsettled, stages[-1].best))

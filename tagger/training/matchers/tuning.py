@@ -67,7 +67,8 @@ def tune_matcher(
     stages = evolve_then_refine(
         species, lambda each: anchored(on_part, each), lambda each: anchored(on_all, each), settings, rng, founders
     )
-    before, after = start and score(candidates, test, start), score(candidates, test, stages[0].best)
+    before = score(candidates, test, start) if start else None
+    after = score(candidates, test, stages[0].best)
     best = stages[-1].best
     if start and before:
         mended = score(candidates, on_all, start).errors - score(candidates, on_all, best).errors

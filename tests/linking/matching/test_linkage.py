@@ -34,6 +34,10 @@ def test_copies_too_many_to_pair_up_are_each_still_found():
     assert len(found) < 20_000
 
 
+def test_text_without_spaces_is_indexed_by_its_middle_too():
+    assert find_candidates(named(["市立図書館の一覧"]), named(["旧市立図書館一覧表"])).id_pairs() == [("0", "0")]
+
+
 def test_rows_with_one_id_are_versions_of_one_record():
     left = named(["Burma", "Myanmar", "Myanmar"], ["mm", "mm", "mm"])
     assert match_records(BY_NAME, left, named(["Myanmar"])) == [("mm", "0")]
