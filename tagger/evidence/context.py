@@ -8,7 +8,9 @@ from tagger.evidence.survey import Survey
 
 # What is worth knowing that a table has, anywhere among its other columns.
 _TELLING_SENSES = frozenset(("money", "currency", "percent", "count", "statistic", "measure", "name-part", "job"))
-_TELLING_GISTS = frozenset(("currency", "price", "percent", "cents", "degrees", "street", "state", "person", "body"))
+_TELLING_GISTS = frozenset(
+    ("currency", "percent-unit", "price", "percent", "cents", "degrees", "street", "state", "person", "body")
+)
 
 
 def neighbours_values(survey: Survey) -> list[Bag]:

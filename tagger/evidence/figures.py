@@ -10,7 +10,7 @@ from tagger.primitives.numbers import comma_votes, read_numbers
 
 _NUMERIC_SHARE = 0.7
 
-# Ranges that some kind of column keeps within, each with the words that complete "the numbers ...".
+# Ranges that some kind of column keeps within.
 RANGES = {
     "0-1": (0, 1),
     "1-4": (1, 4),
@@ -64,12 +64,14 @@ class Figures:
         after = np.where(mark < 0, 0, texts.lengths - mark - 1)
         return self._mean(np.where(np.isnan(self._numbers), np.nan, after))
 
-    def within(self, low: float, high: float) -> np.ndarray:
-        return self._mean((self._nonzero >= low) * (self._nonzero <= high) + 0 * self._nonzero) >= 0.96
-
     @cached_property
     def ranges(self) -> dict[str, np.ndarray]:
-        return {name: self.within(*bounds) for name, bounds in RANGES.items()}
+        """Whether nearly all of the numbers but zero are within each range."""
+        lows, highs = np.array(list(RANGES.values())).T
+        numbers = self._nonzero[:, None]
+        inside = self._sample.shares(*np.nonzero((numbers >= lows) & (numbers <= highs)), len(RANGES))
+        known = self._sample.mean(~np.isnan(self._nonzero))
+        return dict(zip(RANGES, (0.96 * known <= inside.T) & (known > 0), strict=True))
 
     @cached_property
     def traits(self) -> dict[str, np.ndarray]:

@@ -32,6 +32,7 @@ FORMATS: dict[str, tuple[str, Pattern]] = {
         Pattern(
             rf"{_YEAR}(?:[-/. ]|MM?){_MONTH}|{_YEAR}(?:0[1-9]|1[0-2])|{_MONTH}[-/]{_YEAR}"
             rf"|{dates.MONTH_NAME}[-/., ]*(?:de )?(?:{_YEAR}|\d\d)|(?:{_YEAR}|\d\d)[-/ ]{dates.MONTH_NAME}",
+            without=":$%",
             shortest=5,
             longest=20,
         ),
@@ -104,6 +105,10 @@ FORMATS: dict[str, tuple[str, Pattern]] = {
     "part-of-building": (
         "suites or floors",
         Pattern(r"(?i:(?:suite|ste|apt|unit|room|rm|floor|#)\.? ?#?\w{1,5}|\d+\w\w (?:floor|fl)\.?)", longest=14),
+    ),
+    "percent-unit": (
+        "words for a percentage",
+        Pattern(r"\D*(?:%|(?i:percent|prevalence|porcent|pourcent|pro[cz]ent))\D*", ("%Aa",), "9", longest=32),
     ),
     "acronym": ("short words in capitals", Pattern(r"[A-Z]{2,6}", ("A",), "9a .", longest=6)),
     "title-case": ("words that each start with a capital", Pattern(r"[A-Z]\S*(?: [^a-z\s]\S*)+", ("a",), longest=80)),

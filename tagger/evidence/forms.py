@@ -9,54 +9,6 @@ if TYPE_CHECKING:
 
 NUMERIC_FORMS = frozenset(("bit", "price", "percent", "year", "small", "whole", "decimal"))
 
-# Each completes "the values are ...".
-PLAIN_WORDS = {
-    "empty": "missing",
-    "flag": "flags",
-    "bit": "zeros and ones",
-    "price": "prices",
-    "percent": "percentages",
-    "year": "plausible years",
-    "small": "small whole numbers",
-    "whole": "whole numbers",
-    "decimal": "decimal numbers",
-    "date": "dates",
-    "time": "clock times",
-    "link": "links or shapes",
-    "prose": "sentences",
-    "code": "codes",
-    "mixed": "words with numbers",
-    "letters": "a few letters",
-    "words": "words",
-    "degrees": "plausible degrees",
-    "far-degrees": "plausible degrees of longitude",
-    "grid": "large numbers close together",
-    "five-digits": "five-digit numbers",
-    "cents": "numbers with two decimals",
-    "fraction": "fractions of one",
-    "hundred": "decimals up to 100",
-    "digits": "numbers of one width",
-    "period": "periods",
-    "band": "bands of small numbers",
-    "official-code": "codes of statistical areas",
-    "sex": "words for a sex or gender",
-    "calendar": "names of months or days",
-    "ethnic": "words for ethnic groups",
-    "postcode": "postcodes",
-    "geometry": "points or shapes",
-    "email": "e-mail addresses",
-    "phone": "phone numbers",
-    "currency": "currency codes",
-    "state": "states or provinces",
-    "country": "countries",
-    "street": "street addresses",
-    "body": "names of organisations",
-    "person": "people's names",
-    "place": "names of places",
-    "role": "names of posts",
-    "ordinary": "everyday words",
-}
-
 
 def column_forms(survey: "Survey") -> list[str]:
     """The broad look of each column, which limits what its header can mean: a "vendor" of numbers is no name."""
@@ -90,11 +42,13 @@ def column_forms(survey: "Survey") -> list[str]:
 def column_gists(survey: "Survey") -> list[str]:
     """The form, made finer by ranges, layouts and gazetteers."""
     figures, share = survey.figures, survey.share
-    forms, primitives = np.array(survey.forms), np.array(survey.primitives)
+    forms = np.array(survey.forms)
     decimal, whole = forms == "decimal", forms == "whole"
     worded = np.isin(forms, ("words", "letters"))
     degrees = decimal & (figures.decimals > 3.2) & (figures.magnitude > 0) | decimal & (figures.decimals > 4.5)
-    street = np.maximum(share("formats", "number-first"), share("formats", "number-last"))
+    organised = share("wording", "organisation-word")
+    numbered = np.maximum(share("formats", "number-first"), share("formats", "number-last"))
+    street = np.maximum(share("known_words", "street"), share("formats", "street-ending"))
     return _first_that_holds(
         {
             "period": sum(share("formats", kind) for kind in ("years", "year-month", "quarter")) > 0.8,
@@ -108,7 +62,8 @@ def column_gists(survey: "Survey") -> list[str]:
             "hundred": decimal & figures.ranges["0-100"],
             "cents": figures.numeric & (share("formats", "cents") > 0.5) & ~np.isin(forms, ("price", "percent")),
             "digits": whole & figures.traits["have one width"],
-            **{name: primitives == name for name in ("postcode", "geometry", "email")},
+            **{name: share("formats", name) > 0.5 for name in ("postcode", "email", "percent-unit")},
+            "geometry": share("formats", "geometry") + share("formats", "ends-in-point") > 0.5,
             "phone": share("formats", "phone-layout") > 0.6,
             "official-code": share("formats", "official-code") > 0.8,
             "flag": worded & (share("known_values", "answer") > 0.8) & (share("known_values", "sex") < 0.3),
@@ -118,8 +73,8 @@ def column_gists(survey: "Survey") -> list[str]:
             "currency": worded & (share("known_values", "currency-code") > 0.8),
             "state": worded & (share("known_values", "state") + share("known_values", "state-code") > 0.8),
             "country": worded & (share("known_values", "country") + share("known_values", "country-code-3") > 0.7),
-            "street": (forms == "mixed") & (street + share("known_words", "street") > 0.8),
-            "body": worded & (share("wording", "organisation-word") > 0.35),
+            "street": ~figures.numeric & (street > 0.2) & (street + numbered > 0.75),
+            "body": (worded & (organised > 0.35)) | (np.isin(forms, ("prose", "mixed")) & (organised > 0.7)),
             "place": (forms == "words") & (share("wording", "place-name") > 0.65),
             "person": worded & (share("wording", "full-name") + share("wording", "only-names") > 0.6),
             "role": worded & (share("known_words", "role") > 0.5),

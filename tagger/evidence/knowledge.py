@@ -1,5 +1,7 @@
 """The share of each column that the gazetteers know."""
 
+from functools import cached_property
+
 import numpy as np
 
 from tagger.evidence.gazetteer import NAMES, WORDS, look_up
@@ -34,7 +36,7 @@ COMBINATIONS = {
 
 
 class Knowledge:
-    """Matrices of shares, with a row for each column and a column for each kind."""
+    """Matrices of shares, with a row for each column and a column for each kind. Each is named for its node."""
 
     def __init__(self, sample: Sample, words: Words) -> None:
         self._sample, self._words = sample, words
@@ -45,15 +47,18 @@ class Knowledge:
         self._of_values[numbered & (words.per_text(words.lengths) < 4)] = 0
         self._of_values[numbered] &= ~np.uint32(_CODES)
 
-    def names(self) -> np.ndarray:
+    @cached_property
+    def known_values(self) -> np.ndarray:
         return self._shares(self._of_values, len(NAMES))
 
-    def words(self) -> np.ndarray:
+    @cached_property
+    def known_words(self) -> np.ndarray:
         held = np.zeros(len(self._words.counts), np.uint32)
         np.bitwise_or.at(held, self._words.text, self._of_words)
         return self._shares(held, len(WORDS))
 
-    def combinations(self) -> np.ndarray:
+    @cached_property
+    def wording(self) -> np.ndarray:
         words, kinds = self._words, self._of_words
         first, last = words.place == 0, words.place == words.counts[words.text] - 1
         long = words.lengths > 1
@@ -82,12 +87,9 @@ class Knowledge:
             "place-name": place,
             "place-not-name": place & ~holds("given", "surname", "common"),
         }
-        return np.column_stack([self._sample.mean(found[name]) for name in COMBINATIONS])
+        return self._sample.shares_flagged([found[name] for name in COMBINATIONS])
 
     def _shares(self, bits: np.ndarray, kinds: int) -> np.ndarray:
-        sample = self._sample
         known = np.flatnonzero(bits)
         row, kind = np.nonzero(bits[known, None] & (1 << np.arange(kinds, dtype=np.uint32)))
-        value = known[row]
-        shares = np.bincount(sample.column[value] * kinds + kind, sample.weights[value], len(sample) * kinds)
-        return shares.reshape(len(sample), kinds).round(6)
+        return self._sample.shares(known[row], kind, kinds)

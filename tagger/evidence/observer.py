@@ -13,7 +13,7 @@ from tagger.evidence.survey import SHARE_KINDS, Survey
 from tagger.tables.table import Table
 
 # Stored observations are made again when this changes. Raise it with any change to what is observed.
-OBSERVER_VERSION = 2
+OBSERVER_VERSION = 3
 
 _EXAMPLES = 12
 # Enough to share each call's overhead, and few enough to bound memory.

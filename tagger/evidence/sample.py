@@ -37,6 +37,16 @@ class Sample:
         """For each column. The mean of a flag is a share."""
         return np.bincount(self.column, self.weights * of_values, len(self)).round(6)
 
+    def shares(self, values: np.ndarray, kinds: np.ndarray, kind_count: int) -> np.ndarray:
+        """A row for each column and a column for each kind, given which values are of which kinds."""
+        totals = np.bincount(self.column[values] * kind_count + kinds, self.weights[values], len(self) * kind_count)
+        return totals.reshape(len(self), kind_count).round(6)
+
+    def shares_flagged(self, flags: Sequence[np.ndarray]) -> np.ndarray:
+        """The same, given a flag for each value for each kind."""
+        kinds, values = np.divmod(np.flatnonzero(np.concatenate(flags)), max(len(self.values), 1))
+        return self.shares(values, kinds, len(flags))
+
     def greatest(self, of_values: np.ndarray) -> np.ndarray:
         """For each column, passing over NaN."""
         greatest = np.full(len(self), np.nan)

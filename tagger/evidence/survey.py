@@ -32,18 +32,10 @@ class Survey:
         self.written_headers = [header for table in tables for header in table.headers]
         ends = np.cumsum([len(table.headers) for table in tables]).tolist()
         self.tables = [slice(end - len(table.headers), end) for table, end in zip(tables, ends, strict=True)]
-        self._shares: dict[str, np.ndarray] = {}
 
     def shares(self, node: str) -> np.ndarray:
         """A row for each column, and a column for each of `SHARE_KINDS[node]`."""
-        if node not in self._shares:
-            self._shares[node] = {
-                "formats": self._format_shares,
-                "known_values": lambda: self._knowledge.names(),
-                "known_words": lambda: self._knowledge.words(),
-                "wording": lambda: self._knowledge.combinations(),
-            }[node]()
-        return self._shares[node]
+        return self._format_shares if node == "formats" else getattr(self._knowledge, node)
 
     def share(self, node: str, kind: str) -> np.ndarray:
         return self.shares(node)[:, SHARE_KINDS[node].index(kind)]
@@ -76,6 +68,7 @@ class Survey:
     def _knowledge(self) -> Knowledge:
         return Knowledge(self.sample, self.words)
 
+    @cached_property
     def _format_shares(self) -> np.ndarray:
         values = self.sample.values
-        return np.column_stack([self.sample.mean(values.matching(pattern)) for _, pattern in FORMATS.values()])
+        return self.sample.shares_flagged([values.matching(pattern) for _, pattern in FORMATS.values()])

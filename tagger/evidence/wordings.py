@@ -7,7 +7,6 @@ from typing import Any
 from tagger.evidence.bags import Bag
 from tagger.evidence.figures import RANGES
 from tagger.evidence.formats import FORMATS
-from tagger.evidence.forms import PLAIN_WORDS
 from tagger.evidence.gazetteer import NAMES, WORDS
 from tagger.evidence.knowledge import COMBINATIONS
 from tagger.evidence.observation import ColumnObservation
@@ -22,6 +21,21 @@ _SHARES: dict[str, tuple[str, Mapping[str, str]]] = {
     "known_words": ("hold ", WORDS),
     "wording": ("", COMBINATIONS),
 }
+# The gists that no share describes, where they say something.
+_GISTS = {
+    "bit": "zeros and ones",
+    "small": "small whole numbers",
+    "prose": "sentences",
+    "code": "codes",
+    "degrees": "plausible degrees",
+    "far-degrees": "plausible degrees",
+    "grid": "large numbers close together",
+    "fraction": "fractions of one",
+    "hundred": "decimals up to 100",
+    "digits": "numbers of one width",
+}
+# True of too many columns to be worth saying.
+_VAGUE = frozenset(("known_words common", "known_words trade", "wording unknown-word", "formats title-case"))
 _POSTCODES = ("formats postcode-GB", "formats postcode-CA", "formats postcode-NL")
 _PLACES = tuple(f"known_values {kind}" for kind in ("country", "state", "big-city", "town", "county", "subdivision"))
 _PEOPLE = ("wording full-name", "wording only-names")
@@ -70,6 +84,7 @@ _HARMLESS = {
     "price": "holds prices",
     "cents": "holds numbers with two decimals",
     "percent": "holds percentages",
+    "percent-unit": "gives the unit as a percentage",
     "currency": "holds currency codes",
     "state": "holds states or provinces",
     "country": "holds countries",
@@ -93,7 +108,7 @@ def silent(value: object, column: ColumnObservation) -> None:
 
 def _share(key: str, column: ColumnObservation) -> str | None:
     key = next((fuller for fuller in _FULLER.get(key, ()) if column.shares.get(fuller, 0) > 0.6), key)
-    if share := column.shares.get(key):
+    if key not in _VAGUE and (share := column.shares.get(key)):
         node, kind = key.split()
         verb, kinds = _SHARES[node]
         return f"{share:.0%} of values {verb}{kinds[kind]}"
@@ -112,7 +127,8 @@ def primitive(name: str, column: ColumnObservation) -> str | None:
 
 
 def gist(name: str, column: ColumnObservation) -> str | None:
-    return _share(f"gist {name}", column) or _share(f"formats {name}", column) or f"the values are {PLAIN_WORDS[name]}"
+    plain = f"the values are {_GISTS[name]}" if name in _GISTS else None
+    return _share(f"gist {name}", column) or _share(f"formats {name}", column) or plain
 
 
 def magnitude(logarithm: float, column: ColumnObservation) -> str:
@@ -159,7 +175,8 @@ def number_traits(traits: Bag, column: ColumnObservation) -> str | None:
     if traits[0] == "are whole":
         return _share("formats integer", column)
     if bounds := RANGES.get(traits[0].removeprefix("in ")):
-        return "the numbers lie between {:.0f} and {:.0f}".format(*bounds)
+        # The other ranges would puzzle a reader.
+        return "the numbers lie between {} and {}".format(*bounds) if bounds[0] in (0, 1) else None
     return f"the numbers {traits[0]}"
 
 

@@ -30,11 +30,13 @@ def _priced(amount: str) -> str:
 
 WHOLE = Pattern(_signed(rf"(?:\d+|[1-9]\d{{0,2}}(?:(?:,\d{{3}})+|(?:\.\d{{3}}){{2,}})|{_SPACED})"), without="Aa:/")
 DECIMAL = Pattern(_signed(rf"{_AMOUNT}(?:[eE][-+]?\d{{1,3}})?"), without=":/")
-PRICED = Pattern(_priced(_AMOUNT), needs=("9", "$éA"), without="a:/")
+PRICED = Pattern(_priced(_AMOUNT), needs=("9", "$éA", "$é "), without="a:/")
 PER_CENT = Pattern(_signed(f"[<>]? ?{_AMOUNT}{_GAP}?%"), needs=("%",))
 
 _PLAIN = Pattern(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", without=" ,:/$%(é")
-_NOT_DIGITS = r"[^\d.,]*"
+_POINT_READING, _COMMA_READING = (
+    Pattern(rf"[^\d.,]*{amount}[^\d.,]*", needs=("9", ".,"), without="a:/") for amount in (_WITH_POINT, _WITH_COMMA)
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def number_format(cells: pa.StringArray) -> NumberFormat:
 
 def comma_votes(texts: Texts) -> np.ndarray:
     """1 for each cell that reads only with a decimal comma, -1 only with a point, and otherwise 0."""
-    return _readable(texts, _WITH_COMMA).astype(int) - _readable(texts, _WITH_POINT)
+    return _readable(texts, _COMMA_READING).astype(int) - _readable(texts, _POINT_READING)
 
 
 def read_numbers(texts: Texts, decimal_comma: np.ndarray) -> np.ndarray:
@@ -62,9 +64,8 @@ def read_numbers(texts: Texts, decimal_comma: np.ndarray) -> np.ndarray:
     numbers = np.full(len(texts), np.nan)
     plain = texts.matching(_PLAIN) & ~(decimal_comma & texts.holding("."))
     numbers[plain] = texts.where(plain).cast(pa.float64()).to_numpy()
-    for mark, amount, chosen in ((".", _WITH_POINT, ~decimal_comma), (",", _WITH_COMMA, decimal_comma)):
-        chosen = chosen & ~plain
-        if (chosen := chosen & _readable(texts, amount)).any():
+    for mark, reading, chosen in ((".", _POINT_READING, ~decimal_comma), (",", _COMMA_READING, decimal_comma)):
+        if (chosen := chosen & ~plain & _readable(texts, reading)).any():
             written = texts.where(chosen)
             digits = pc.replace_substring(pc.replace_substring_regex(written, rf"[^\d{mark}]+", ""), ",", ".")
             negative = flags(pc.match_substring_regex(written, r"^\D*[-−(]"))
@@ -73,6 +74,8 @@ def read_numbers(texts: Texts, decimal_comma: np.ndarray) -> np.ndarray:
     return numbers
 
 
-def _readable(texts: Texts, amount: str) -> np.ndarray:
+def _readable(texts: Texts, reading: Pattern) -> np.ndarray:
     numeric = texts.matching(DECIMAL) | texts.matching(PRICED) | texts.matching(PER_CENT)
-    return numeric & texts.matching(Pattern(_NOT_DIGITS + amount + _NOT_DIGITS, without="a:/"))
+    # An exponent is read only in a plain number, and a number with no mark reads either way.
+    exponent = texts.matching(DECIMAL) & texts.holding("Aa")
+    return numeric & ~exponent & (texts.matching(reading) | ~texts.holding(".,"))

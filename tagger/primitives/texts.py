@@ -3,7 +3,7 @@
 import string
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +22,7 @@ def _symbol_of_bytes() -> np.ndarray:
     return symbols
 
 
+@cache
 def _bits(symbols: str) -> int:
     return sum(1 << SYMBOLS.index(symbol) for symbol in symbols if symbol in SYMBOLS)
 
@@ -30,7 +31,7 @@ SYMBOL_OF_BYTE = _symbol_of_bytes()
 _BIT_OF_BYTE = np.array([_bits(chr(symbol)) for symbol in SYMBOL_OF_BYTE], dtype=np.uint16)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pattern:
     """A regular expression (RE2) for a whole cell, with cheap tests that spare most cells from it."""
 
@@ -45,6 +46,10 @@ class Pattern:
     # A further test of each cell that matches, such as its check digit.
     check: Callable[[str], bool] | None = None
 
+    @cached_property
+    def options(self) -> pc.MatchSubstringOptions:
+        return pc.MatchSubstringOptions(f"^(?:{self.regex})$")
+
 
 class Texts:
     """Strings with no nulls, and what has been worked out about them."""
@@ -52,6 +57,7 @@ class Texts:
     def __init__(self, array: pa.StringArray) -> None:
         self.array = array
         self._matched: dict[Pattern, np.ndarray] = {}
+        self._held: dict[str, np.ndarray] = {}
         _, offsets, data = array.buffers()
         bounds = np.frombuffer(offsets, np.int32, len(array) + 1, 4 * array.offset) if len(array) else np.zeros(1, int)
         self.bytes = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
@@ -62,7 +68,9 @@ class Texts:
         return len(self.array)
 
     def holding(self, symbols: str) -> np.ndarray:
-        return self._symbols & _bits(symbols) != 0
+        if symbols not in self._held:
+            self._held[symbols] = self._symbols & _bits(symbols) != 0
+        return self._held[symbols]
 
     def matching(self, pattern: Pattern) -> np.ndarray:
         if pattern not in self._matched:
@@ -70,23 +78,26 @@ class Texts:
         return self._matched[pattern]
 
     def where(self, chosen: np.ndarray) -> pa.StringArray:
-        return pc.call_function("array_take", [self.array, pa.array(np.flatnonzero(chosen))])
+        return pc.call_function("array_take", [self.array, pa.array(chosen.nonzero()[0])])
 
     @cached_property
     def _symbols(self) -> np.ndarray:
         bits = np.append(_BIT_OF_BYTE.take(self.bytes), np.uint16(0))
         return np.bitwise_or.reduceat(bits, self.offsets)[:-1] * (self.lengths > 0)
 
+    def _fitting(self, needs: tuple[str, ...], without: str) -> np.ndarray:
+        found = ~self.holding(without)
+        for symbols in needs:
+            found &= self.holding(symbols)
+        return found
+
     def _match(self, pattern: Pattern) -> np.ndarray:
         found = (self.lengths >= pattern.shortest) & (self.lengths <= pattern.longest)
-        for symbols in pattern.needs:
-            found &= self.holding(symbols)
-        if pattern.without:
-            found &= ~self.holding(pattern.without)
+        found &= self._fitting(pattern.needs, pattern.without)
         if pattern.within:
             found &= self.matching(pattern.within)
         if found.any():
-            found[found] = flags(pc.match_substring_regex(self.where(found), f"^(?:{pattern.regex})$"))
+            found[found] = flags(pc.call_function("match_substring_regex", [self.where(found)], pattern.options))
         if pattern.check and found.any():
             found[found] = [pattern.check(text) for text in self.where(found).to_pylist()]
         return found

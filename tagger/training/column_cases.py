@@ -13,8 +13,8 @@ from tagger.training.labelled import LabelledTable, observe_labelled
 from tagger.training.refining import GENERAL_TAGS, general_tag
 
 # What a column counts for, beside one of a real table as it was published.
-COPY_WEIGHT = 0.3
-INVENTED_WEIGHT = 0.5
+COPY_WEIGHT = 0.2
+INVENTED_WEIGHT = 0.3
 RENAMED_SHARE = 0.15
 MEANINGLESS_HEADERS = ("col{}", "Column {}", "field_{}", "V{}", "Unnamed: {}")
 # Any numbers might look like these by chance, so under a header that says nothing they are not claimed.

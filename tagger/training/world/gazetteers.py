@@ -1,7 +1,6 @@
 """Fills each kind of the gazetteers, from libraries and from the few lists in graphs/value-words.toml."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterable
 
@@ -15,7 +14,6 @@ from tagger.evidence.lexicon import compound_parts
 from tagger.evidence.words import Words
 from tagger.primitives.conventions import WORLD
 from tagger.primitives.texts import Texts
-from tagger.shipped import GRAPHS
 from tagger.training.world import libraries
 from tagger.training.world.libraries import HOME_COUNTRIES, LOCALES, faker_lists, mimesis_lists
 
@@ -23,9 +21,11 @@ _SPOKEN = [locale for locales in LOCALES.values() for locale in locales]
 
 
 def write_gazetteers() -> None:
-    written = tomllib.loads((GRAPHS / "value-words.toml").read_text(encoding="utf-8"))
-    own = {kind: [word.replace("_", " ") for word in text.split()] for kind, text in written.items()}
+    own = libraries.written_words()
     names, words = _names(), _single_words()
+    # Some country has a region called "North", but a column of such words is one of directions.
+    for kind in ("state", "subdivision", "county", "town"):
+        names[kind] = [name for name in names[kind] if name.strip().lower() not in own["area"]]
     whole = [_words([*names.get(kind, ()), *own.get(kind, ())]) for kind in NAMES]
     np.save(WORLD / "names.npy", entries([each.text_hashes()[each.counts > 0] for each in whole]))
     single = [_words([*words.get(kind, ()), *own.get(kind, ())]) for kind in WORDS]

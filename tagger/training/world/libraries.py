@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from functools import cache
@@ -17,6 +18,8 @@ from babel import Locale
 from babel.numbers import get_territory_currencies
 from cleanco.termdata import terms_by_country
 
+from tagger.shipped import GRAPHS
+
 # Each language, with the Faker locales that speak it.
 LOCALES = {
     "en": ("en_US", "en_GB", "en_AU", "en_CA", "en_IE", "en_NZ"),
@@ -26,6 +29,13 @@ LOCALES = {
     "de": ("de_DE", "de_AT", "de_CH"),
 }
 HOME_COUNTRIES = tuple(sorted({locale[-2:] for locales in LOCALES.values() for locale in locales}))
+
+
+@cache
+def written_words() -> dict[str, list[str]]:
+    """The few lists that no library keeps."""
+    written = tomllib.loads((GRAPHS / "value-words.toml").read_text(encoding="utf-8"))
+    return {kind: [word.replace("_", " ") for word in text.split()] for kind, text in written.items()}
 
 
 def faker_lists(provider: str, *attributes: str, locales: Iterable[str] | None = None) -> Iterator[str]:

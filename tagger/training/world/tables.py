@@ -10,14 +10,15 @@ from tagger.evidence.lexicon import words_by_sense
 from tagger.tables.frames import table_from_frame
 from tagger.training.labelled import LabelledTable
 from tagger.training.labels import Label
-from tagger.training.world.libraries import LOCALES
+from tagger.training.world.libraries import LOCALES, written_words
 from tagger.training.world.values import Cell, Values
 
 
 @dataclass(frozen=True)
 class Recipe:
     tag: str
-    # Ways to make a header: each is a run of senses from graphs/header-senses.toml, or of words in quotes.
+    # Ways to make a header: each is a run of senses from graphs/header-senses.toml, of words in quotes,
+    # and of "_" for any word at all.
     headers: str
     cells: Callable[[Values], Cell]
 
@@ -49,7 +50,7 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("geometry", "coordinates, place", Values.points),),
     (Recipe("date", "date, event date, event, money date", lambda v: v.dates("short", "medium", "long", "y-MM-dd")),),
     (Recipe("date", "date, event date, event", lambda v: v.dates("yMMdd", "yMMdd000000")),),
-    (Recipe("date", "date, event date", lambda v: v.rng.choice([v.whole(39000, 45000), v.codes("15########")])),),
+    (Recipe("date", "date, event date, _ date, event when, money when, _ when", lambda v: v.rng.choice([v.whole(39000, 45000), v.codes("15########")])),),
     (Recipe("year", "year, year, money year, event year", lambda v: v.some_of(range(1990, 2026))),
      Recipe("month", "month, month number", lambda v: v.dates("M", "MM", "MMM", "MMMM"))),
     (Recipe("month", "month, month name", lambda v: v.dates("MMM", "MMMM")),),
@@ -70,6 +71,36 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
      Recipe("email", "email, person email", lambda v: v.faked("email", "company_email")),
      Recipe("url", "url", lambda v: v.faked("url", "uri", "domain_name"))),
     (_AMOUNT,),
+    (Recipe("money", "_ money, money _, _ money, money per measure, money count, money person", Values.amounts),
+     Recipe("measurement", "money duration, _ duration, _ measure, _ statistic", Values.measures)),
+    (Recipe("money", "_ money-unit, thing money-unit, kind money-unit, statistic money-unit", Values.amounts),
+     Recipe("count", "_ count, count _, _, money count", Values.counts)),
+    (Recipe("percentage", "_ percent-unit, percent-unit _, group percent-unit, _ rate, rate", Values.shares),),
+    (Recipe("area-identifier", "district, district number, _ district, region, city, region id, city number",
+            lambda v: v.whole(1, v.rng.choice([9, 30, 60, 300]))),),
+    (Recipe("region", "region, district, district name, _ region", Values.neighbourhoods),),
+    (Recipe("organisation", "organisation, organisation name, _ organisation, name", Values.institutions),),
+    (Recipe("organisation", "organisation, _ organisation, party", Values.brands),),
+    (Recipe("person-name", "person, _ person, person name, name, _", Values.listed_names),),
+    (Recipe("time-of-day", "time, event time, _ time", Values.bare_times),
+     Recipe("measurement", "duration, total time, _ duration", lambda v: v.codes("#:3#:1#", "0#:1#:4#"))),
+    (Recipe("category", "kind, _ kind, _", Values.labels), Recipe("boolean", "_, _ _, flag _", Values.answers)),
+    (Recipe("phone", "phone, phone _, _ phone", lambda v: v.codes("%######", "3#########", "%###### - %######")),
+     Recipe("postcode", "postcode, _ postcode", lambda v: v.codes("%###", "%#####", "%########", "%####.0"))),
+    (Recipe("ethnicity", "ethnicity, ethnicity kind, person ethnicity", lambda v: v.some_of(written_words()["ethnic"], 3)),
+     Recipe("gender", "gender, gender code", lambda v: v.rng.choice([v.sexes(), v.whole(1, 2)]))),
+    (Recipe("street-address", "street name, street, _ street", lambda v: v.faked("last_name")),),
+    (Recipe("none", "time, weekday, day time", lambda v: v.codes("0#:00-1#:30", "0# a 1#", "#am - #pm")),),
+    (Recipe("date", "_, event, _ date", lambda v: v.dates("yMMdd", "yMMdd000000")),),
+    (Recipe("category", "'unit', kind, value 'unit'", lambda v: v.some_of(["%", "Percent", "Percentage"])),
+     Recipe("percentage", "value, statistic, _ value", Values.shares),
+     Recipe("percentage", "statistic statistic", Values.shares)),
+    # What chance makes look like a postcode or a position, under a header that does not say so.
+    (Recipe("identifier", "_, _ _, value, number, code", lambda v: v.codes("#####", "1####", "9####", "60###")),),
+    (Recipe("measurement", "_, value, measure, statistic", lambda v: v.degrees(0)),
+     Recipe("measurement", "_, value, measure, statistic", lambda v: v.degrees(1))),
+    (Recipe("measurement", "_, value, measure", lambda v: v.grid(0)),
+     Recipe("measurement", "_, value, measure", lambda v: v.grid(1))),
     (_AMOUNT, Recipe("currency", "currency, currency code, 'unit'", Values.currencies)),
     (Recipe("money", "money, value, total, thing, year", Values.prices),),
     (Recipe("percentage", "percent, percent count, thing percent, percent gender, percent money", Values.shares),),
@@ -85,10 +116,10 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("category", "kind, thing kind, money kind, organisation kind, person kind, place kind", Values.labels),),
     (Recipe("none", "title, thing name, thing", lambda v: v.labels(4)),),
     (Recipe("free-text", "text, thing text", lambda v: v.faked("paragraph")),),
-    (Recipe("iban", "'iban', 'account', 'bank' 'account'", lambda v: v.faked("iban")),
-     Recipe("vat-number", "'vat' number, 'btw', 'ustid', 'tva', 'nif'", Values.vat_numbers)),
-    (Recipe("isbn", "'isbn', id", lambda v: v.faked("isbn13", "isbn10")),),
-    (Recipe("ip-address", "'ip', 'ip' address, 'host'", lambda v: v.faked("ipv4_private", "ipv6")),),
+    (Recipe("iban", "'iban', 'account', 'bank' 'account', _", lambda v: v.faked("iban")),
+     Recipe("vat-number", "'vat' number, 'btw', 'ustid', 'tva', 'nif', money number, _", Values.vat_numbers)),
+    (Recipe("isbn", "'isbn', id, _", Values.isbns),),
+    (Recipe("ip-address", "'ip', 'ip' address, 'host', party, _", lambda v: v.faked("ipv4_private", "ipv6")),),
 )
 # fmt: on
 
@@ -99,7 +130,7 @@ def invented_tables(count: int, rng: random.Random) -> Iterator[LabelledTable]:
         recipes = [recipe for group in rng.sample(_GROUPS, rng.randint(3, 7)) for recipe in group]
         rows, style = rng.choice([10, 25, 60]), rng.choice([str.lower, str.title, str.upper])
         joint = rng.choice(" _")
-        headers = [style(joint.join(_header_words(recipe, rng))) for recipe in recipes]
+        headers = [style(joint.join(_header_words(recipe, values))) for recipe in recipes]
         columns = [_column(recipe.cells(values), rows, rng) for recipe in recipes]
         name = f"invented-{number}"
         labels = {index: Label(name, index, headers[index], recipe.tag) for index, recipe in enumerate(recipes)}
@@ -107,9 +138,11 @@ def invented_tables(count: int, rng: random.Random) -> Iterator[LabelledTable]:
         yield LabelledTable(table, "invented", labels, invented=True)
 
 
-def _header_words(recipe: Recipe, rng: random.Random) -> list[str]:
+def _header_words(recipe: Recipe, values: Values) -> list[str]:
+    rng = values.rng
     senses = rng.choice(recipe.headers.split(", ")).split()
-    words = [sense.strip("'") if "'" in sense else rng.choice(words_by_sense()[sense]).strip("*") for sense in senses]
+    known = words_by_sense() | {"_": values.plain_words()}
+    words = [rng.choice(known.get(sense, [sense])).strip("*'") for sense in senses]
     # Spanish and French put the thing named first, and what qualifies it after.
     return [words[1], "de", words[0]] if len(words) == 2 and rng.random() < 0.3 else words
 

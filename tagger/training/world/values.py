@@ -13,6 +13,7 @@ from babel.numbers import format_currency, format_decimal, format_percent
 from faker import Faker
 from stdnum.iso7064 import mod_11_10
 
+from tagger.evidence.lexicon import unaccented, word_senses
 from tagger.training.world import libraries
 
 Cell = Callable[[], object]
@@ -49,6 +50,11 @@ def _nouns(language: str) -> list[str]:
     return [word for word in libraries.mimesis_lists("text", "words", languages=[language]) if len(word) > 4]
 
 
+@cache
+def _senseless_nouns(language: str) -> list[str]:
+    return [word for word in _nouns(language) if not word_senses(unaccented(word.lower()))]
+
+
 class Values:
     """One table's locale and the town that it is about."""
 
@@ -58,7 +64,7 @@ class Values:
         self.fake.seed_instance(rng.getrandbits(32))
         town = rng.choice(_towns(self.country))
         self._centre = town.latitude, town.longitude
-        self._reach = 10 ** rng.uniform(-1.7, 0.5)
+        self._reach = 10 ** rng.uniform(-1.7, 1.2)
         self._grid = rng.uniform(1e5, 9e5), rng.choice([rng.uniform(1e5, 7e5), rng.uniform(1e6, 7e6)])
 
     def some_of(self, items: Sequence[object], fewest: int = 1) -> Cell:
@@ -78,11 +84,11 @@ class Values:
         return lambda: format_decimal(number(), pattern, self.locale)
 
     def _skewed(self, low: float, high: float) -> Callable[[], float]:
-        middle, spread, zeros = self.rng.uniform(low, high), self.rng.uniform(0.2, 1), self.rng.choice([0, 0, 0, 0.4])
+        middle, spread, zeros = self.rng.uniform(low, high), self.rng.uniform(0.1, 1), self.rng.choice([0, 0, 0, 0.4])
         return lambda: (self.rng.random() > zeros) * 10 ** self.rng.gauss(middle, spread)
 
     def amounts(self) -> Cell:
-        return self._written(self._skewed(1.5, 6.5), self.rng.choice([0, 2, 2]), grouped=True)
+        return self._written(self._skewed(1, 6.5), self.rng.choice([0, 2, 2]), grouped=True)
 
     def prices(self) -> Cell:
         amount, currency = self._skewed(1, 6), self.rng.choice(["EUR", "GBP", "USD"])
@@ -106,10 +112,13 @@ class Values:
         return self._written(lambda: self._near(axis), self.rng.randint(4, 9))
 
     def _near(self, axis: int) -> float:
-        return self.rng.gauss(self._centre[axis], self._reach)
+        limit = (90, 180)[axis]
+        return min(max(self.rng.gauss(self._centre[axis], self._reach), -limit), limit)
 
     def grid(self, axis: int) -> Cell:
-        return self._written(lambda: self.rng.gauss(self._grid[axis], self._reach * 2e4), self.rng.choice([0, 0, 2, 3]))
+        return self._written(
+            lambda: self.rng.gauss(self._grid[axis], min(self._reach, 2) * 2e4), self.rng.choice([0, 0, 2, 3])
+        )
 
     def points(self) -> Cell:
         layout = self.rng.choice(["{0:.6f}, {1:.6f}", "POINT ({1:.6f} {0:.6f})", "{0:.8f},{1:.8f}"])
@@ -165,7 +174,7 @@ class Values:
         return self.some_of(codes if coded else [Locale(self.language).languages.get(code, code) for code in codes], 2)
 
     def codes(self, *layouts: str) -> Cell:
-        """In a layout "#" is any digit, and "?" is one letter for the whole column."""
+        """In a layout "#" is any digit, "%" any but 0, and "?" is one letter for the whole column."""
         layout = self.fake.lexify(self.rng.choice(layouts), string.ascii_uppercase)
         return lambda: self.fake.numerify(layout)
 
@@ -179,6 +188,35 @@ class Values:
             return f"DE{digits}{mod_11_10.calc_check_digit(digits)}"
 
         return german
+
+    def isbns(self) -> Cell:
+        make, separator = self.rng.choice([(self.fake.isbn13, ""), (self.fake.isbn13, "-"), (self.fake.isbn10, "-")])
+        return lambda: make(separator)
+
+    def plain_words(self) -> list[str]:
+        return _senseless_nouns(self.language)
+
+    def neighbourhoods(self) -> Cell:
+        return self.some_of([self.fake.city() for _ in range(15)] + [self.fake.last_name() for _ in range(8)], 4)
+
+    def institutions(self) -> Cell:
+        kinds, town = self.rng.sample(libraries.written_words()["body"], 3), self.towns()
+        name = self.rng.choice([town, self.fake.last_name, self.labels()])
+        layout = self.rng.choice(["{0} {1}", "{1} {0}", "{1} of {0}", "{1} de {0}"])
+        return lambda: layout.format(name(), self.rng.choice(kinds).title())
+
+    def brands(self) -> Cell:
+        names = list(libraries.mimesis_lists("finance", "company", "name", languages=[self.language]))
+        acronyms = [self.fake.lexify("?" * self.rng.randint(3, 5), string.ascii_uppercase) for _ in range(20)]
+        return self.some_of(self.rng.choice([names, names, acronyms]))
+
+    def listed_names(self) -> Cell:
+        layout = self.rng.choice(["{1}, {0}", "{0} {1}", "{0[0]}. {1}", "{0} {2[0]} {1}", "{1} {2} {0}"])
+        return lambda: layout.format(self.fake.first_name(), self.fake.last_name(), self.fake.last_name())
+
+    def bare_times(self) -> Cell:
+        style = self.rng.choice(["d", "04d"])
+        return lambda: format(self.rng.randrange(24) * 100 + self.rng.randrange(60), style)
 
     def labels(self, most_words: int = 2) -> Cell:
         nouns, lengths = _nouns(self.language), range(1, most_words + 1)
