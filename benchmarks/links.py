@@ -22,7 +22,7 @@ from tagger.catalogue.links.reading import load_links
 from tagger.catalogue.records import TaggedDataset
 from tagger.catalogue.store.database import open_sqlite
 from tagger.catalogue.store.files import load_files
-from tagger.catalogue.store.results import dataset_ids, load_datasets, load_records
+from tagger.catalogue.store.results import dataset_ids, load_datasets
 from tagger.linking.joins import find_join
 from tagger.linking.ranking import MOST_LINKS
 from tagger.linking.series import find_series
@@ -61,7 +61,7 @@ def joins(folder: Path) -> None:
     with TemporaryDirectory() as scratch:
         subprocess.run(["autotag", "harvest", folder, "--out", scratch], check=True)
         with open_sqlite(Path(scratch, "autotag.db")).connect() as db:
-            names = {record.name: record.name for record in load_records(db, dataset_ids(db))}
+            names = {each.dataset.name: each.dataset.name for each in load_datasets(db, dataset_ids(db))}
             _against_exact_sets(db, names, lambda url: folder / unquote(url.rpartition("/")[2]))
 
 
@@ -130,7 +130,7 @@ def _against_exact_sets(db: Connection, originals: dict[str, str], path_of: Call
         frozenset((left, right))
         for (left, ours), (right, theirs) in combinations(described.items(), 2)
         if find_join(*ours, *theirs, lambda part, whole: len(sets[id(part)] & sets[id(whole)]) / len(sets[id(part)]))
-        and not find_series(ours[0], theirs[0])
+        and not (find_series(ours[0], theirs[0]) or ours[0].content == theirs[0].content)
     }
     _share("Exact joins found by sketches", len(exact & shown), len(exact))
     _share("Sketches' joins that are exact", len(exact & shown), len(shown))

@@ -12,7 +12,7 @@ from tagger.linking.words import dice, subject_of, words
 from tagger.tagging.results import TaggedColumn
 
 _LARGELY = 0.7
-_MOST_KEYS, _MOST_COLUMNS = 5, 16
+_MOST_KEYS, _MOST_COLUMNS = 5, 24
 # A column's smallest hashes are looked for among a key's. A key lists more, since it may hold far more values.
 _ANCHORS, _KEY_ANCHORS = 4, 24
 
@@ -27,6 +27,7 @@ _ROW_WORDS = frozenset(words("row line index record serial sequence seq object o
 _SERIAL = re.compile(r"[^9]*9{1,4}a?|.{1,4}")
 _SMALL, _LONG = 10_000, 100_000
 _SPARSE = 0.02
+_HANDFUL = 10
 _SAME_NAME = 0.7
 
 
@@ -61,7 +62,7 @@ def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str,
     for position, column in enumerate(columns):
         for term, own in _terms(card, column, column.subject, _ANCHORS):
             yield f"refers {term}", f"key {term}", own
-        if position < _MOST_KEYS and column.sketch.key_like:
+        if column.sketch.key_like and (position < _MOST_KEYS or _is_small(column.sketch)):
             for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS):
                 yield f"key {term}", f"refers {term}", own
 
@@ -74,8 +75,10 @@ def _terms(card: Card, column: JoinColumn, subject: frozenset[str], anchors: int
     if not _is_small(sketch):
         yield from ((str(each), False) for each in sketch.hashes[:anchors])
         # A few values of a very large key are seldom among its anchors, but they look alike or are named alike.
-        if sketch.prefix or column.tag in _PUBLIC_CODES:
-            yield f"{sketch.shape} {sketch.prefix or column.tag}", False
+        if sketch.prefix:
+            yield f"{sketch.shape} {sketch.prefix}", False
+        if column.tag not in ("", "identifier", "category"):
+            yield f"{sketch.shape} {column.tag}" if "9" in sketch.shape else column.tag, False
         if subject:
             yield " ".join(sorted(subject)), False
 
@@ -117,7 +120,8 @@ def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: boo
     if _LARGELY * ours.distinct > theirs.distinct or bool(ours.numbers) != bool(theirs.numbers):
         return 0.0
     # "Home ward" may name a "Ward", but "Council district" does not name a "School district".
-    shorter, longer = sorted((column.subject, _key_subject(target, key)), key=len)
+    subject = _key_subject(target, key)
+    shorter, longer = sorted((column.subject, subject), key=len)
     named_alike = bool(shorter) and shorter <= longer
     if ours.numbers:
         public = column.tag == key.tag and key.tag in _PUBLIC_CODES and not _is_small(ours)
@@ -125,7 +129,9 @@ def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: boo
         if ours.counter and theirs.counter:
             meant = public or (one_publisher and named_alike and column.subject == key.subject and key.tag in _CODES)
         elif one_publisher:
-            meant = public or named_alike or unlikely
+            # A handful of small numbers is among those of any longer list.
+            handful = ours.distinct < min(_HANDFUL, theirs.distinct / 2) and column.subject != subject
+            meant = public or unlikely or (named_alike and not handful)
         else:
             meant = public or (unlikely and ours.numbers[1] >= _LONG and _same_subject(column, key))
     elif "9" in ours.shape and _SERIAL.fullmatch(ours.shape):
