@@ -52,7 +52,9 @@ def check_nodes(network: Network, names: Sequence[str]) -> None:
 def check_known(distributions: Mapping[str, Distribution]) -> None:
     for name, distribution in distributions.items():
         if not distribution.counts.any():
-            raise AutotagError(f"Nothing is known of {name}. Give its rows in the graph, --cases or --model.")
+            raise AutotagError(
+                f"Nothing is known of {name}. Give its rows, --cases, or a --model trained on this graph."
+            )
 
 
 def _typed(distribution: Distribution, value: Value) -> Value:

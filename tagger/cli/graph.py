@@ -57,7 +57,11 @@ def show(
         heading = f"P({name}{' | ' if parents else ''}{', '.join(parents)}): {kind}"
         click.secho(printable(heading if weight is None else f"{heading}, weight {weight:.2f}"), bold=True)
         click.echo(
-            "\n".join(_row_lines(rows) if rows else ["  Not learnt. Give rows in the graph, --cases or --model."])
+            "\n".join(
+                _row_lines(rows)
+                if rows
+                else ["  Not learnt. Give its rows, --cases, or a --model trained on this graph."]
+            )
         )
         click.echo()
     if output_format == "text" and not nodes:

@@ -1,6 +1,6 @@
 """Tags columns: from the network's posterior over classes to claims in the vocabulary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -33,13 +33,15 @@ class Hierarchy:
     implies: np.ndarray
     # Which tags are classes themselves, not only broader than one.
     learnt: np.ndarray
+    broader: Mapping[str, Sequence[str]]
 
     @classmethod
     def of(cls, classes: Sequence[str], vocabulary: Vocabulary) -> "Hierarchy":
         chains = [[] if name == NO_TAG else [name, *vocabulary.broader(name)] for name in classes]
         tags = sorted({tag for chain in chains for tag in chain}, key=lambda tag: (-len(vocabulary.broader(tag)), tag))
         implies = np.array([[tag in chain for tag in tags] for chain in chains], np.float32)
-        return cls(tuple(tags), implies, np.array([tag in classes for tag in tags], bool))
+        learnt = np.array([tag in classes for tag in tags], bool)
+        return cls(tuple(tags), implies, learnt, {tag: vocabulary.broader(tag) for tag in tags})
 
 
 def tag_columns(
@@ -49,12 +51,10 @@ def tag_columns(
     engine: str = "exact",
     explain: bool = False,
     seed: int = 0,
-    threshold: float | None = None,
 ) -> list[tuple[TaggedColumn, ...]]:
-    """`threshold` is the probability from which a tag is published, in place of the graph's own."""
     tagged = []
     for batch in _batches(tables):
-        inferred = _tag_batch(model, batch, engine, explain, seed, threshold or model.columns.network.threshold)
+        inferred = _tag_batch(model, batch, engine, explain, seed)
         columns = iter(apply_patterns(model.vocabulary, [column for table in batch for column in table], inferred))
         tagged += [tuple(islice(columns, len(table))) for table in batch]
     return tagged
@@ -75,41 +75,35 @@ def _hierarchy(model: Model) -> Hierarchy:
 
 
 def _tag_batch(
-    model: Model, tables: Sequence[Sequence[ColumnObservation]], engine: str, explain: bool, seed: int, threshold: float
+    model: Model, tables: Sequence[Sequence[ColumnObservation]], engine: str, explain: bool, seed: int
 ) -> list[TaggedColumn]:
     columns = [column for table in tables for column in table]
     if not columns:
         return []
-    hierarchy = _hierarchy(model)
+    hierarchy, threshold = _hierarchy(model), model.columns.network.threshold
     prediction = model.columns.predict([column.evidence for column in columns], list(map(len, tables)), engine, seed)
     draws = prediction.draws @ hierarchy.implies
     # A header alone does not show what a column holds.
     draws[[not column.filled for column in columns]] = 0
     means = draws.mean(axis=1)
-    published = means > threshold
-    likeliest = np.argsort(-means * hierarchy.learnt, axis=1, kind="stable")[:, :GUESSES]
-    guessed = np.zeros_like(published)
-    np.put_along_axis(guessed, likeliest, True, axis=1)
-    guessed &= hierarchy.learnt & (means >= FAINTEST_GUESS)
-    reasons = column_reasons(model, columns, prediction, NO_TAG) if explain else [("", ())] * len(columns)
+    published, guessed = means > threshold, _guessed(hierarchy, means)
+    # The tag to give reasons for: the narrowest that is published, or else the best guess.
+    leads = np.where(published.any(axis=1), published.argmax(axis=1), (means * guessed).argmax(axis=1))
+    reasons = column_reasons(model, columns, prediction, hierarchy.implies.T[leads]) if explain else [()] * len(columns)
 
     claims: list[list[Claim]] = [[] for _ in columns]
     guesses: list[list[Claim]] = [[] for _ in columns]
-    cases, tags = np.nonzero(published | guessed)
-    figures = claim_figures(draws[cases, :, tags], means[cases, tags])
-    uses = zip(published[cases, tags].tolist(), guessed[cases, tags].tolist(), strict=True)
-    for case, place, (mean, low, high), (is_published, is_guessed) in zip(
-        cases.tolist(), tags.tolist(), figures, uses, strict=True
-    ):
-        tag, (explained, why) = hierarchy.tags[place], reasons[case]
-        if explain and is_published and claims[case]:
-            why = follows_from(model.vocabulary.label(claims[case][0].id))
-        elif not is_published and tag != explained:
-            why = ()
+    cases, places = np.nonzero(published | guessed)
+    figures = claim_figures(draws[cases, :, places], means[cases, places])
+    for case, place, (mean, low, high) in zip(cases.tolist(), places.tolist(), figures, strict=True):
+        tag, lead = hierarchy.tags[place], hierarchy.tags[leads[case]]
+        why = reasons[case] if tag == lead else ()
+        if explain and tag in hierarchy.broader[lead]:
+            why = follows_from(model.vocabulary.label(lead))
         claim = Claim(tag, mean, (low, high), why)
-        if is_published:
+        if published[case, place]:
             claims[case].append(claim)
-        if is_guessed:
+        if guessed[case, place]:
             guesses[case].append(claim)
     votes = _votes(hierarchy, draws, threshold)
     return [
@@ -118,6 +112,13 @@ def _tag_batch(
         )
         for case, (column, said, maybe) in enumerate(zip(columns, claims, guesses, strict=True))
     ]
+
+
+def _guessed(hierarchy: Hierarchy, means: np.ndarray) -> np.ndarray:
+    chances = means * hierarchy.learnt
+    guessed = np.zeros(means.shape, bool)
+    np.put_along_axis(guessed, np.argsort(-chances, axis=1, kind="stable")[:, :GUESSES], True, axis=1)
+    return guessed & (chances >= FAINTEST_GUESS)
 
 
 def _best_first(claims: list[Claim]) -> tuple[Claim, ...]:

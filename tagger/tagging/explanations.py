@@ -22,19 +22,18 @@ BESIDE = dict(zip(NEIGHBOURS, ("it fits the columns before it", "it fits the col
 
 
 def column_reasons(
-    model: Model, columns: Sequence[ColumnObservation], prediction: Prediction, no_tag: str
-) -> list[tuple[str, tuple[str, ...]]]:
-    """For each column, its likeliest tag and the reasons for it."""
+    model: Model, columns: Sequence[ColumnObservation], prediction: Prediction, eligible: np.ndarray
+) -> list[tuple[str, ...]]:
+    """For each column, the reasons for the likeliest of its `eligible` classes."""
     classifier = model.columns
-    classes = classifier.classes
-    chosen = (prediction.probabilities * [name != no_tag for name in classes]).argmax(axis=1)
-    personal = [bool(concept and concept.personal) for concept in map(model.vocabulary.tags.get, classes)]
+    chosen = (prediction.probabilities * eligible).argmax(axis=1)
+    personal = [bool(concept and concept.personal) for concept in map(model.vocabulary.tags.get, classifier.classes)]
     private = prediction.probabilities[:, np.flatnonzero(personal)].sum(axis=1) >= MAYBE_PERSONAL
     of_cells = frozenset(node.name for node in classifier.network.nodes if node.min_groups > 1)
     terms = heaviest_terms(classifier, prediction, chosen, TERMS)
     return [
-        (classes[best], _worded(heaviest, column, of_cells if is_private else frozenset()))
-        for column, heaviest, best, is_private in zip(columns, terms, chosen.tolist(), private.tolist(), strict=True)
+        _worded(heaviest, column, of_cells if is_private else frozenset())
+        for column, heaviest, is_private in zip(columns, terms, private.tolist(), strict=True)
     ]
 
 

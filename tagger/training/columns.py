@@ -30,6 +30,8 @@ def train_columns(
     network = base.network if base else read_graph(graph or GRAPHS / "columns.graph")
     if unknown := [node.name for node in network.nodes if node.name not in NODES and node.name != network.target]:
         raise AutotagError(f"{graph}: nothing in a column is observed as {unknown[0]!r}, and it is not the target.")
+    if not base and len({label.tag for table in tables for label in table.labels.values()}) < 2:
+        raise AutotagError("Every column has the same label, so there is nothing to tell apart. Try --update.")
     rng = np.random.default_rng(seed)
     if invent:
         report(f"Inventing {invent:,} tables")

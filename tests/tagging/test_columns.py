@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -65,12 +66,17 @@ def test_no_word_of_a_personal_columns_cells_is_offered_for_quoting(monkeypatch)
 
 
 def test_the_committee_splits_where_the_threshold_is_inside_the_interval():
-    table = observed({"x": ["North", "South", "East", "North", "West", "South"], "y": list("123456")})
-    guesses = [(column.index, column.guesses[0]) for column in tag_columns(MODEL, table)[0]]
-    index, guess = min(guesses, key=lambda pair: pair[1].probability)
-    votes = tag_columns(MODEL, table, threshold=guess.probability)[0][index].votes
-    assert len(votes) == len(MODEL.columns.weights.draws)
-    assert 0 < votes.count(guess.id) < len(votes)
+    rng = np.random.default_rng(0)
+    vague = [{"x": rng.integers(0, 3 ** (1 + at % 9), 3 + at % 20) / 10 ** (at % 4)} for at in range(300)]
+    columns = [column for (column,) in tag_columns(MODEL, observed(*vague))]
+    threshold = MODEL.columns.network.threshold
+    doubtful = [
+        column for column in columns if column.guesses[0].interval[0] < threshold < column.guesses[0].interval[1]
+    ]
+    assert doubtful
+    for column in doubtful:
+        assert 0 < column.votes.count(column.guesses[0].id) < len(column.votes) == len(MODEL.columns.weights.draws)
+    assert not any(column.votes for column in columns if column.guesses[0].probability > 0.95)
 
 
 def test_a_table_gets_the_same_answer_in_any_batch(shops):
