@@ -31,7 +31,8 @@ def grow(site: Site, datasets: int) -> int:
         columns = {f'"{name}"': rewrites.get(name, "{}").format(f'"{name}"') for (name,) in listed}
         only = "WHERE type = 'dataset'" if table == "package" else ""
         rows = f"SELECT {', '.join(columns.values())} FROM {table}, generate_series(1, {copies}) AS copy {only}"
-        site.sql(f"INSERT INTO {table} ({', '.join(columns)}) {rows}")
+        # As a replica, so that the time is not spent checking references.
+        site.sql(f"SET session_replication_role = replica; INSERT INTO {table} ({', '.join(columns)}) {rows}")
     site.sql("ANALYZE")
     solr = pysolr.Solr(f"{site.services.solr_url}/{site.name}", timeout=600)
     documents = solr.search("dataset_type:dataset", rows=present).docs

@@ -13,7 +13,7 @@ groups:
 
       - key: ckanext.autotag.facets
         type: list
-        default: topics tags years
+        default: topics tags
         description: The facets that search pages show, out of topics, tags, column_tags, columns and years.
 
       - key: ckanext.autotag.dcat_profile

@@ -1,5 +1,6 @@
 """ckan autotag retag"""
 
+import math
 import time
 from collections.abc import Collection
 
@@ -11,6 +12,7 @@ from ckanext.autotag.database import engine
 from ckanext.autotag.hooks import purge_orphans
 from ckanext.autotag.jobs.attending import attend
 from ckanext.autotag.jobs.waking import queue
+from ckanext.autotag.settings import option
 from tagger.catalogue.store import schema
 from tagger.catalogue.store.backlog import Priority
 from tagger.catalogue.store.results import dataset_ids
@@ -27,6 +29,7 @@ from tagger.errors import AutotagError
 @click.option("--force", is_flag=True, help="Download, read and index again even what has not changed.")
 @click.option("--dry-run", is_flag=True, help="List the datasets, and do nothing.")
 @click.option("--background", is_flag=True, help="Only queue them, and leave the work to the workers.")
+@click.option("--processes", type=click.IntRange(min=1), default=2, help="How many work at once, beside any workers.")
 def retag(
     datasets: tuple[str, ...],
     organisation: str | None,
@@ -35,6 +38,7 @@ def retag(
     force: bool,
     dry_run: bool,
     background: bool,
+    processes: int,
 ) -> None:
     """Check datasets' files and tag what has changed. Any running workers share the work."""
     if sum(map(bool, (datasets, organisation or source, everything))) != 1:
@@ -51,7 +55,7 @@ def retag(
         if background:
             click.echo(f"Queued {len(chosen):,} datasets.")
         else:
-            _work(chosen, began)
+            _work(chosen, began, min(processes, math.ceil(len(chosen) / int(option("batch_size")))))
     if unknown:
         raise unknown_datasets(unknown)
 
@@ -66,12 +70,12 @@ def _queue(ids: Collection[str], priority: Priority, *, sweep: bool, force: bool
     queue(wanted, priority, force=force)
 
 
-def _work(ids: Collection[str], began: float) -> None:
+def _work(ids: Collection[str], began: float, processes: int) -> None:
     # The rows that this run queued, without sending their ids with every look.
     queued = schema.backlog.c.check_after.between(began, time.time())
     with progress_bars() as bars:
         bar = bars.add_task("Tagging", total=len(ids))
-        attend(queued, lambda left: bars.update(bar, completed=len(ids) - left))
+        attend(queued, processes, lambda left: bars.update(bar, completed=len(ids) - left))
 
     def count(key: sa.Column, condition: sa.sql.ColumnElement) -> int:
         return sum(each in ids for each in db.execute(sa.select(key).where(condition)).scalars())

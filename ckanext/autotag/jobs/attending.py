@@ -12,6 +12,7 @@ from ckan import model
 
 from ckanext.autotag.database import engine
 from ckanext.autotag.jobs.draining import open_pipeline
+from ckanext.autotag.jobs.waking import preload
 from tagger.catalogue.store.schema import backlog
 from tagger.errors import AutotagError
 
@@ -21,32 +22,32 @@ _MOST_FAILED_STARTS = 3
 _FORKING = multiprocessing.get_context("fork")
 
 
-def attend(awaited: sa.sql.ColumnElement, report: Callable[[int], None]) -> None:
+def attend(awaited: sa.sql.ColumnElement, processes: int, report: Callable[[int], None]) -> None:
     """Work until no backlog row that meets the condition is due or claimed, reporting how many are left.
 
-    As in a worker, the work is done in a child process, so that a file which kills it does not end the run.
+    As in a worker, the work is done in child processes, so that a file which kills one does not end the run.
     """
-    # Closed to end the child, which also notices if this process is killed.
+    # Closed to end the children, which also notice if this process is killed.
     ended, running = _FORKING.Pipe(duplex=False)
-    child: BaseProcess | None = None
-    failures = 0
+    children: list[BaseProcess] = []
+    preload()
     try:
         while True:
             began = time.monotonic()
+            # The database may be restarting.
             with suppress(sa.exc.OperationalError):
                 report(left := _count(awaited))
                 if not left:
                     return
-            pause = max(0.1, 20 * (time.monotonic() - began))
-            if not (child and child.is_alive()):
-                failures += bool(child and child.exitcode == 1)
-                if failures == _MOST_FAILED_STARTS:
-                    raise AutotagError("Tagging keeps failing, as shown above. The datasets stay in the backlog.")
-                child = _start(ended, running)
-            time.sleep(min(pause, 2))
+            pause = min(max(0.1, 50 * (time.monotonic() - began)), 2)
+            if sum(child.exitcode == 1 for child in children) >= _MOST_FAILED_STARTS:
+                raise AutotagError("Tagging keeps failing, as shown above. The datasets stay in the backlog.")
+            missing = processes - sum(child.is_alive() for child in children)
+            children += [_start(ended, running) for _ in range(missing)]
+            time.sleep(pause)
     finally:
         running.close()
-        if child:
+        for child in children:
             child.join()
 
 
@@ -71,6 +72,5 @@ def _work(ended: Connection, running: Connection) -> None:
         pause = 0.0
         while not ended.poll(pause):
             pause = 1
-            # The database may be restarting.
             with suppress(sa.exc.OperationalError):
                 pause = 0 if pipeline.run_batch() else 0.2
