@@ -67,6 +67,7 @@ def test_an_archive_gives_its_tables_and_nothing_else(read_all, zipped, workbook
 def test_archives_without_tables(refusal, zipped):
     assert str(refusal(zipped({"a.pdf": "%PDF-1", "b.pdf": "%PDF-1"}))) == "This archive holds no table."
     assert refusal(zipped({"word/document.xml": "<w/>"})).kind == "document"
+    assert refusal(zipped({"a.csv": TABLE * 9}).replace(b"a.csv", b"a", 1)).kind == "damaged"
     locked = bytearray(zipped({"a.csv": TABLE}))
     locked[locked.index(b"PK\1\2") + 8] |= 1
     assert refusal(bytes(locked)).kind == "encrypted"

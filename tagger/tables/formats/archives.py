@@ -1,5 +1,6 @@
 """Unpacks zip and gzip files, within the limits."""
 
+import errno
 import gzip
 import lzma
 import zipfile
@@ -76,6 +77,11 @@ def _opening(what: str) -> Iterator[None]:
     except NotImplementedError as error:
         raise FileError("damaged", f"This {what} is packed by a method that cannot be read.") from error
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError, ValueError) as error:
+        raise damaged(what) from error
+    except OSError as error:
+        # A damaged zip may point outside itself. Other errors are the machine's.
+        if error.errno not in (None, errno.EINVAL):
+            raise
         raise damaged(what) from error
 
 

@@ -31,9 +31,9 @@ THREADS = 2
 
 def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table]:
     dialect = dialect or find_dialect(lambda size: _first_lines(source, size))
-    held = source.size <= 1.5 * BLOCK_BYTES and source.budget.may_hold(source.size)
+    held = source.size <= 4 * BLOCK_BYTES and source.budget.may_hold(source.size)
     # Long rows, or many blank ones, call for more of the file before its layout can be told.
-    for size in (BLOCK_BYTES,) if held else (HEAD_BYTES, BLOCK_BYTES, 4 * BLOCK_BYTES):
+    for size in (4 * BLOCK_BYTES,) if held else (HEAD_BYTES, BLOCK_BYTES, 4 * BLOCK_BYTES):
         block, whole = next(blocks(source, dialect, size), (b"", True))
         grid, complete = _grid(block, dialect, source)
         if whole and complete and (held or size == HEAD_BYTES):

@@ -22,6 +22,8 @@ from tagger.tables.table import Table
 TOP_ROWS = 8
 BODY_ROWS = 16
 PREAMBLE_ROWS = 400
+# Each row of a table wider than this says so much that fewer are needed.
+WIDE = 200
 # With more blank rows than this between its rows, a file is merely spaced out.
 MOST_SECTIONS = 60
 
@@ -57,7 +59,8 @@ def find_layout(grid: pa.RecordBatch, headed: bool, filled: np.ndarray | None = 
         return None
     filled = filled[_comments(grid.column(0), filled) :]
     rest = filled[TOP_ROWS:]
-    rows = rows_at(grid, np.concatenate([filled[:TOP_ROWS], rest[spread(len(rest), BODY_ROWS)]]))
+    body_rows = BODY_ROWS if grid.num_columns <= WIDE else BODY_ROWS // 4
+    rows = rows_at(grid, np.concatenate([filled[:TOP_ROWS], rest[spread(len(rest), body_rows)]]))
 
     def top() -> Iterator[Row]:
         yield from rows[:TOP_ROWS]

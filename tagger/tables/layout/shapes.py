@@ -43,10 +43,12 @@ def shape_of(cell: str) -> str:
 def rows_at(grid: pa.RecordBatch, numbers: np.ndarray) -> list[Row]:
     cells = pc.utf8_trim_whitespace(pa.concat_arrays(grid.take(numbers).columns))
     texts = cells.to_pylist()
-    shapes = [
-        (PLACEHOLDER if text else BLANK) if placeholder else shape_of(text)
-        for text, placeholder in zip(texts, are_placeholders(cells).tolist(), strict=True)
-    ]
+    distinct = cells.unique()
+    known = {
+        text: (PLACEHOLDER if text else BLANK) if placeholder else shape_of(text)
+        for text, placeholder in zip(distinct.to_pylist(), are_placeholders(distinct).tolist(), strict=True)
+    }
+    shapes = [known[text] for text in texts]
     count = len(numbers)
     return [
         Row(number, texts[place::count], shapes[place::count], grid.num_columns - texts[place::count].count(""))

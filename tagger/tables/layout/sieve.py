@@ -23,7 +23,7 @@ gesamt gesamtsumme gesamtergebnis insgesamt razem celkem yhteensä toplam
 итого всего 合计 总计 合計 総計 합계 الإجمالي المجموع
 """.split()  # noqa: SIM905
 _TOTAL = "|".join(_TOTAL_WORDS)
-_RULES = ("---", "===", "___", "***", "```")
+_RULES = "[-=_*`]{3}"
 _TOTAL_LABEL = rf"(?:[^{_JOIN}]* )?(?:{_TOTAL})(?:[ :(][^{_JOIN}]*)?"
 # Nothing but a label and figures, as its cells are joined.
 _TOTAL_ROW = rf"(?i)^{_JOIN}*{_TOTAL_LABEL}(?:{_JOIN}[^\pL]*)?$"
@@ -45,11 +45,12 @@ def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
     """Which cells of a column are blank, or hold one of its names, a rule or a word for a total."""
     found = _are_blank(cells)
     lowered = pc.utf8_lower(cells)
-    # Searching the whole column at once for each word spares most columns the regular expression.
-    text = lowered.buffers()[2].to_pybytes()
     starts = pc.utf8_lower(pa.array([name.splitlines()[0] for name in names if name], pa.string())).to_pylist()
-    if words := [re.escape(word) for word in (*_TOTAL_WORDS, *_RULES, *starts) if word.encode() in text]:
-        found |= flags(pc.match_substring_regex(lowered, rf"(?:^|[ \t\x{{a0}}])(?:{'|'.join(words)})(?:$|[^a-z])"))
+    words = "|".join([_TOTAL, _RULES, *(re.escape(start[:100]) + ".*" * (len(start) > 100) for start in starts)])
+    # One search of the column's whole text spares most columns a search of each cell.
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(lowered)], lowered), "\n")
+    if pc.match_substring_regex(text, words)[0].as_py():
+        found |= flags(pc.match_substring_regex(lowered, rf"(?:^|[ \t\x{{a0}}])(?:{words})(?:$|[^a-z])"))
     return found
 
 
