@@ -24,13 +24,14 @@ from tagger.export.workplace import DATABASE
 from tagger.linking.words import digest
 from tagger.tagging.vocabulary import shipped_vocabulary
 
-_COPIED = "{} || '-copy-' || :copy"
+# The mark goes first, or a dataset's copies would be exported side by side and compress far too well.
+_COPIED = "'urn:copy:' || :copy || ':' || {}"
 _NUMBER = f"digest({_COPIED.format('original.id')})"
 # For each table in the order of their references: how a row finds its dataset, and the columns that are rewritten.
 _TABLES = {
     "autotag_dataset": (
         "own.id = original.id",
-        {"id": _COPIED.format("own.id"), "name": _COPIED.format("own.name"), "record": "renamed(record, :copy)"},
+        {"id": _COPIED.format("own.id"), "name": "own.name || '-' || :copy", "record": "renamed(record, :copy)"},
     ),
     "autotag_resource": ("dataset_id = original.id", {"dataset_id": _COPIED.format("dataset_id")}),
     "autotag_link_card": ("dataset_id = original.id", {"dataset_id": _COPIED.format("dataset_id"), "number": _NUMBER}),
@@ -43,15 +44,11 @@ _TABLES = {
 @click.option("--size", "sizes", multiple=True, default=[5000, 50_000], help="A number of datasets. Repeat it.")
 def main(harvested: Path, sizes: list[int]) -> None:
     """HARVESTED is a folder that `autotag harvest` wrote. Its datasets are copied until there are enough."""
-    measure(harvested, sizes)
-
-
-def measure(harvested: Path, sizes: list[int]) -> None:
     costs = []
     for size in sizes:
         with TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            count = _grow(shutil.copy(harvested / DATABASE, folder), size)
+            count = _grow(shutil.copyfile(harvested / DATABASE, folder / DATABASE), size)
             # A new process, so that its peak memory is the export's alone.
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 seconds, megabytes = process.submit(_export, folder).result()
@@ -80,8 +77,8 @@ def _grow(path: Path, size: int) -> int:
 
 
 def _renamed(packed: bytes, copy: int) -> bytes:
-    record, mark = msgspec.msgpack.decode(packed, type=Dataset), f"-copy-{copy}"
-    return msgspec.msgpack.encode(replace(record, id=record.id + mark, name=record.name + mark))
+    record = msgspec.msgpack.decode(packed, type=Dataset)
+    return msgspec.msgpack.encode(replace(record, id=f"urn:copy:{copy}:{record.id}", name=f"{record.name}-{copy}"))
 
 
 def _export(folder: Path) -> tuple[float, float]:
