@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from tagger.bayes.classifier import Classifier
+from tagger.bayes.classifier import Classifier, Weights
 from tagger.bayes.training import train
 from tagger.catalogue.judged import JudgedTable
 from tagger.errors import AutotagError
@@ -17,7 +18,9 @@ from tagger.tagging.patterns import check_patterns
 from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
 from tagger.training.labelled import read_labelled
 from tagger.training.lessons import (
+    CORRECTION_WEIGHT,
     SURE,
+    UNSAID,
     Answer,
     Lesson,
     beliefs,
@@ -36,7 +39,7 @@ ENOUGH_EXAMPLES = 10
 @dataclass(frozen=True)
 class Adaptation:
     answers: int
-    # Of the answers that could be held out, how many each model agrees with when it has not learnt from their table.
+    # Of the answers that could be held out, how many each model agrees with without having learnt from them.
     held_out: int
     right_before: int
     right_after: int
@@ -57,7 +60,7 @@ class Adaptation:
             yield f"Of {self.held_out:,} held out, {self.right_before:,} were right before, {self.right_after:,} after."
             yield f"Of {self.settled:,} settled columns beside them, {self.forgotten:,} lost their tag."
         elif self.answers:
-            yield "They are all on one table, so none could be held out."
+            yield "One answer is too few to hold any out."
         for tag, count in self.examples.items():
             if count < ENOUGH_EXAMPLES:
                 yield f"The tag {tag} has {count} labelled columns. Give it about {ENOUGH_EXAMPLES}, or a pattern."
@@ -101,7 +104,21 @@ def adapt(
 
 def update(base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary, rng: np.random.Generator) -> Classifier:
     cases = list(lesson_cases(base, lessons, vocabulary))
-    return train(base.network, cases, rng=rng, sample=False, folds=2, base=base).classifier
+    trained = train(base.network, cases, rng=rng, sample=False, folds=2, base=base).classifier
+    return Classifier(
+        trained.families, _nudged(base.weights, trained.weights), _nudged(base.local_weights, trained.local_weights)
+    )
+
+
+def _nudged(old: Weights, fitted: Weights) -> Weights:
+    """PyMC's draws, moved towards the refitted weights, with the biases of any new classes.
+
+    A correction is counted many times to teach its words, but says no more than one case of how far to trust a family.
+    """
+    size = len(old.mode)
+    shift = (fitted.mode[:size] - old.mode) / CORRECTION_WEIGHT
+    draws = np.hstack([old.draws + shift, fitted.draws[: len(old.draws), size:]])
+    return Weights(np.concatenate([old.mode + shift, fitted.mode[size:]]), fitted.precision, draws)
 
 
 def _check_own_tags(own: Vocabulary, vocabulary: Vocabulary) -> None:
@@ -118,19 +135,34 @@ def _cross_validate(
 ) -> Counter[str]:
     tally: Counter[str] = Counter()
     known = set(Hierarchy.of(base.classes, vocabulary).tags)
-    order = rng.permutation(len(lessons))
-    for fold in range(min(FOLDS, len(lessons)) if len(lessons) > 1 else 0):
-        held = [lessons[place] for place in order[fold::FOLDS]]
-        rest = [lessons[place] for place in np.delete(order, np.s_[fold::FOLDS])]
+    for rest, held in _splits(lessons, rng):
         before, after = (_chances(each, held, vocabulary) for each in (base, update(base, rest, vocabulary, rng)))
         columns = ((lesson.answers.get(column.index), column) for lesson in held for column in lesson.columns)
         for (answer, column), old, new in zip(columns, before, after, strict=True):
+            if answer == UNSAID:
+                continue
             if answer:
                 tally.update(held_out=1, right_before=_agrees(answer, old), right_after=_agrees(answer, new))
             elif column.filled and (sure := {tag for tag, chance in old.items() if chance >= SURE}):
                 # To move to a tag that the old model could not give is not to forget.
                 tally.update(settled=1, forgotten=int(not sure <= new.keys() and new.keys() <= known))
     return tally
+
+
+def _splits(lessons: Sequence[Lesson], rng: np.random.Generator) -> Iterator[tuple[list[Lesson], list[Lesson]]]:
+    """What to learn from, and what to judge by. Whole tables are held out, unless there is only one."""
+    size = len(lessons[0].answers) if len(lessons) == 1 else len(lessons)
+    folds = rng.permutation(size) % FOLDS
+    for fold in range(min(FOLDS, size) if size > 1 else 0):
+        rest, held = (_part(lessons, chosen) for chosen in (folds != fold, folds == fold))
+        yield rest, held
+
+
+def _part(lessons: Sequence[Lesson], chosen: np.ndarray) -> list[Lesson]:
+    if len(lessons) > 1:
+        return list(compress(lessons, chosen))
+    answers = lessons[0].answers
+    return [replace(lessons[0], answers=dict.fromkeys(answers, UNSAID) | dict(compress(answers.items(), chosen)))]
 
 
 def _chances(classifier: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary) -> list[dict[str, float]]:

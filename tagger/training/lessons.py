@@ -14,8 +14,8 @@ from tagger.tagging.columns import NO_TAG
 from tagger.tagging.vocabulary import Vocabulary
 from tagger.training.labelled import LabelledTable, observe_labelled
 
-# An answer is about this very portal, so it outweighs a column of the shipped model's training data.
-ANSWER_WEIGHT = 8.0
+# An answer counts as one case where the model agreed, and as this many where it was sure of something else.
+CORRECTION_WEIGHT = 10.0
 # Unanswered columns of which the model is this sure are rehearsed, so that the answers do not spill onto them.
 SURE, REHEARSAL_WEIGHT = 0.95, 0.3
 # These nodes hold a publisher's own text, which reasons can quote.
@@ -30,6 +30,10 @@ class Answer:
 
     tag: str | None = None
     rejected: frozenset[str] = frozenset()
+
+
+# Stands for an answer that is held out: its column is neither taught nor rehearsed.
+UNSAID = Answer()
 
 
 @dataclass(frozen=True)
@@ -84,10 +88,11 @@ def lesson_cases(base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabu
             likeliest = base.classes[chances.argmax()]
             answer = lesson.answers.get(column.index)
             label, weight = None, 1.0
-            if answer:
+            if answer and answer != UNSAID:
                 label, share = _taught(answer, base.classes, lineages, chances)
-                weight = ANSWER_WEIGHT * share
-            elif column.filled and chances.max() >= SURE:
+                expected = float(chances[base.classes.index(label)]) if label in base.classes else 0.0
+                weight = share * (expected + CORRECTION_WEIGHT * (1 - expected))
+            elif not answer and column.filled and chances.max() >= SURE:
                 label, weight = likeliest, REHEARSAL_WEIGHT
             evidence = _without(column.evidence, VERBATIM) if lesson.private else column.evidence
             yield Case(evidence, label, lesson.publisher, plate, weight, invented=not answer)
@@ -97,7 +102,7 @@ def lesson_cases(base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabu
 
 
 def _last_word(verdicts: Iterable[Verdict]) -> Answer:
-    answer = Answer()
+    answer = UNSAID
     for verdict in verdicts:
         if verdict.accepted:
             answer = Answer(verdict.subject.value)

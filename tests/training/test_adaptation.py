@@ -70,8 +70,7 @@ def test_rejections_teach_other_tables(shipped, tmp_path):
     tables = [judged(harbour_table(seed, "Berth"), "money", index=3, accepted=False) for seed in range(8)]
     adapt(shipped, tables, "", tmp_path)
     unseen = [harbour_table(99, "Berth")]
-    before, after = (tag_columns(model, unseen, threshold=1e-9)[0][3] for model in (shipped, Model.load(tmp_path)))
-    assert after.guesses[0].probability < before.guesses[0].probability
+    assert first_tags(shipped, unseen[0])[3] == "money"
     assert first_tags(Model.load(tmp_path), unseen[0])[3] != "money"
 
 
@@ -100,6 +99,14 @@ def test_one_verdict_is_learnt_but_not_held_out(shipped, tmp_path):
     report = adapt(shipped, [judged(harbour_table(0, "Berth"), "mooring")], MOORING, tmp_path)
     assert (report.answers, report.held_out, report.worse) == (1, 0, False)
     assert "mooring has 1 labelled" in list(report.lines())[-1]
+
+
+def test_answers_on_a_single_table_are_held_out_one_by_one(shipped, tmp_path):
+    columns = harbour_table(0, "Berth")
+    said = {2: "date", 3: "money", 4: "postcode"}
+    verdicts = {index: judged(columns, tag).verdicts[0] for index, tag in said.items()}
+    report = adapt(shipped, [JudgedTable(columns, verdicts)], "", tmp_path)
+    assert (report.held_out, report.right_before, report.right_after, report.worse) == (3, 3, 3, False)
 
 
 def test_verdicts_on_a_tag_that_is_gone_are_passed_over(shipped, tmp_path):
