@@ -55,15 +55,17 @@ def _month(card: Card) -> int:
 def find_series(card: Card, other: Card) -> Finding | None:
     if (card.content, card.period) == (other.content, other.period):
         return None
+    alike = [pair for pair in product(card.layouts, other.layouts) if _overlap(*pair) >= _SAME_LAYOUT]
+    if not alike:
+        return None
     titles = dice(card.title_words, other.title_words)
     one_publisher = card.publisher == other.publisher
     subjects = _shared_subjects(card, other)
     if titles < _LIKE_TITLE and not one_publisher and subjects < 2:
         return None
     fewest = 0 if titles >= _LIKE_TITLE else _TELLING_COLUMNS - subjects
-    layouts = product(card.layouts, other.layouts)
-    overlap = max((_overlap(*pair) for pair in layouts if min(map(len, pair)) >= fewest), default=0.0)
-    if overlap < _SAME_LAYOUT:
+    overlap = max((_overlap(*pair) for pair in alike if min(map(len, pair)) >= fewest), default=0.0)
+    if not overlap:
         return None
     reason = "Same columns" if overlap == 1 else "Nearly the same columns"
     if other.period and other.period != card.period:
