@@ -16,6 +16,8 @@ from tagger.training.labelled import LabelledTable, observe_labelled
 
 # An answer counts as one case where the model agreed, and as this many where it was sure of something else.
 CORRECTION_WEIGHT = 10.0
+# A new tag has only its few examples to set against the hundreds of each old one.
+NEW_TAG_WEIGHT = 25.0
 # Unanswered columns of which the model is this sure are rehearsed, so that the answers do not spill onto them.
 SURE, REHEARSAL_WEIGHT = 0.95, 0.3
 # These nodes hold a publisher's own text, which reasons can quote.
@@ -81,24 +83,28 @@ def beliefs(classifier: Classifier, lessons: Sequence[Lesson]) -> list[np.ndarra
 
 
 def lesson_cases(base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary) -> Iterator[Case]:
-    lineages = [{name, *vocabulary.broader(name)} for name in base.classes]
+    lineages = {name: {name, *vocabulary.broader(name)} for name in base.classes}
     for plate, (lesson, believed) in enumerate(zip(lessons, beliefs(base, lessons), strict=True)):
-        foils = []
-        for column, chances in zip(lesson.columns, believed, strict=True):
-            likeliest = base.classes[chances.argmax()]
-            answer = lesson.answers.get(column.index)
-            label, weight = None, 1.0
-            if answer and answer != UNSAID:
-                label, share = _taught(answer, base.classes, lineages, chances)
-                expected = float(chances[base.classes.index(label)]) if label in base.classes else 0.0
-                weight = share * (expected + CORRECTION_WEIGHT * (1 - expected))
-            elif not answer and column.filled and chances.max() >= SURE:
-                label, weight = likeliest, REHEARSAL_WEIGHT
+        cases, foils = [], []
+        for column, row in zip(lesson.columns, believed.tolist(), strict=True):
+            chances = dict(zip(base.classes, row, strict=True))
+            likeliest = max(chances, key=chances.__getitem__)
             evidence = _without(column.evidence, VERBATIM) if lesson.private else column.evidence
-            yield Case(evidence, label, lesson.publisher, plate, weight, invented=not answer)
-            if label and label not in base.classes:
-                foils.append(Case(_without(evidence, DISTINCTIVE), likeliest, lesson.publisher, None, weight, True))
-        yield from foils
+            case = Case(evidence, None, lesson.publisher, plate, invented=True)
+            answer = lesson.answers.get(column.index)
+            if answer and answer != UNSAID:
+                label, share = _taught(answer, lineages, chances)
+                weight = share * (CORRECTION_WEIGHT - (CORRECTION_WEIGHT - 1) * chances.get(label, 0))
+                case = replace(case, label=label, weight=weight, invented=False)
+                if label not in chances:
+                    foils.append(replace(case, evidence=_without(evidence, DISTINCTIVE), label=likeliest))
+                    case = replace(case, weight=NEW_TAG_WEIGHT)
+            elif not answer and column.filled and chances[likeliest] >= SURE:
+                case = replace(case, label=likeliest, weight=REHEARSAL_WEIGHT)
+            cases.append(case)
+        cases += [replace(foil, plate=None, invented=True) for foil in foils]
+        # A word from cells is learnt once three groups use it. A portal's own code often has only one publisher.
+        yield from (replace(case, group=f"table {plate}") for case in cases) if foils else cases
 
 
 def _last_word(verdicts: Iterable[Verdict]) -> Answer:
@@ -111,17 +117,17 @@ def _last_word(verdicts: Iterable[Verdict]) -> Answer:
     return answer
 
 
-def _taught(answer: Answer, classes: Sequence[str], lineages: list[set[str]], chances: np.ndarray) -> tuple[str, float]:
+def _taught(answer: Answer, lineages: Mapping[str, set[str]], chances: Mapping[str, float]) -> tuple[str, float]:
     """The class that an answer stands for, and how much of the belief that it leaves open goes to that class."""
     if answer.tag is None:
-        allowed = np.array([not lineage & answer.rejected for lineage in lineages])
+        allowed = [name for name, lineage in lineages.items() if not lineage & answer.rejected]
     else:
         # A broad tag, such as `location`, leaves open which of its narrower ones is meant.
-        allowed = np.array([answer.tag in lineage for lineage in lineages])
-        if answer.tag in classes or not allowed.any():
+        allowed = [name for name, lineage in lineages.items() if answer.tag in lineage]
+        if answer.tag in lineages or not allowed:
             return answer.tag, 1.0
-    open_chances = (chances + 1e-9) * allowed
-    return classes[open_chances.argmax()], float(open_chances.max() / open_chances.sum())
+    best = max(allowed, key=chances.__getitem__)
+    return best, chances[best] / sum(chances[name] for name in allowed)
 
 
 def _without(evidence: Evidence, nodes: frozenset[str]) -> Evidence:

@@ -58,6 +58,13 @@ def test_ten_columns_teach_a_new_tag(shipped, tmp_path, private, publishers):
     assert first_tags(Model.load(tmp_path), harbour_table(98, "Reference", "TX{1:05}{2}"))[0] != "mooring"
 
 
+def test_one_publisher_can_teach_a_code_known_by_its_prefix(shipped, tmp_path):
+    tables = [judged(harbour_table(seed, header, "MRG{1:05}{2}"), "mooring") for seed, header in enumerate(HEADERS)]
+    adapt(shipped, tables, MOORING, tmp_path)
+    own, other = (harbour_table(99, "Number", code) for code in ("MRG{1:05}{2}", "TX{1:04}{2}"))
+    assert [first_tags(Model.load(tmp_path), table)[0] == "mooring" for table in (own, other)] == [True, False]
+
+
 def test_a_pattern_needs_no_examples(shipped, tmp_path):
     adapt(shipped, [], MOORING + r"pattern = '[A-Z]{2}/\d{3}-M\d'", tmp_path)
     columns = harbour_table(1, "Allocation")
