@@ -4,6 +4,8 @@ PYTHON ?= python3
 VENV ?= .venv-$(CKAN)
 BIN = $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
+# Imports take three times as long without bytecode.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo stop test lint bench messages install
 

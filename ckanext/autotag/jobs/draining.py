@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 TURN_SECONDS = 60
 # During a harvest datasets arrive one by one. Waiting this long for more saves a fork and a Solr commit for each.
 LINGER_SECONDS = 2
+# Downloads not started by then go to the back of the backlog, so a slow host holds up neither quick ones nor an editor.
+BATCH_SECONDS = 3
 
 
 @contextmanager
@@ -30,6 +32,7 @@ def open_pipeline() -> Iterator[Pipeline]:
         engine=option("engine"),
         amend=amend,
         batch_size=int(option("batch_size")),
+        batch_seconds=BATCH_SECONDS,
         lease_seconds=int(option("lease_seconds")),
     )
     with scratch_folder():

@@ -31,10 +31,10 @@ def once(change):
 
 def test_an_edit_during_the_download_wins(publish, run_worker, file_server, act, backlog):
     dataset = publish(SPENDING)
-    other = {"id": dataset["resources"][0]["id"], "url": file_server.link("car-parks.geojson")}
+    other = {"id": dataset["resources"][0]["id"], "url": file_server.link("road-collisions.csv")}
     file_server.before_file = once(lambda: act("resource_patch", **other))
     run_worker()
-    assert "postcode" in tags(dataset)
+    assert "location" in tags(dataset)
     assert "money" not in tags(dataset)
     assert not backlog()
 

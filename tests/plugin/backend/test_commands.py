@@ -24,9 +24,9 @@ def test_retag_tags_without_a_worker_and_a_second_run_does_nothing(publish, run,
 def test_retag_notices_a_changed_file(publish, run, file_server):
     dataset = publish(SPENDING)
     run("retag", "--all")
-    file_server.link(SPENDING, file_server.files["car-parks.geojson"])
+    file_server.link(SPENDING, file_server.files["road-collisions.csv"])
     run("retag", dataset["id"])
-    assert found("vocab_auto_tags:postcode-auto") == {dataset["name"]}
+    assert found("vocab_auto_tags:location-auto") == {dataset["name"]}
     assert not found("vocab_auto_tags:money-auto")
 
 

@@ -1,11 +1,15 @@
 """Links, uploads and DataStore tables."""
 
+import time
+
 import ckan
 import pytest
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
+from scripts.stack.example_portal import ExamplePortal
 from tests.plugin.backend.asking import SPENDING, result, tags
+from tests.plugin.conftest import serving
 
 ROWS = [{"Supplier": f"Harbour Works {n} Ltd", "Amount paid": 1250.5 + 37 * n} for n in range(20)]
 
@@ -101,3 +105,20 @@ def test_a_server_that_is_down_today_keeps_yesterdays_tags(publish, run_worker, 
     assert file_server.answers[503]
     assert "money" in tags(dataset)
     assert dataset["id"] in backlog()
+
+
+def test_a_slow_host_does_not_hold_up_a_quick_one(publish, run_worker, site, monkeypatch):
+    monkeypatch.setattr("ckanext.autotag.jobs.draining.BATCH_SECONDS", 1)
+    quick_was_done = []
+
+    def dawdle(name):
+        quick_was_done.append(bool(site.sql("SELECT 1 FROM autotag_tag WHERE tag = 'money'")))
+        time.sleep(0 if quick_was_done[-1] else 2)
+
+    with serving(ExamplePortal()) as slow:
+        slow.before_file = dawdle
+        publish(resources=[{"url": slow.link(f"{number}.csv", "a,b\n1,2\n")} for number in range(12)])
+        publish(SPENDING)
+        monkeypatch.setattr("ckanext.autotag.jobs.draining.LINGER_SECONDS", 1.5)
+        run_worker()
+    assert quick_was_done == [False] * 4 + [True] * 8

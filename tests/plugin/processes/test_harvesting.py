@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 from ckanapi import RemoteCKAN
@@ -22,13 +23,15 @@ def test_tags_follow_a_harvest_and_outlast_harvests_edits_and_switching_off(new_
     start_consumers(site)
     harvest(site, actions, "city", file_server.url)
     assert [job["title"] for job in actions.job_list()] == ["autotag"]
+    # Before the tagging: had that touched a dataset's date, the harvester would pass over an edit of this age.
+    edited = datetime.now(UTC).replace(tzinfo=None).isoformat()
     site.spawn("worker", "jobs", "worker")
     wait_until_tagged(site)
     with_money = names(actions, MONEY)
     assert {"spending-2025-01", "senior-salaries", "schools"} <= with_money
     assert len(site.ckan("autotag", "retag", "--source", "city", "--dry-run").split()) == len(file_server.datasets)
 
-    file_server.datasets["schools"] |= {"title": "Schools, revised", "metadata_modified": "2025-06-01T09:00:00"}
+    file_server.datasets["schools"] |= {"title": "Schools, revised", "metadata_modified": edited}
     harvest(site, actions, "city", file_server.url)
     salaries = actions.package_show(id="senior-salaries")
     actions.package_update(**{**salaries, "notes": "Checked.", "tags": [*salaries["tags"], {"name": "pay"}]})
@@ -52,7 +55,7 @@ def test_tags_follow_a_harvest_and_outlast_harvests_edits_and_switching_off(new_
     assert names(actions, MONEY) == with_money
 
     site.serve()
-    actions.harvest_source_clear(id="city")
+    actions.harvest_source_clear(id=actions.harvest_source_show(id="city")["id"])
     assert not site.sql("SELECT 1 FROM autotag_dataset UNION SELECT 1 FROM autotag_file")
     site.ckan("db", "downgrade", "-p", "autotag")
     assert site.sql("SELECT tablename FROM pg_tables WHERE tablename ~ 'autotag'") == [("autotag_alembic_version",)]
