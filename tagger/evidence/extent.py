@@ -18,7 +18,9 @@ _DEGREES_HEADER = re.compile(r"(?<![a-z])(?:lat|lon|lng|breedte|lengtegraad|[xy]
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d(?:\d{4,6}|\.0)?$")
 # Dates count as text where most are "9999-12-31", or each is followed by a remark.
 _STARTS_WITH_DATE = re.compile(r"(?:\d{4}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})(?:[ T]|$)")
-_DATE_HEADER = re.compile(r"date|datum|fecha|timestamp", re.IGNORECASE)
+_DATE_HEADER = re.compile(r"(?i:dat[eu]|fecha|time|creat|updat|modif|epoch|^ts$|_at$)|[a-z]At$")
+# Days as a spreadsheet counts them, or seconds or milliseconds since 1970.
+_COUNTED_DATE = re.compile(r"(?:[2-5]\d{4}|1\d{9}|1\d{12})(?:\.\d+)?$")
 _YEAR_OR_MONTH = re.compile(r"(?:1,?[5-9]|2,?[01])\d\d(?:\.?[01]\d|\.0)?$")
 _HOLDS_YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)|^[^\W\d]{2,9}[- '’]?\d\d(?!\d)")
 # A period is parsed in Python, which suits only columns whose values repeat, or are few.
@@ -41,7 +43,8 @@ def extent_gauge(column: ColumnObservation, sample: pa.StringArray) -> Gauge | N
     if column.primitive in ("integer", "float"):
         if _mostly(_YEAR_OR_MONTH.match, examples) and column.distinct <= _MOST_PERIODS:
             return PeriodGauge()
-        if _mostly(_COMPACT_DATE.match, examples) or _DATE_HEADER.search(header):
+        counted = _DATE_HEADER.search(header) and _mostly(_COUNTED_DATE.match, examples)
+        if counted or _mostly(_COMPACT_DATE.match, examples):
             return DateGauge(examples[0], sample)
         if _mostly(_FINE_DEGREES.match, examples) or _DEGREES_HEADER.search(header):
             return DegreeGauge(sample)

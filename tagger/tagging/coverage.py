@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from tagger.evidence.extent_periods import period_span
 from tagger.evidence.extent_record import Extent
 from tagger.tagging.personal import is_about_birth
 from tagger.tagging.results import Coverage, TaggedColumn
@@ -11,9 +12,12 @@ Span = tuple[str, str]
 Box = tuple[float, float, float, float]
 
 TIME_TAGS_FINEST_FIRST = ("date", "period", "year")
+_FIGURES = frozenset({"integer", "float", "currency", "percentage"})
+# A smaller number in a header is more often a limit or a code than a year.
+_EARLIEST_HEADER = 1900
 # How old a thing is says nothing of when the rows were recorded.
 _LIFETIME = re.compile(
-    r"built|bouwjaar|constructed|construction.?year|year.?of.?constr|ann.e.de.constr|founded|established|manufactur"
+    r"built|b(ouw|au)jaa?h?r|constructed|construction.?year|year.?of.?constr|ann.e.de.constr|founded|established|manufactur"
     r"|(model|veh[a-z]*).?y(ea)?r",
     re.IGNORECASE,
 )
@@ -32,7 +36,7 @@ def table_coverage(columns: Sequence[TaggedColumn], extents: Mapping[int, Extent
         if column.index in extents:
             for claim in column.tags:
                 tagged.setdefault(claim.id, []).append((column.header or "", extents[column.index]))
-    start, end = _time_span(tagged) or (None, None)
+    start, end = _time_span(tagged, _span_of_headers(columns)) or (None, None)
     return Coverage(start, end, _bounding_box(tagged))
 
 
@@ -45,19 +49,35 @@ def merge_coverage(coverages: Iterable[Coverage]) -> Coverage:
     )
 
 
-def _time_span(tagged: Mapping[str, list[tuple[str, Extent]]]) -> Span | None:
+def _time_span(tagged: Mapping[str, list[tuple[str, Extent]]], across: Span | None) -> Span | None:
     recorded: Span | None = None
     incidental: Span | None = None
     for tag in TIME_TAGS_FINEST_FIRST:
         finer = recorded
         for header, extent in tagged.get(tag, ()):
-            if not extent.days or is_about_birth(header) or _LIFETIME.search(header):
+            if not extent.days or _is_lifetime(header):
                 continue
             if _INCIDENTAL.search(header):
                 incidental = _join(incidental, extent.days)
             elif not (finer and _restates(extent.days, finer)):
                 recorded = _join(recorded, extent.days)
-    return recorded or incidental
+    return recorded or across or incidental
+
+
+def _span_of_headers(columns: Sequence[TaggedColumn]) -> Span | None:
+    """For a table with a column of figures for each year or month."""
+    # The year in "Census tracts 2010" is that of the boundaries.
+    unplaced = [column for column in columns if all(claim.id != "location" for claim in column.tags)]
+    headers = [column.header for column in unplaced if column.header and column.primitive in _FIGURES]
+    spans = {period_span(header) for header in headers if not _is_lifetime(header)}
+    likely = [span for span in spans if span and span[0].year >= _EARLIEST_HEADER]
+    if len(likely) < 2:
+        return None
+    return min(start for start, _ in likely).isoformat(), max(end for _, end in likely).isoformat()
+
+
+def _is_lifetime(header: str) -> bool:
+    return is_about_birth(header) or bool(_LIFETIME.search(header))
 
 
 def _join(span: Span | None, other: Span) -> Span:

@@ -7,7 +7,11 @@ from collections.abc import Sequence
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.results import TaggedColumn
 
-_BIRTH = re.compile(r"birth|naiss|geboorte|geburt|nacim|nasci|(?<![a-z])(born|d\.?o\.?b|yob)(?![a-z])", re.IGNORECASE)
+_BIRTH = re.compile(
+    r"birth|naiss|geboor|gebor|geburt|nacim|nasci"
+    r"|(?<![a-z])(geb.{0,2}dat|(born|d\.?o\.?b|yob|geb|nac|n[ée]e?.le)(?![a-z]))",
+    re.IGNORECASE,
+)
 _PERSONAL_NUMBER = re.compile(
     r"(social.?security|national.?insurance|passport|nhs).?(no|num|#|id|$)|burgerservicen|num.ro.de.s.curit..sociale"
     r"|(?<![a-z])(ssn|nino|bsn|dni|c[eé]dula$)(?![a-z])",

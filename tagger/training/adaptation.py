@@ -91,15 +91,8 @@ def adapt(
     topics = base.topics if base.part("topics") != Model.load().part("topics") else None
     save_model(out, columns=columns, topics=topics, vocabulary_text=own_vocabulary)
     said = Counter(answer.tag for lesson in lessons for answer in lesson.answers.values())
-    return Adaptation(
-        said.total(),
-        *(tally[name] for name in ("held_out", "right_before", "right_after", "settled", "forgotten")),
-        examples={
-            tag: said[tag]
-            for tag, concept in own.tags.items()
-            if not concept.pattern and tag not in shipped_vocabulary().tags
-        },
-    )
+    taught = [tag for tag, concept in own.tags.items() if not (concept.pattern or tag in shipped_vocabulary().tags)]
+    return Adaptation(answers=said.total(), examples={tag: said[tag] for tag in taught}, **tally)
 
 
 def update(base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary, rng: np.random.Generator) -> Classifier:
@@ -133,7 +126,7 @@ def _check_own_tags(own: Vocabulary, vocabulary: Vocabulary) -> None:
 def _cross_validate(
     base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary, rng: np.random.Generator
 ) -> Counter[str]:
-    tally: Counter[str] = Counter()
+    tally = Counter(held_out=0, right_before=0, right_after=0, settled=0, forgotten=0)
     known = set(Hierarchy.of(base.classes, vocabulary).tags)
     for rest, held in _splits(lessons, rng):
         before, after = (_chances(each, held, vocabulary) for each in (base, update(base, rest, vocabulary, rng)))

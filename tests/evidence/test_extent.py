@@ -47,6 +47,11 @@ def test_dates_in_any_layout(layout):
     assert extent([day.strftime(layout) for day in JANUARY] + ["", "n/a"]).days == ("2011-01-04", "2011-01-31")
 
 
+@pytest.mark.parametrize("cells", [["1294099200", "1296432000"], ["40547", "40574"]])
+def test_counted_dates(cells):
+    assert extent(cells, "createdAt").days == ("2011-01-04", "2011-01-31")
+
+
 def test_a_date_in_another_layout_counts():
     assert extent([*ISO, "3 February 2011"]).days == ("2011-01-04", "2011-02-03")
 

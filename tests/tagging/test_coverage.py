@@ -19,7 +19,9 @@ def coverage(*described):
     return table_coverage(columns, {index: extent for index, (_, _, extent) in enumerate(described)})
 
 
-@pytest.mark.parametrize("header", ["Date of birth", "DOB", "geboortedatum", "year_built", "Expiry", "Last updated"])
+@pytest.mark.parametrize(
+    "header", ["Date of birth", "DOB", "geboortedatum", "Geb.-Datum", "year_built", "Expiry", "Last updated"]
+)
 def test_incidental_dates_do_not_set_the_span(header):
     assert coverage(("Paid", "date", JANUARY), (header, "date", LONG_AGO)) == Coverage(*JANUARY.days)
 
@@ -39,6 +41,21 @@ def test_a_year_column_widens_the_span_only_with_other_years():
         == "2011-01-31"
     )
     assert coverage(("Paid", "date", JANUARY), ("Year", "year", LONG_AGO)).start == "1950-02-02"
+
+
+@pytest.mark.parametrize(
+    ("headers", "span"),
+    [
+        (["2020", "2021", "2022"], ("2020-01-01", "2022-12-31")),
+        (["Jan-24", "Feb-24", "Total"], ("2024-01-01", "2024-02-29")),
+        (["Tract 2010", "Households"], (None, None)),
+        (["Built 1940 to 1949", "Built 1950 to 1959"], (None, None)),
+        (["Under 1500", "1500-1999", "2000-2499"], (None, None)),
+    ],
+)
+def test_periods_across_the_page(headers, span):
+    columns = [TaggedColumn(index, header, "integer", ()) for index, header in enumerate(headers)]
+    assert table_coverage(columns, {}) == Coverage(*span)
 
 
 def test_a_box_needs_both_coordinates_in_range():
