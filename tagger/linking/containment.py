@@ -13,6 +13,7 @@ FEWEST_VALUES = 5
 _KEY_UNIQUENESS = 0.8
 # How often a bitmap may hold a whole sample of values that were never put in it.
 _CHANCE = 1e-6
+_GLIMPSE = 8
 
 
 class Sketch(msgspec.Struct, frozen=True, dict=True):
@@ -40,6 +41,14 @@ class Sketch(msgspec.Struct, frozen=True, dict=True):
     def hashes(self) -> tuple[int, ...]:
         return struct.unpack(f"<{len(self.sample) // 4}I", self.sample)
 
+    @cached_property
+    def members(self) -> frozenset[int]:
+        return frozenset(self.hashes)
+
+    @cached_property
+    def first_few(self) -> tuple[int, ...]:
+        return struct.unpack_from(f"<{min(len(self.sample) // 4, _GLIMPSE)}I", self.sample)
+
 
 def read_sketch(packed: bytes) -> Sketch:
     return msgspec.msgpack.decode(packed, type=Sketch)
@@ -47,6 +56,9 @@ def read_sketch(packed: bytes) -> Sketch:
 
 def containment(part: Sketch, whole: Sketch) -> float:
     """The share of the different values of `part` that are in `whole`, or 0 if the sketches cannot tell."""
+    # Most pairs have nothing in common. A column largely in another fails this less than once in 10,000 times.
+    if whole.distinct <= SAMPLE_SIZE and whole.members.isdisjoint(part.first_few):
+        return 0.0
     hashes = part.hashes
     if whole.distinct > SAMPLE_SIZE:
         if whole.bits_set ** len(hashes) < _CHANCE:
@@ -54,7 +66,7 @@ def containment(part: Sketch, whole: Sketch) -> float:
         hashes = hashes[: bisect_right(hashes, whole.hashes[-1])]
     if len(hashes) < FEWEST_VALUES:
         return 0.0
-    return len(set(hashes).intersection(whole.hashes)) / len(hashes)
+    return len(whole.members.intersection(hashes)) / len(hashes)
 
 
 def _share_in_bitmap(hashes: tuple[int, ...], whole: Sketch) -> float:

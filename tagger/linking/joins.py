@@ -60,20 +60,24 @@ def best_columns(columns: Sequence[JoinColumn]) -> tuple[JoinColumn, ...]:
 def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str, str, bool]]:
     """For each index entry: the term to list it under, the term to look up, and whether that is the publisher's own."""
     for position, column in enumerate(columns):
-        for term, own in _terms(card, column, column.subject, _ANCHORS):
+        for term, own in _terms(card, column, column.subject, _ANCHORS, by_looks=True):
             yield f"refers {term}", f"key {term}", own
         if column.sketch.key_like and (position < _MOST_KEYS or _is_small(column.sketch)):
-            for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS):
+            large = column.sketch.distinct > 2 * _KEY_ANCHORS
+            for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS, by_looks=large):
                 yield f"key {term}", f"refers {term}", own
 
 
-def _terms(card: Card, column: JoinColumn, subject: frozenset[str], anchors: int) -> Iterator[tuple[str, bool]]:
+def _terms(
+    card: Card, column: JoinColumn, subject: frozenset[str], anchors: int, by_looks: bool
+) -> Iterator[tuple[str, bool]]:
     sketch = column.sketch
     if sketch.numbers or "9" in sketch.shape:
         owners = [" ".join(sorted(name)) for name in card.scope.values()]
         yield from ((f"{card.publisher} {word}", True) for word in sorted(subject)[:4] + owners)
     if not _is_small(sketch):
         yield from ((str(each), False) for each in sketch.hashes[:anchors])
+    if by_looks and not _is_small(sketch):
         # A few values of a very large key are seldom among its anchors, but they look alike or are named alike.
         if sketch.prefix:
             yield f"{sketch.shape} {sketch.prefix}", False
@@ -91,6 +95,8 @@ def find_join(
     share_of: Callable[[Sketch, Sketch], float] = containment,
 ) -> Finding | None:
     """The best join in either direction. Both datasets are told of the same one."""
+    if not other_columns:
+        return None
     found = []
     one_publisher = card.publisher == other.publisher and _one_scope(card, other)
     for outward, referring, target, keys in (

@@ -15,7 +15,8 @@ from tagger.linking.words import digest
 
 # How much of a term's list is read: from its start, or on each side of the dataset's own place.
 _FIRST, _NEAREST = 24, 12
-_MOST_RELATED, _MOST_SERIES, _MOST_BY_VALUE, _MOST_BY_HEADER = 20, 18, 16, 24
+_MOST_RELATED, _MOST_SERIES, _MOST_BY_VALUE, _MOST_BY_HEADER = 16, 18, 12, 24
+_MOST_TRAITS = 16
 _EVERY_DATASET = "dataset"
 
 
@@ -77,7 +78,9 @@ def find_candidates(db: Connection, datasets: Sequence[Indexed], include_private
         for scope in scopes:
             # Its own series would otherwise fill every list.
             siblings = own.union(*(first[probe] for probe in scope.siblings))
-            by_trait = ((first[probe], weights[trait]) for trait, probe in scope.traits.items())
+            shared = (trait for trait, probe in scope.traits.items() if not siblings.issuperset(first[probe]))
+            telling = sorted(shared, key=weights.__getitem__, reverse=True)[:_MOST_TRAITS]
+            by_trait = ((first[scope.traits[trait]], weights[trait]) for trait in telling)
             # A value that few datasets have is the better lead.
             by_value = ((first[probe], 1 / len(first[probe])) for probe in sorted(scope.values) if first[probe])
             candidates.alike.update(_best(by_trait, siblings, _MOST_RELATED))
