@@ -1,0 +1,56 @@
+import gzip
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from tagger.catalogue.describer import Describer
+from tagger.catalogue.links.reading import load_links
+from tagger.catalogue.store.database import VERSION_TABLE, open_sqlite
+from tagger.catalogue.store.editions import current_edition
+from tagger.catalogue.store.results import load_datasets
+from tagger.catalogue.store.schema import metadata
+from tagger.catalogue.store.verdicts import select_verdicts
+from tagger.errors import AutotagError
+
+
+@pytest.fixture
+def stored(tmp_path):
+    path = tmp_path / "autotag.db"
+    path.write_bytes(gzip.decompress((Path(__file__).parent / "v1/autotag.db.gz").read_bytes()))
+    return path
+
+
+def test_a_version_1_database_opens_whole(stored):
+    with open_sqlite(stored).begin() as db:
+        empty = {table.name for table in metadata.sorted_tables if not db.execute(table.select()).all()}
+        assert empty <= {"autotag_model", "autotag_question"}
+        assert [(each.subject.kind, each.accepted) for each in select_verdicts(db)] == [
+            ("column", True),
+            ("tag", True),
+            ("link", False),
+        ]
+        vocabulary = current_edition(db).whole_vocabulary()
+        assert vocabulary.label("plot") == "Plot"
+        Describer(vocabulary).refresh(db, ["wards"])
+        allotments, wards = load_datasets(db, ["allotments", "wards"])
+        assert allotments.resources[0].failure.kind == "web-page"
+        assert {"latitude", "democracy"} <= {claim.id for claim in wards.summary.tags}
+        assert wards.resources[0].tables[0].columns[2].tags[0].origin == "curator"
+        links = {(link.other, link.kind) for link in load_links(db, ["wards"])["wards"]}
+        assert links == {("wards-again", "duplicate"), ("turnout", "joinable")}
+
+
+@pytest.mark.parametrize("name", ["autotag.db", "new.db"])
+def test_the_migrations_give_the_tables_that_the_code_expects(stored, name):
+    with open_sqlite(stored.with_name(name)).connect() as db:
+        assert compare_metadata(MigrationContext.configure(db, opts={"version_table": VERSION_TABLE}), metadata) == []
+
+
+def test_a_database_from_a_newer_release_is_refused(stored):
+    with open_sqlite(stored).begin() as db:
+        db.execute(sa.text(f"UPDATE {VERSION_TABLE} SET version_num = 'v999'"))
+    with pytest.raises(AutotagError, match="newer release"):
+        open_sqlite(stored)
