@@ -26,7 +26,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# CORPUS is the folder of labelled data and serve-portal; the rows that need it are skipped without it.
+# CORPUS is the labelled corpus, with serve-portal beside it; the rows that need it are skipped without it.
 bench: install
 	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)")
 

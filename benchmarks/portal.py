@@ -28,7 +28,7 @@ _AN_HOUR = 3600
 @click.option("--datasets", default=50_000, help="The size of the portal on which pages are timed.")
 @click.option("--delay", default=0.2, help="Seconds before each file is sent, when workers are compared.")
 def main(corpus: Path, copies: int, datasets: int, delay: float) -> None:
-    """CORPUS is the folder that holds serve-portal."""
+    """CORPUS is the labelled corpus, with the program serve-portal beside it."""
     services, port = Services("bench"), free_port()
     try:
         services.start()
@@ -45,8 +45,9 @@ def main(corpus: Path, copies: int, datasets: int, delay: float) -> None:
 
 @contextmanager
 def _source(corpus: Path, port: int, copies: int, delay: float = 0) -> Iterator[str]:
+    program = corpus.resolve().with_name("serve-portal")
     options = f"--port {port} --copies {copies} --delay {delay}".split()
-    with subprocess.Popen([sys.executable, corpus / "serve-portal", *options], stdout=subprocess.DEVNULL) as server:
+    with subprocess.Popen([sys.executable, program, *options], stdout=subprocess.DEVNULL) as server:
         try:
             wait_for(lambda: listens(port), "serve-portal")
             yield f"http://{LOOPBACK}:{port}"
@@ -109,8 +110,9 @@ def _workers(site: Site, label: str) -> None:
     rates = []
     for count in (1, 2):
         site.sql("TRUNCATE autotag_dataset, autotag_file CASCADE")
-        workers = [site.spawn(f"worker{number}", "jobs", "worker") for number in range(count)]
         site.ckan("autotag", "retag", "--all", "--background")
+        workers = [site.spawn(f"worker{number}", "jobs", "worker") for number in range(count)]
+        wait_for(lambda: site.sql("SELECT 1 FROM autotag_backlog WHERE claim IS NOT NULL LIMIT 1"), "a first claim")
         began = time.monotonic()
         wait_until_tagged(site, _AN_HOUR)
         rates.append(_count(site) / (time.monotonic() - began))
