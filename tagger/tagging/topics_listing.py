@@ -1,6 +1,5 @@
 """Datasets listed in a file, one JSON object a line."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,12 +26,16 @@ class ListedDataset:
         return TopicInput(self.title or "", self.description or "", columns, self.column_tags or ())
 
 
-def read_listing(path: Path) -> Iterator[ListedDataset | AutotagError]:
+def read_listing(path: Path) -> list[ListedDataset | AutotagError]:
     """A line that cannot be read gives an error in its place, so that the others can still be done."""
     decoder = msgspec.json.Decoder(ListedDataset)
+    found: list[ListedDataset | AutotagError] = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():
             try:
-                yield decoder.decode(line)
+                found.append(decoder.decode(line))
             except (msgspec.DecodeError, RecursionError) as error:
-                yield AutotagError(f"{path}, line {number} is not a dataset as one JSON object: {error}")
+                found.append(AutotagError(f"{path}, line {number} is not a dataset as one JSON object: {error}"))
+    if len(found) > 1 and all(isinstance(each, AutotagError) for each in found):
+        return [AutotagError(f"{found[0]}. Nor is any other line, so this is not a listing in JSON Lines.")]
+    return found

@@ -42,6 +42,12 @@ def test_a_bad_line_fails_alone(tmp_path):
     assert "line 2" in result.stderr and "line 3" in result.stderr
 
 
+def test_another_kind_of_file_fails_once(tmp_path):
+    result = autotag_topics(listing(tmp_path, ["id,title", "1,Buses", "2,Trams"]))
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert "not a listing in JSON Lines" in result.stderr
+
+
 def test_text_is_safe_for_a_terminal(tmp_path):
     result = autotag_topics(listing(tmp_path, ['{"id": "a\\u001b]0;b", "title": "Police arrests"}']), "--explain")
     assert result.stdout.startswith("a ]0;b: public-safety")
