@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import wraps
 from typing import Any
 
+from ckan import model
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 from markupsafe import Markup
 
-from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import dictize
 from ckanext.autotag.logic.access import allowed, visible_links
@@ -19,6 +19,7 @@ from tagger.catalogue.store.results import load_overview
 from tagger.catalogue.store.verdicts import verdicts_on
 from tagger.export.neighbourhood import neighbourhood_svg
 from tagger.tagging.results import percent
+from tagger.tagging.vocabulary import shipped_vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +37,8 @@ def _or_nothing(helper: Callable) -> Callable:
             return helper(*arguments)
         except Exception:
             log.exception("A page is shown without its auto-tags")
+            # A page has nothing to commit, and this costs nothing until it is needed, unlike a savepoint.
+            model.Session.rollback()
             return None
 
     return guarded
@@ -46,25 +49,25 @@ def autotag_dataset(package: dict[str, Any]) -> dict[str, Any] | None:
     """What the page of a dataset shows, given the dataset as `package_show` gave it to this user."""
     user = tk.current_user if tk.current_user.is_authenticated else None
     editor = bool(user) and _may("autotag_verdict_list", package["id"])
-    with savepoint() as db:
-        summary, personal = load_overview(db, package["id"])
-        if summary is None:
-            return None
+    db = model.Session.connection()
+    summary, personal = load_overview(db, package["id"])
+    if summary is None:
+        return None
+    known = shipped_vocabulary()
+    if editor or not all(known.concept(claim.id) for claim in (*summary.tags, *summary.topics)):
         known = vocabulary(db)
-        links = visible_links(db, package["id"], user)
-        verdicts = verdicts_on(db, [package["id"]]) if editor else []
-    kinds = autotag_link_kinds()
+    links = visible_links(db, package["id"], user)
     # Broader tags serve the facets. Beside the tags that they follow from, they would only crowd the page.
     implied = {broader for claim in summary.tags for broader in known.broader(claim.id)}
     summary = replace(summary, tags=tuple(claim for claim in summary.tags if claim.id not in implied))
     found = {
         **dictize.summary_dict(summary, known),
         "links": links,
-        "picture": Markup(neighbourhood_svg(package.get("title") or package["name"], links, kinds)),
+        "picture": Markup(neighbourhood_svg(package.get("title") or package["name"], links, autotag_link_kinds())),
         "editor": editor,
     }
     if editor:
-        judged = [dictize.verdict_dict(verdict, known) for verdict in verdicts]
+        judged = [dictize.verdict_dict(verdict, known) for verdict in verdicts_on(db, [package["id"]])]
         found |= {"personal": personal, "verdicts": judged, "concepts": dictize.concepts_list(known)}
     return found
 
