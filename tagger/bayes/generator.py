@@ -68,9 +68,10 @@ def weights_model(terms, candidates, importance, prior_mean, prior_precision):
     with pm.Model() as model:
         weights = pm.MvNormal("weights", mu=prior_mean, tau=prior_precision)
         weight, bias = weights[: len(FAMILIES)], weights[len(FAMILIES) :]
-        log_odds = pt.dot(terms.reshape(-1, len(FAMILIES)), weight) + bias[candidates.ravel()]
-        target = pm.Categorical.dist(logit_p=log_odds.reshape(candidates.shape))
-        pm.Potential("labels", pt.dot(importance, pm.logp(target, 0)))
+        # The categorical likelihood, written as each rival's odds against the right class, which is much quicker.
+        leads = (terms[:, 1:] - terms[:, :1]).swapaxes(0, 1).reshape(-1, len(FAMILIES))
+        log_odds = pt.dot(leads, weight).reshape((-1, len(terms))) + bias[candidates.T[1:]] - bias[candidates[:, 0]]
+        pm.Potential("labels", -pt.dot(importance, pt.log1p(pt.exp(log_odds).sum(axis=0))))
     return model
 
 

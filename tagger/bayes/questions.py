@@ -37,6 +37,9 @@ def pose(
     for name in asked:
         if network.node(name).kind == "bag":
             raise AutotagError(f"{name} is a bag of words. It can be given, but not asked for.")
+    linked = {name for node in network.nodes if node.parents for name in (node.name, *node.parents)}
+    if network.softmax and (loose := [name for name in given if name in network.softmax.inputs and name not in linked]):
+        raise AutotagError(f"{loose[0]} has no edge, so it cannot be given: only the softmax sees it, in whole cases.")
     relevant = {name: distributions[name] for name in network.ancestors(*asked, *given)}
     check_known(relevant)
     values = {name: _typed(relevant[name], value) for name, value in given.items()}

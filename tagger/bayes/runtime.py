@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, reduce
 from types import ModuleType
 from typing import Any
 
@@ -18,8 +19,22 @@ def pymc_session() -> Iterator[Any]:
         import pymc
         import pytensor
 
-        with pytensor.config.change_flags(cxx="", mode="FAST_COMPILE"):
+        with pytensor.config.change_flags(cxx="", mode=_numpy_mode()):
             yield pymc
+
+
+@cache
+def _numpy_mode() -> Any:
+    from pytensor.compile.mode import FAST_COMPILE
+    from pytensor.graph.rewriting.basic import in2out, node_rewriter
+    from pytensor.tensor import add, mul
+
+    @node_rewriter([add, mul])
+    def in_pairs(graph: Any, node: Any) -> Any:
+        """NumPy adds and multiplies two arrays at a time. Given more, PyTensor loops over their cells in Python."""
+        return [reduce(node.op, node.inputs)] if len(node.inputs) > 2 else None
+
+    return FAST_COMPILE.register((in2out(in_pairs), 99))
 
 
 def load_source(source: str) -> Any:

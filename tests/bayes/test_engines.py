@@ -127,3 +127,9 @@ def test_a_wrong_question_says_what_there_is(asked, observed, message):
 def test_a_node_with_no_numbers_is_not_guessed():
     with pytest.raises(AutotagError, match="Nothing is known of A"):
         question(parse_graph("node A: boolean"), ["A"], {})
+
+
+def test_a_node_that_only_the_softmax_sees_is_not_silently_ignored():
+    network = parse_graph("node A, B: boolean\nsoftmax A <- B\ntarget A")
+    with pytest.raises(AutotagError, match="B has no edge"):
+        question(network, ["A"], {"B": "true"})

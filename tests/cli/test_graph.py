@@ -32,7 +32,7 @@ def test_the_article_graph_answers_as_shipped():
 
 
 def test_the_products_own_graph_answers_from_the_shipped_model():
-    tags = answer(GRAPHS / "columns.graph", "tag", "--given", "primitive=currency")["tag"]
+    tags = answer(GRAPHS / "columns.graph", "tag", "--given", "header_words=salary")["tag"]
     assert max(tags, key=tags.get) == "money"
 
 
@@ -82,8 +82,8 @@ def test_draw_writes_svg_with_every_name_as_text_and_png(tmp_path):
 
 def test_generated_source_runs_on_its_own(tmp_path):
     run("graph", "generate", "sprinkler", "--given", "C=true", "--out", tmp_path / "sprinkler.py")
-    run("graph", "generate", "columns", "--given", "primitive=date", "--out", tmp_path / "columns.py")
+    run("graph", "generate", "columns", "--given", "tag=date", "--out", tmp_path / "columns.py")
     with pymc_session():
         sprinkler, columns = (runpy.run_path(tmp_path / f"{name}.py")["network"]() for name in ("sprinkler", "columns"))
         assert sprinkler.compile_logp()({"A": [1], "B": [0]}) == pytest.approx(-1.84263, abs=1e-4)
-    assert [variable.name for variable in columns.observed_RVs] == ["primitive"]
+    assert [variable.name for variable in columns.observed_RVs] == ["tag"]
