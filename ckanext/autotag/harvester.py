@@ -12,6 +12,7 @@ from ckan.plugins import toolkit as tk
 from ckanext.harvest.harvesters.base import HarvesterBase
 from ckanext.harvest.model import HarvestJob, HarvestObject
 
+from ckanext.autotag.hooks import harmless
 from ckanext.autotag.jobs.waking import queue
 from ckanext.autotag.settings import download_settings
 from tagger.catalogue.records import Dataset
@@ -54,7 +55,7 @@ class WebIndexHarvester(HarvesterBase):
         model.Session.flush()
         ids = [each.id for each in objects]
         model.Session.commit()
-        queue(unchanged, Priority.HARVEST)
+        harmless(queue)(unchanged, Priority.HARVEST)
         return ids
 
     def fetch_stage(self, harvest_object: HarvestObject) -> bool:

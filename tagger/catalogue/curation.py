@@ -2,8 +2,8 @@
 
 import time
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from sqlalchemy.engine import Connection
 
@@ -11,7 +11,7 @@ from tagger.catalogue.describer import Describer
 from tagger.catalogue.records import Dataset
 from tagger.catalogue.store import backlog
 from tagger.catalogue.store.schema import question
-from tagger.catalogue.store.verdicts import delete_verdict, save_verdicts, series_of
+from tagger.catalogue.store.verdicts import delete_verdict, save_verdicts, series_of, verdicts_on
 from tagger.review.verdicts import Subject, Verdict, column_keys
 from tagger.tagging.results import TaggedColumn, TaggedTable
 
@@ -48,6 +48,13 @@ def undo(db: Connection, describer: Describer, verdict: Verdict) -> list[str]:
     delete_verdict(db, verdict.id)
     describer.refresh(db, refreshed)
     return refreshed
+
+
+def queue_series(db: Connection, ids: Collection[str]) -> None:
+    """Queue all that these datasets' verdicts may have begun or ceased to serve, now that the datasets have moved."""
+    widest = (replace(verdict, private=False, portal_wide=True) for verdict in verdicts_on(db, ids))
+    series = {dataset_id for verdict in widest for dataset_id in series_of(db, verdict)}
+    backlog.enqueue(db, series, backlog.Priority.HARVEST, check_files=False)
 
 
 def _queue_reached(db: Connection, verdicts: Sequence[Verdict]) -> list[str]:

@@ -1,6 +1,5 @@
 """ckan autotag retag"""
 
-import math
 import time
 from collections.abc import Collection
 
@@ -55,7 +54,7 @@ def retag(
         if background:
             click.echo(f"Queued {len(chosen):,} datasets.")
         else:
-            _work(chosen, began, min(processes, math.ceil(len(chosen) / int(option("batch_size")))))
+            _work(chosen, began, min(processes, len(chosen) // int(option("batch_size")) + 1))
     if unknown:
         raise unknown_datasets(unknown)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from ckanext.autotag.catalogue import PortalCatalogue
 from ckanext.autotag.database import engine
-from ckanext.autotag.extensions import amend
+from ckanext.autotag.extensions import added_vocabulary, amend
 from ckanext.autotag.jobs.scratch import scratch_folder
 from ckanext.autotag.jobs.waking import wake_workers
 from ckanext.autotag.settings import download_settings, option
@@ -31,6 +31,7 @@ def open_pipeline() -> Iterator[Pipeline]:
         download_settings(),
         engine=option("engine"),
         amend=amend,
+        vocabulary=added_vocabulary(),
         batch_size=int(option("batch_size")),
         batch_seconds=BATCH_SECONDS,
         lease_seconds=int(option("lease_seconds")),

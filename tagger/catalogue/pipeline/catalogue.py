@@ -9,6 +9,7 @@ from typing import Protocol
 from tagger.catalogue.describer import Amend
 from tagger.catalogue.download.settings import DownloadSettings
 from tagger.catalogue.records import Dataset, Resource
+from tagger.tagging.vocabulary import Vocabulary
 
 
 class Catalogue(Protocol):
@@ -30,6 +31,8 @@ class PipelineSettings:
     engine: str = "exact"
     seed: int = 0
     amend: Amend | None = None
+    # Of the tags and topics that `amend` adds.
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
     batch_size: int = 50
     # After this long, a batch hands back the downloads that it has not started.
     batch_seconds: float = 20

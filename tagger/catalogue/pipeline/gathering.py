@@ -39,6 +39,7 @@ class Gathering:
             self._files = load_files(db, (check.content_hash for check in known.values()))
         self.checks = {address: known.get(address, Check()) for _, address, _ in listed}
         self.changed: dict[str, StoredFile] = {}
+        self._local = {address for _, address, resource in listed if resource.local_version is not None}
         self._due = {address: resource for task, address, resource in listed if self._is_due(address, task)}
         self._forced = {address for task, address, _ in listed if task.force}
         self._unread: dict[str, LocalFile] = {}
@@ -66,11 +67,17 @@ class Gathering:
             self._read_unread()
         self._retag_outdated()
 
+    def reused(self) -> dict[str, StoredFile]:
+        """The files that were in the store already, and serve as they are."""
+        wanted = {check.content_hash for check in self.checks.values()} - self.changed.keys()
+        return {content_hash: stored for content_hash, stored in self._files.items() if content_hash in wanted}
+
     def _is_due(self, address: str, task: Task) -> bool:
         check = self.checks[address]
         if check.retry_at is not None:
             # Queuing a dataset again does not cut short the wait that a server asked for.
-            return check.retry_at <= time.time() or (task.force and check.checked_at < task.check_after)
+            at_once = task.force or address in self._local
+            return check.retry_at <= time.time() or (at_once and check.checked_at < task.check_after)
         lost = check.content_hash and not check.failure and not self._is_current(check.content_hash)
         return bool(lost) or check.checked_at <= task.check_after
 
@@ -151,7 +158,7 @@ class Gathering:
     def _settle(self, address: str, check: Check) -> None:
         failure = self._files[check.content_hash or ""].failure
         earlier = self._files.get(self.checks[address].content_hash or "")
-        if failure and failure.kind == "web-page" and earlier and earlier.observed:
+        if failure and failure.kind == "web-page" and earlier and earlier.observed and address not in self._local:
             # A server that is down often answers with a page that says so.
             self._fail(address, FileError(failure.kind, failure.message, retry_after=0))
         else:

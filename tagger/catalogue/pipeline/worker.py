@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.engine import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from tagger.catalogue.curation import queue_series
 from tagger.catalogue.describer import Describer
 from tagger.catalogue.download.downloader import Downloader
 from tagger.catalogue.forgetting import forget
@@ -25,8 +26,8 @@ from tagger.catalogue.pipeline.models import unpack_model
 from tagger.catalogue.store import backlog
 from tagger.catalogue.store.backlog import Task
 from tagger.catalogue.store.editions import Edition, current_edition
-from tagger.catalogue.store.files import address_of, drop_unlisted, save_files
-from tagger.catalogue.store.saving import mark_published, save_listings, unpublished
+from tagger.catalogue.store.files import address_of, drop_unlisted, keep_files, save_files
+from tagger.catalogue.store.saving import mark_published, save_listings, unpublished, with_new_access
 from tagger.linking.sketch import sketch_gauge
 from tagger.tagging.model import Model
 from tagger.tagging.rules import parse_rules
@@ -96,12 +97,18 @@ class Pipeline:
             current = {task.dataset_id for task in backlog.still_current(db, tasks)}
             datasets = [each for each in datasets if each.id in current]
             ids = {each.id for each in datasets}
-            forget(db, current - ids)
+            moved = with_new_access(db, datasets) | (current - ids)
+            keep_files(db, reused := gathering.reused())
             save_files(db, gathering.changed)
             save_listings(db, datasets, gathering.checks)
-            drop_unlisted(db, gathering.changed)
+            drop_unlisted(db, [*gathering.changed, *reused])
             tools.describer.refresh(db, ids)
-            changed = unpublished(db, ids)
+            changed = unpublished(db, ids, [task.dataset_id for task in tasks if task.force])
+            # Last, because every other worker's linking waits from here until the commit.
+            forget(db, current - ids)
+        # Apart, because the backlog is only ever locked at the start of a transaction.
+        with self.engine.begin() as db:
+            queue_series(db, moved)
         retries = {}
         for each in datasets:
             checks = [gathering.checks[address_of(resource)] for resource in each.resources]
@@ -110,6 +117,9 @@ class Pipeline:
         if changed and (problem := self._publish(changed, tools.edition)):
             retries |= dict.fromkeys(changed, (time.time() + _PUBLISH_PAUSE, problem))
         with self.engine.begin() as db:
+            if current_edition(db) != tools.edition:
+                # A switch queues the datasets in the store, and these may not have been there yet.
+                retries |= dict.fromkeys(ids, (time.time(), ""))
             return Batch(len(tasks), tuple(backlog.finish(db, tasks, retries)), tuple(changed))
 
     def _publish(self, digests: dict[str, str], edition: Edition) -> str | None:
@@ -139,7 +149,7 @@ class Pipeline:
         inspector = Inspector(
             model, settings.download.limits, settings.engine, seed=settings.seed, sketcher=sketch_gauge
         )
-        vocabulary = edition.whole_vocabulary() | model.vocabulary
+        vocabulary = settings.vocabulary | edition.whole_vocabulary() | model.vocabulary
         rules = parse_rules(edition.rules, "the portal's rules") if edition.rules else ()
         describer = Describer(vocabulary, settings.amend, partial(infer_claims, model, rules=rules), model.id)
         self._tools = _Tools(edition, inspector, describer, scratch)

@@ -54,9 +54,11 @@ def upsert(
         return
     insert = (postgresql if db.dialect.name == "postgresql" else sqlite).insert(table)
     key = [column.name for column in table.primary_key]
-    changes = merge(insert.excluded) if merge else {name: insert.excluded[name] for name in rows[0]}
-    # One order for every writer, so that two of them cannot deadlock.
-    ordered = sorted(rows, key=lambda row: [row[name] for name in key])
+    # Setting a key, even to itself, would lock out every row that refers to this one.
+    changes = merge(insert.excluded) if merge else {name: insert.excluded[name] for name in rows[0] if name not in key}
+    # PostgreSQL refuses a key twice in one statement. One order for every writer keeps two from deadlocking.
+    by_key = {tuple(row[name] for name in key): row for row in rows}
+    ordered = [by_key[each] for each in sorted(by_key)]
     db.execute(insert.on_conflict_do_update(index_elements=key, set_=changes), ordered)
 
 

@@ -62,7 +62,17 @@ def save_files(db: Connection, files: Mapping[str, StoredFile]) -> None:
     upsert(db, file, [{"content_hash": content_hash, **vars(stored)} for content_hash, stored in files.items()])
 
 
+def keep_files(db: Connection, files: Mapping[str, StoredFile]) -> None:
+    """Hold files that were loaded earlier until the commit, and put back any that have been dropped since."""
+    wanted = sa.select(file.c.content_hash).where(file.c.content_hash.in_(list(files)))
+    held = set(db.execute(wanted.with_for_update(read=True, key_share=True)).scalars())
+    save_files(db, {content_hash: stored for content_hash, stored in files.items() if content_hash not in held})
+
+
 def drop_unlisted(db: Connection, hashes: Iterable[str | None]) -> None:
     """Delete those of these files that no dataset lists any longer."""
     listed = sa.exists().where(resource.c.content_hash == file.c.content_hash)
-    db.execute(file.delete().where(file.c.content_hash.in_(set(filter(None, hashes))), ~listed))
+    unlisted = sa.select(file.c.content_hash).where(file.c.content_hash.in_(set(filter(None, hashes))), ~listed)
+    # A locked one is about to be listed by another worker.
+    if free := db.execute(unlisted.with_for_update(skip_locked=True)).scalars().all():
+        db.execute(file.delete().where(file.c.content_hash.in_(free), ~listed))

@@ -40,6 +40,13 @@ class Result:
     model: str
 
 
+def with_new_access(db: Connection, datasets: Sequence[Dataset]) -> set[str]:
+    """Those that are new to the store, or were last listed with another publisher or privacy."""
+    stored = db.execute(sa.select(dataset.c.record).where(dataset.c.id.in_([each.id for each in datasets]))).scalars()
+    before = {(each.id, each.publisher, each.private) for each in stored}
+    return {each.id for each in datasets if (each.id, each.publisher, each.private) not in before}
+
+
 def save_listings(db: Connection, datasets: Sequence[Dataset], checks: Mapping[str, Check]) -> None:
     """Record datasets as their catalogue now lists them, with the last try at each address."""
     ids = [each.id for each in datasets]
@@ -83,6 +90,8 @@ def save_results(db: Connection, results: Sequence[Result], digests: Mapping[str
                 "personal": any(table.personal for table in tables),
                 "tagged_at": time.time(),
                 "digest": fresh[result.record.id],
+                # Even if this is the result last published: a web process may have indexed another since.
+                "published_digest": None,
             }
         )
         states += [{"of": result.record.id, "at": at, "tables": r.tables} for at, r in enumerate(result.resources)]
@@ -99,16 +108,18 @@ def save_results(db: Connection, results: Sequence[Result], digests: Mapping[str
         insert_rows(db, table, new_rows)
 
 
-def unpublished(db: Connection, ids: Collection[str]) -> dict[str, str]:
-    """The digests of those of these datasets whose results have yet to reach the links and the search index."""
-    behind = dataset.c.digest != sa.func.coalesce(dataset.c.published_digest, "")
+def unpublished(db: Connection, ids: Collection[str], forced: Collection[str]) -> dict[str, str]:
+    """The digests of those of these datasets that are forced, or have yet to reach the links and the search index."""
+    behind = sa.or_(dataset.c.digest != sa.func.coalesce(dataset.c.published_digest, ""), dataset.c.id.in_(forced))
     rows = db.execute(sa.select(dataset.c.id, dataset.c.digest).where(dataset.c.id.in_(ids), behind))
     return {row.id: row.digest for row in rows}
 
 
 def mark_published(db: Connection, digests: Mapping[str, str]) -> None:
     published = sa.case(dict(digests), value=dataset.c.id)
-    db.execute(dataset.update().where(dataset.c.id.in_(digests)).values(published_digest=published))
+    # A locked one is being changed and queued again. Waiting for it could deadlock with a verdict on its series.
+    free = sa.select(dataset.c.id).where(dataset.c.id.in_(digests)).with_for_update(key_share=True, skip_locked=True)
+    db.execute(dataset.update().where(dataset.c.id.in_(free)).values(published_digest=published))
 
 
 def hide(db: Connection, ids: Collection[str]) -> None:

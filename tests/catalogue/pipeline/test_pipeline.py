@@ -130,7 +130,7 @@ def test_a_server_that_stays_down_is_given_up_on(town, later):
     for _ in range(10):
         town.run()
         tries += town.server.answers[503]
-        later(3600)
+        later(24 * 3600)
     assert (tries, town.count(schema.backlog)) == (6, 0)
 
 

@@ -99,3 +99,19 @@ def test_export_writes_the_public_datasets_only(publish, run, run_worker, site, 
     assert (None, rdflib.DCAT.keyword, rdflib.Literal("money-auto")) in rdflib.Graph().parse(data=text, format=syntax)
     assert secret["id"] not in text
     assert run("export", "--format", syntax) == text
+
+
+def test_retag_forgets_the_last_dataset_though_it_has_none_to_tag(publish, run, site):
+    publish(SPENDING)
+    run("retag", "--all")
+    site.sql("UPDATE package SET state = 'deleted'")
+    run("retag", "--all")
+    assert not site.sql("SELECT 1 FROM autotag_dataset")
+
+
+def test_a_label_typed_twice_is_imported_once(publish, run, run_worker, site, tmp_path):
+    dataset = publish(SPENDING)
+    run_worker()
+    (tmp_path / "labels.csv").write_text("table,index,tag\n" + f"{dataset['name']},2,region\n" * 2)
+    run("verdicts", "import", tmp_path / "labels.csv")
+    assert site.sql("SELECT count(*) FROM autotag_verdict") == [(1,)]

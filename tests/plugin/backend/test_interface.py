@@ -13,12 +13,16 @@ class LongTables(plugins.SingletonPlugin):
     plugins.implements(IAutotag, inherit=True)
 
     def autotag_vocabulary(self):
-        return Vocabulary(tags={"long": Concept("Long table", "A table of over a hundred rows.")})
+        return Vocabulary(
+            tags={"long": Concept("Long table", "A table of over a hundred rows.")},
+            topics={"ledgers": Concept("Ledgers", "Long lists of payments.")},
+        )
 
     def autotag_summary(self, dataset, resources, summary):
         if any(table.rows > 100 for resource in resources for table in resource.tables):
             kept = [claim for claim in summary.tags if claim.id != "organisation"]
-            return replace(summary, tags=(*kept, Claim("long", 1.0, origin="plugin")))
+            topics = (Claim("ledgers", 1.0, origin="plugin"),)
+            return replace(summary, tags=(*kept, Claim("long", 1.0, origin="plugin")), topics=topics)
         return summary
 
 
@@ -42,7 +46,7 @@ def other_plugins(portal, monkeypatch):
 def test_another_plugin_adds_and_removes_tags_and_a_broken_one_is_passed_over(publish, run_worker, other_plugins):
     long, short = publish(SPENDING), publish("wards.csv")
     run_worker()
-    assert found("vocab_auto_tags:long-auto") == {long["name"]}
+    assert found("vocab_auto_tags:long-auto") == found("vocab_auto_topics:ledgers-auto") == {long["name"]}
     assert "Long table" in [tag["label"] for tag in result(long)["tags"]]
     assert "money" in tags(long)
     assert "organisation" not in tags(long)

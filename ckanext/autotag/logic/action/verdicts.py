@@ -63,7 +63,8 @@ def autotag_verdict_create(context: Context, data_dict: dict[str, Any]) -> dict[
             subject = _column(tagged, package, data_dict, known)
         else:
             subject = _dataset_tag(tagged, data_dict, known)
-        record = replace(tagged.dataset, private=tagged.dataset.private or package.private)
+        hidden = tagged.dataset.private or package.private or package.state != "active"
+        record = replace(tagged.dataset, publisher=package.owner_org or "", private=hidden)
         verdict = curation.new_verdict(record, subject, data_dict["verdict"] == "accept", curator)
         changed = curation.give(db, Describer(known, amend), [verdict])
     _publish(changed)
