@@ -6,16 +6,15 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import sqlalchemy as sa
 from ckan import model
-from ckan.lib.munge import munge_filename
 from ckan.plugins import toolkit as tk
 from sqlalchemy.engine import Connection, Row
 
 from ckanext.autotag.database import engine
 from ckanext.autotag.local_files import local_file, local_version
+from ckanext.autotag.logic.resources import resource_link
 from ckanext.autotag.search.indexing import reindex
 from tagger.catalogue.records import Dataset, Resource
 from tagger.catalogue.sources.ckan_package import dataset_of
@@ -84,17 +83,7 @@ def _record(row: Row, titles: dict[str, str], parts: dict[str, list[Row]]) -> Da
         "license_title": licence.title if licence else row.license_id,
     }
     resources = tuple(
-        Resource(each.id, _link(row, each), each.name or "", each.format or "", local_version(each))
+        Resource(each.id, resource_link(row, each), each.name or "", each.format or "", local_version(each))
         for each in parts["resources"]
     )
     return replace(dataset_of(shown, tk.config["ckan.site_url"].rstrip("/")), id=row.id, resources=resources)
-
-
-def _link(dataset: Row, resource: Row) -> str:
-    """The address that CKAN shows for a resource."""
-    if resource.url_type == "upload":
-        name = munge_filename(resource.url.rpartition("/")[2])
-        place = {"id": dataset.id, "resource_id": resource.id, "filename": name}
-        return tk.url_for(f"{dataset.type}_resource.download", **place, qualified=True)
-    has_scheme = not resource.url or urlsplit(resource.url.partition("/")[0]).scheme
-    return resource.url if has_scheme else f"http://{resource.url.lstrip('/')}"

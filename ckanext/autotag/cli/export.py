@@ -18,10 +18,9 @@ from tagger.export.entries import Entry, public_entries
 from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.streaming import stream_catalogue
-from tagger.export.rdf.syntaxes import SYNTAXES
+from tagger.export.rdf.syntaxes import BY_EXTENSION, SYNTAXES
 from tagger.tables.text_files import replacing
 
-_BY_EXTENSION = {f".{syntax.extension}": name for name, syntax in SYNTAXES.items()}
 _PAGE = 200
 
 
@@ -30,7 +29,7 @@ _PAGE = 200
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="A file, in place of standard output.")
 def export(syntax: str | None, out: Path | None) -> None:
     """Write every public dataset, with its tags, columns and links, as one RDF document."""
-    syntax = syntax or _BY_EXTENSION.get(out.suffix if out else "", "turtle")
+    syntax = syntax or BY_EXTENSION.get(out.suffix[1:] if out else "", "turtle")
     title, site = tk.config["ckan.site_title"], tk.config["ckan.site_url"]
     catalogue = Catalogue(title, tk.config["ckan.site_description"] or "", title, site)
     writing = replacing(out) if out else nullcontext(click.get_text_stream("stdout", "utf-8"))

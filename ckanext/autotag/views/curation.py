@@ -4,7 +4,7 @@ from typing import Any
 
 from ckan.plugins import toolkit as tk
 from ckan.types import Response
-from flask import Blueprint
+from flask import Blueprint, current_app
 
 from ckanext.autotag.views.errors import call_action
 
@@ -13,6 +13,13 @@ blueprint = Blueprint("autotag", __name__)
 _VERDICT_FIELDS = ("id", "verdict", "tag", "resource_id", "table", "column", "other", "kind")
 # Keeps the address within what web servers take.
 _MOST_SKIPPED = 100
+
+
+@blueprint.before_request
+def _check_csrf() -> None:
+    # By default CKAN 2.11 checks the token on no plugin's forms.
+    if current_app.config["WTF_CSRF_ENABLED"] and not tk.g.get("login_via_auth_header"):
+        current_app.extensions["csrf"].protect()
 
 
 @blueprint.post("/autotag/verdict")

@@ -4,25 +4,26 @@ import json
 from typing import Any
 
 from ckan.lib.pagination import Page
+from ckan.lib.search import SearchError
 from ckan.plugins import toolkit as tk
 from flask import Blueprint, Response, make_response
 
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import existing_package, visible_links
+from ckanext.autotag.logic.resources import as_now_listed
 from ckanext.autotag.search.fields import COLUMN_TAGS_FIELD, TAGS_FIELD, TOPICS_FIELD
 from ckanext.autotag.settings import suffix
 from ckanext.autotag.views.errors import call_action
 from tagger.catalogue.store.results import load_datasets
 from tagger.export.rdf.graphs import datasets_document, vocabulary_document
 from tagger.export.rdf.publication import Publication
-from tagger.export.rdf.syntaxes import SYNTAXES
+from tagger.export.rdf.syntaxes import BY_EXTENSION, SYNTAXES
 
 blueprint = Blueprint("autotag_data", __name__, url_prefix="/autotag")
 
-_BY_EXTENSION = {syntax.extension.lstrip("."): name for name, syntax in SYNTAXES.items()}
 _BY_MEDIA_TYPE = {syntax.media_type: name for name, syntax in SYNTAXES.items()}
-_EXTENSION = f"<any({', '.join(_BY_EXTENSION)}):extension>"
+_EXTENSION = f"<any({', '.join(BY_EXTENSION)}):extension>"
 
 
 @blueprint.get("/tag")
@@ -38,7 +39,13 @@ def tags(extension: str | None = None) -> Response:
 @blueprint.get(f"/tag/<identifier>.{_EXTENSION}")
 def tag(identifier: str, extension: str | None = None) -> Response:
     concepts = {concept["id"]: concept for concept in call_action("autotag_tag_list", {})}
-    page = _datasets_with(identifier)
+    try:
+        page = _datasets_with(identifier)
+    except SearchError:
+        if identifier in concepts and "page" not in tk.request.args:
+            raise
+        # CKAN refuses some text in a query, and Solr a page that is too far on.
+        return tk.abort(404, tk._("Not found"))
     # A portal's rules give tags that the vocabulary lacks.
     if identifier not in concepts and not page.item_count:
         return tk.abort(404, tk._("Tag not found"))
@@ -56,12 +63,12 @@ def dataset(name: str, extension: str) -> Response:
     except (tk.ObjectNotFound, tk.NotAuthorized):
         return tk.abort(404, tk._("Dataset not found"))
     with savepoint() as db:
-        tagged = load_datasets(db, [package.id])
+        tagged = [as_now_listed(each, package) for each in load_datasets(db, [package.id])]
         # As a visitor would see them, since a document is passed on.
         links = {package.id: visible_links(db, package.id, None)}
     if not tagged:
         return tk.abort(404, tk._("This dataset has not been tagged yet."))
-    syntax = _BY_EXTENSION[extension]
+    syntax = BY_EXTENSION[extension]
     return _rdf(datasets_document(tagged, _publication(), syntax, links), syntax)
 
 
@@ -86,7 +93,7 @@ def _publication() -> Publication:
 
 def _syntax(extension: str | None) -> str | None:
     if extension:
-        return _BY_EXTENSION[extension]
+        return BY_EXTENSION[extension]
     return _BY_MEDIA_TYPE.get(tk.request.accept_mimetypes.best_match(["text/html", *_BY_MEDIA_TYPE]) or "")
 
 

@@ -103,3 +103,4 @@ SYNTAXES = {
         "\n</rdf:RDF>\n",
     ),
 }
+BY_EXTENSION = {syntax.extension: name for name, syntax in SYNTAXES.items()}

@@ -78,3 +78,8 @@ def test_pages_are_shown_even_if_the_store_cannot_be_read(months, app, site):
     finally:
         model.Session.remove()
         site.sql("ALTER TABLE autotag_broken RENAME TO autotag_dataset")
+
+
+def test_a_tag_or_page_that_search_refuses_is_not_found(portal, app):
+    app.get("/autotag/tag/_query_", status=404)
+    app.get("/autotag/tag/money?page=99999999999", status=404)

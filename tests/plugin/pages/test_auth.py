@@ -99,3 +99,21 @@ def test_personal_tags_and_the_warning_reach_editors_only(council, app):
     column = {"resource_id": resource, "column": "Full name", "tag": "person-name"}
     council.call("editor", "autotag_verdict_create", id="staff", verdict="accept", **column)
     assert council.found("person-name") == {"staff"}
+
+
+def test_what_an_editor_withdraws_leaves_the_rdf_before_any_worker_runs(council, app):
+    files = ("spending-2025-01.csv", "wards.csv")
+    dataset = council.publish("draft", *files, private=True, notes="Embargoed", tags=[{"name": "embargoed"}])
+    changes = {"private": False, "notes": "Payments", "tags": [], "resources": dataset["resources"][:1]}
+    council.call("editor", "package_patch", id="draft", **changes)
+    body = app.get("/autotag/dataset/draft.ttl").body
+    assert [word in body.lower() for word in ("embargoed", "wards.csv", files[0])] == [False, False, True]
+
+
+@pytest.mark.ckan_config("WTF_CSRF_ENABLED", True)
+def test_a_verdict_form_needs_its_token(months, app):
+    with app.flask_app.test_client() as client:
+        with client.session_transaction() as session:
+            session["_user_id"] = months.users["editor"]["id"]
+        assert client.post("/autotag/verdict", data={"id": "january", **REJECT}).status_code == 400
+    assert "money" in months.tags("january")
