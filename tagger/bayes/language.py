@@ -1,9 +1,10 @@
 """Reads the graph language into a network, checked as a NetworkX DAG."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from itertools import pairwise, product
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,12 +26,14 @@ AMOUNT = (Annotated[float, msgspec.Meta(ge=0, le=1e15)], "a number from 0")
 NODE_OPTIONS = {"smoothing": POSITIVE, "scale": POSITIVE}
 BAG_OPTIONS = {"weighting": (Weighting, "presence, unit or tfidf"), "min_cases": WHOLE, "min_groups": WHOLE}
 
+_read_utf8 = partial(Path.read_text, encoding="utf-8-sig")
 
-def read_graph(path: Path) -> Network:
+
+def read_graph(path: Path, read_text: Callable[[Path], str] = _read_utf8) -> Network:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise GraphError(str(path), None, f"a graph file may have at most {MAX_BYTES:,} bytes.")
-        return parse_graph(path.read_text(encoding="utf-8-sig"), str(path))
+        return parse_graph(read_text(path), str(path))
     except UnicodeDecodeError:
         raise GraphError(str(path), None, "it is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tagger.cli.graph_options import cases_option, given_option, graph_argument
+from tagger.cli.graph_options import cases_option, given_option, graph_argument, load_graph
 from tagger.cli.options import format_option, model_option
 from tagger.cli.printing import printable
 from tagger.errors import AutotagError
@@ -36,12 +36,11 @@ def show(
     graph_file: Path, nodes: tuple[str, ...], cases: Path | None, model_folder: Path | None, output_format: str
 ) -> None:
     """Print the CPT of every node, or of these: probabilities, with counts in brackets."""
-    from tagger.bayes.language import read_graph
     from tagger.bayes.listing import listed_rows
     from tagger.bayes.questions import check_nodes
     from tagger.training.parameters import find_parameters
 
-    network = read_graph(graph_file)
+    network = load_graph(graph_file)
     check_nodes(network, nodes)
     found = find_parameters(network, cases, model_folder)
     trained = found.classifier
@@ -76,12 +75,11 @@ def draw(graph_file: Path, out: Path | None) -> None:
     """Draw the network."""
     from tagger.bayes.drawing import network_figure
     from tagger.bayes.figures import FORMATS, save_figure
-    from tagger.bayes.language import read_graph
 
     out = out or Path(f"{graph_file.stem}.svg")
     if out.suffix[1:].lower() not in FORMATS:
         raise click.BadParameter("it must end in .svg or .png.", param_hint="--out")
-    save_figure(network_figure(read_graph(graph_file)), out)
+    save_figure(network_figure(load_graph(graph_file)), out)
     click.echo(printable(f"Wrote {out}."))
 
 
@@ -98,13 +96,12 @@ def generate(
     import numpy as np
 
     from tagger.bayes.generator import generate_network, generate_target, observed_values
-    from tagger.bayes.language import read_graph
     from tagger.bayes.questions import check_known, pose
     from tagger.training.parameters import find_parameters
 
     if out and out.suffix != ".py":
         raise click.BadParameter("it must end in .py.", param_hint="--out")
-    network = read_graph(graph_file)
+    network = load_graph(graph_file)
     found = find_parameters(network, cases, model_folder)
     check_known(found.distributions)
     observed = observed_values(pose(network, found.distributions, (), given))

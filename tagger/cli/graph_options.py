@@ -4,8 +4,16 @@ from pathlib import Path
 
 import click
 
+from tagger.bayes.network import Network
 from tagger.cli.options import EXISTING_FILE
 from tagger.shipped import GRAPHS
+
+
+def load_graph(path: Path) -> Network:
+    from tagger.bayes.language import read_graph
+    from tagger.tables.text_files import read_text
+
+    return read_graph(path, read_text)
 
 
 def _graph_file(context: click.Context, parameter: click.Parameter, typed: Path) -> Path:

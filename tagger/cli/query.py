@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tagger.cli.graph_options import cases_option, given_option, graph_argument
+from tagger.cli.graph_options import cases_option, given_option, graph_argument, load_graph
 from tagger.cli.options import engine_option, model_option, seed_option
 from tagger.cli.printing import printable
 
@@ -33,12 +33,11 @@ def query(
 ) -> None:
     """Print the probabilities of some nodes, given others."""
     from tagger.bayes.elimination import exact_answer
-    from tagger.bayes.language import read_graph
     from tagger.bayes.questions import pose
     from tagger.bayes.sampler import sampled_answer
     from tagger.training.parameters import find_parameters
 
-    network = read_graph(graph_file)
+    network = load_graph(graph_file)
     question = pose(network, find_parameters(network, cases, model_folder).distributions, nodes, given)
     answer = exact_answer(question) if engine == "exact" else sampled_answer(question, seed)
     if output_format == "json":
@@ -46,5 +45,5 @@ def query(
         click.echo(json.dumps(rounded))
         return
     for name, shares in answer.items():
-        for state, share in shares.items():
+        for state, share in sorted(shares.items(), key=lambda item: -item[1]):
             click.echo(printable(f"{share:.6f}  {name} = {state}"))

@@ -35,6 +35,7 @@ def train(
     """Learn a model from label files."""
     if update and graph:
         raise click.UsageError("An update keeps the model's own graph, so --update cannot go with --graph.")
+    from tagger.tables.text_files import read_text
     from tagger.tagging.model import Model, check_destination, save_model
     from tagger.tagging.vocabulary import parse_vocabulary, shipped_vocabulary
     from tagger.training.columns import train_columns
@@ -43,7 +44,7 @@ def train(
 
     check_destination(out)
     start = Model.load(model_folder)
-    own_text = own_tags.read_text(encoding="utf-8-sig", errors="replace") if own_tags else start.vocabulary_text
+    own_text = read_text(own_tags) if own_tags else start.vocabulary_text
     vocabulary = shipped_vocabulary() | parse_vocabulary(own_text, str(own_tags))
     tables = read_labelled(label_files, vocabulary)
     training = train_columns(

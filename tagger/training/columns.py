@@ -12,6 +12,7 @@ from tagger.bayes.training import FOLDS, Training, train
 from tagger.errors import AutotagError
 from tagger.evidence.nodes import NODES
 from tagger.shipped import GRAPHS
+from tagger.tables.text_files import read_text
 from tagger.training.column_cases import column_cases
 from tagger.training.labelled import LabelledTable
 
@@ -27,7 +28,7 @@ def train_columns(
     invent: int = 0,
     report: Callable[[str], object] = lambda stage: None,
 ) -> Training:
-    network = base.network if base else read_graph(graph or GRAPHS / "columns.graph")
+    network = base.network if base else read_graph(graph or GRAPHS / "columns.graph", read_text)
     if unknown := [node.name for node in network.nodes if node.name not in NODES and node.name != network.target]:
         raise AutotagError(f"{graph}: nothing in a column is observed as {unknown[0]!r}, and it is not the target.")
     if not base and len({label.tag for table in tables for label in table.labels.values()}) < 2:

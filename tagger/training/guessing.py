@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tagger.catalogue.sources.folders import is_clutter
 from tagger.errors import FileError
 from tagger.evidence.observer import observe
 from tagger.tables.reading import open_tables
@@ -25,13 +26,18 @@ class Guessed:
 
 def unlabelled_files(folder: Path, label_file: Path, labels: Sequence[Label]) -> list[Path]:
     done = {label_file.resolve(), *((label_file.parent / label.table).resolve() for label in labels)}
-    visible = (path for path in folder.rglob("*") if not any(p.startswith(".") for p in path.relative_to(folder).parts))
+    visible = (path for path in folder.rglob("*") if not any(map(is_clutter, path.relative_to(folder).parts)))
     return sorted(path for path in visible if path.is_file() and path.resolve() not in done)
 
 
 def guess_labels(model: Model, path: Path, label_file: Path) -> Guessed:
+    name = Path(os.path.relpath(path, label_file.parent)).as_posix()
+    if name.encode(errors="replace").decode() != name:
+        return Guessed(
+            path, error=FileError("name", "Its name is not UTF-8, so a label file cannot hold it. Rename it.")
+        )
     try:
-        return Guessed(path, tuple(_labels(model, path, Path(os.path.relpath(path, label_file.parent)).as_posix())))
+        return Guessed(path, tuple(_labels(model, path, name)))
     except FileError as error:
         return Guessed(path, error=error)
 

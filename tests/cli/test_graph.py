@@ -31,6 +31,12 @@ def test_the_article_graph_answers_as_shipped():
     assert answer("article", "Money", "--given", "Number=false")["Money"]["true"] < 0.01
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_graph_saved_by_windows_answers_the_same(tmp_path, encoding):
+    (tmp_path / "saved.graph").write_text((GRAPHS / "article.graph").read_text("utf-8"), encoding, newline="\r\n")
+    assert answer(tmp_path / "saved.graph", "£", "€") == answer("article", "£", "€")
+
+
 def test_the_products_own_graph_answers_from_the_shipped_model():
     tags = answer(GRAPHS / "columns.graph", "tag", "--given", "header_words=salary")["tag"]
     assert max(tags, key=tags.get) == "money"

@@ -58,6 +58,15 @@ def test_label_guesses_and_then_keeps_every_edit(labels):
     assert {label.table for label in read_labels(labels)[len(kept) :]} == {"libraries.csv"}
 
 
+def test_label_passes_over_clutter_and_reports_a_name_that_it_cannot_write(labels):
+    labels.unlink()
+    for name in ("~$schools.xlsx", "caf\udce9.csv"):
+        shutil.copy(labels.parent / "wards.csv", labels.parent / name)
+    done = run("label", labels.parent)
+    assert (done.exit_code, "Rename it" in done.stderr) == (1, True)
+    assert {label.table for label in read_labels(labels)} == set(FILES)
+
+
 def test_label_never_replaces_a_file_that_is_not_a_label_file(labels):
     table = labels.parent / "wards.csv"
     before = table.read_bytes()
