@@ -16,11 +16,13 @@ BATCH_ROWS = 100_000
 
 
 def table_from_frame(frame: "pd.DataFrame", name: str = "table") -> Table:
-    """A named index counts as columns, after the others."""
-    levels = [level for level in frame.index.names if level is not None and level not in frame.columns]
-    series = [column for _, column in frame.items()] + [frame.index.get_level_values(level) for level in levels]
+    """The index counts as columns, after the others, unless it only numbers the rows."""
+    levels = [frame.index.get_level_values(place) for place in range(frame.index.nlevels)]
+    levels = [level for level in levels if _holds_data(level, frame)]
+    series = [column for _, column in frame.items()] + levels
     unnamed = list(frame.columns) == list(range(frame.shape[1]))
-    headers = [None if unnamed else _header(label) for label in frame.columns] + [_header(level) for level in levels]
+    headers = [None if unnamed else _header(label) for label in frame.columns]
+    headers += [None if level.name is None else _header(level.name) for level in levels]
     columns = [_typed(column) for column in series]
 
     def batches() -> Iterator[pa.RecordBatch]:
@@ -28,6 +30,10 @@ def table_from_frame(frame: "pd.DataFrame", name: str = "table") -> Table:
             yield batch_of([column_as_text(column.slice(start, BATCH_ROWS)) for column in columns])
 
     return table_of_batches(name, headers, len(frame), batches)
+
+
+def _holds_data(level: "pd.Index", frame: "pd.DataFrame") -> bool:
+    return level.inferred_type not in ("integer", "empty") if level.name is None else level.name not in frame.columns
 
 
 def _header(label: object) -> str:

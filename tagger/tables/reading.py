@@ -22,7 +22,7 @@ LONGEST_NAME = 2000
 
 # For each kind of file, a module of `formats` and its function. Each is imported when first needed.
 READERS = {
-    "delimited": ("delimited", "read_delimited"),
+    "delimited": ("wrapped", "read_text_tables"),
     "json": ("json_tables", "read_json"),
     "workbook": ("native", "read_workbook"),
     "parquet": ("native", "read_parquet"),

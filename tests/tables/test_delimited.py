@@ -113,3 +113,18 @@ def test_any_bytes_give_tables_or_a_reason(read_all, content):
         assert "\n" not in str(error)
     else:
         assert tables and all(table.sample == table.rows and table.headers for table in tables)
+
+
+def test_codes_written_as_formulas_for_excel_are_plain_codes(read):
+    table = read('Code;Town;Rule\n="01067";Dresden;a="b"\n"=""04109""";Leipzig;=A1\n')
+    assert table.rows == [["01067", "Dresden", 'a="b"'], ["04109", "Leipzig", "=A1"]]
+
+
+def test_rows_that_a_spreadsheet_saved_whole_in_one_cell_are_unwrapped(read):
+    table = read('"id,town,rate"\r\n"1,""Leeds, West"",1.5"\r\n"2,York,2.5"\r\n')
+    assert (table.headers, table.rows) == (["id", "town", "rate"], [["1", "Leeds, West", "1.5"], ["2", "York", "2.5"]])
+
+
+def test_one_column_with_commas_in_its_name_stays_one(read):
+    table = read('"Street, town, county"\n"1 Mill Lane, Otley, Yorkshire"\n"22 Kirkgate, Leeds, Yorkshire"\n')
+    assert len(table.headers) == 1

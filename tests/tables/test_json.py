@@ -21,6 +21,8 @@ def window(request, monkeypatch):
     [
         RECORDS,
         [HEADERS, *ARRAYS],
+        [{"page": 1, "pages": 1}, RECORDS],
+        [RECORDS[:1], RECORDS[1:]],
         {"success": True, "result": {"fields": [{"id": name} for name in HEADERS], "records": RECORDS}},
         {"fields": [{"id": name, "type": "text"} for name in HEADERS], "records": ARRAYS},
         {"meta": {"view": {"columns": [{"name": name} for name in HEADERS]}}, "data": ARRAYS},

@@ -40,6 +40,7 @@ ROWS = [line.split(",") for line in DATA.splitlines()]
         NAMES + DATA.replace("Heaton", "North total,,369.7,9970\nHeaton") + "Grand Total,-,770.8,15234\n",
         NAMES + DATA + ",,770.8,15234\n",
         NAMES + DATA + ",Total:,770.8,15234\n",
+        NAMES + DATA + "Zusammen,,770.8,15234\n",
         NAMES + DATA + "\nEstimates\n1,Counted at the gates\n",
         NAMES + DATA + "Source: Parks Trust,,,\n* provisional,,,\n",
     ],
@@ -151,3 +152,20 @@ def test_clean_tables_keep_their_headers_with_or_without_the_short_cut(read, mon
         with path.open(encoding="utf-8-sig", newline="") as file:
             assert table.headers == [name.strip() or None for name in next(csv.reader(file))]
         assert read(path.read_bytes()) == table
+
+
+def test_dates_with_points_across_the_page_are_a_header(read):
+    rows = [
+        ["Ahaus", "3911", "3920"],
+        ["Borken", "4262", "4255"],
+        ["Greven", "3770", "3801"],
+        ["Velen", "1310", "1325"],
+    ]
+    table = read("Einwohner;;\n;31.12.2019;31.12.2020\n" + "\n".join(map(";".join, rows)))
+    assert (table.headers, table.rows) == ([None, "31.12.2019", "31.12.2020"], rows)
+
+
+@pytest.mark.parametrize(("last", "count"), [(",770.8,15234", 4), (",770.8,12", 5)])
+def test_a_last_row_with_no_label_is_a_total_only_if_all_of_it_adds_up(read, last, count):
+    lines = [",".join([park, *figures]) for park, _, *figures in ROWS]
+    assert len(read("\n".join(["Park,Area,Visits", *lines, last])).rows) == count

@@ -48,6 +48,9 @@ def tidied(block: bytes, dialect: Dialect) -> bytes:
     block = block.replace(b"\0", b"").removesuffix(b"\x1a")
     if dialect.delimiter == " ":
         block = re.sub(rb"(?m)^ +| +(?= |\r|$)", b"", block)
+    # Exports that are meant for Excel keep a code's leading zeros by writing it as the formula ="007".
+    if b"=" in block and b'"=""' in block:
+        block = re.sub(rb'(?<![^,;|\t\r\n])"=""([^"]*+)"""(?!")', rb'"\1"', block)
     return block
 
 

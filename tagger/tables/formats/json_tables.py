@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -52,13 +52,17 @@ def read_json(source: Source) -> list[Table]:
 
 
 def _gather(batches: Iterable[list[Any]], budget: Budget) -> Spool | _Rows | list[Any]:
-    """Whichever the first batch has more of, objects or arrays, are the rows."""
+    """Whichever the start has more of, objects or arrays, are the rows."""
     batches = iter(batches)
-    first = next(batches, [])
+    # The first batch may be no more than an object that describes what follows.
+    first = list(chain.from_iterable(islice(batches, 2)))
     objects, arrays = (sum(isinstance(item, kind) for item in first) for kind in (dict, list))
     batches = chain([first], batches)
     if not objects and not arrays:
         return _values(batches, budget)
+    if objects <= arrays and all(_is_page(item) for item in first if isinstance(item, list)):
+        pages = (item for batch in batches for item in batch if isinstance(item, list))
+        return _gather(pages, budget)
     if objects > arrays:
         spool = Spool(budget)
         for batch in batches:
@@ -72,6 +76,11 @@ def _gather(batches: Iterable[list[Any]], budget: Budget) -> Spool | _Rows | lis
             width = max([width, *map(len, rows)])
             csv.writer(file).writerows(map(value_as_text, row) for row in rows)
     return _Rows(path, width)
+
+
+def _is_page(items: list[Any]) -> bool:
+    """An array of objects inside an array is a page of records, not a row."""
+    return bool(items) and all(isinstance(item, dict) for item in items)
 
 
 def _values(batches: Iterable[list[Any]], budget: Budget) -> list[Any]:

@@ -1,7 +1,7 @@
 """Takes out the rows that are not data: blank rows, repeated headers, totals and footnotes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -19,7 +19,7 @@ _SPACE = " \t\r\n\xa0\u3000\ufeff"
 _JOIN = "\x1f"
 _TOTAL_WORDS = """
 total totals subtotal sub-total totale totales totaux totais totalt totaal totalen eindtotaal sum summe suma somme
-gesamt gesamtsumme gesamtergebnis insgesamt razem celkem yhteensä toplam
+sous-total subtotaal gesamt gesamtsumme gesamtergebnis insgesamt zusammen zwischensumme razem celkem yhteensä toplam
 итого всего 合计 总计 合計 総計 합계 الإجمالي المجموع
 """.split()  # noqa: SIM905
 _TOTAL = "|".join(_TOTAL_WORDS)
@@ -54,14 +54,12 @@ def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
     return found
 
 
-def _is_sum(row: Row, batch: pa.RecordBatch) -> bool:
-    """Whether a number in the row is the sum of those above it."""
+def _sums(row: Row, batch: pa.RecordBatch) -> Iterator[bool]:
+    """For each number in the row, whether it is the sum of those above it."""
     for place in (place for place, shape in enumerate(row.shapes) if shape == NUMBER):
         cells = batch.column(place).slice(0, row.number + 1)
         numbers = number_format(cells).parse(cells)
-        if numbers[-1] and np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-3):
-            return True
-    return False
+        yield bool(numbers[-1] and np.isclose(np.nansum(numbers[:-1]), numbers[-1], rtol=1e-3))
 
 
 class Sieve:
@@ -112,9 +110,13 @@ class Sieve:
 
     def _is_total(self, row: Row, batch: pa.RecordBatch) -> bool:
         words = [place for place, shape in enumerate(row.shapes) if shape not in (BLANK, PLACEHOLDER, *FIGURES)]
+        if not words and not row.cells[self.anchor] and not self._cautious:
+            # With no label to go by, one sum could be chance.
+            sums = list(_sums(row, batch))
+            return len(sums) > 1 and row.number > 2 and all(sums)
         if len(words) != 1 or row.filled < 2 or not _PLAIN_TOTAL.fullmatch(label := row.cells[words[0]]):
             return False
-        return _is_sum(row, batch) if self._cautious else pc.equal(batch.column(words[0]), label).true_count <= 1
+        return any(_sums(row, batch)) if self._cautious else pc.equal(batch.column(words[0]), label).true_count <= 1
 
     def _is_misfit(self, row: Row, batch: pa.RecordBatch) -> bool:
         """Whether a row with few cells is a note or a bare sum, rather than a record of which little is known."""
@@ -122,7 +124,7 @@ class Sieve:
             return False
         place = next((place for place, cell in enumerate(row.cells) if cell), 0)
         cell, shape = row.cells[place], row.shapes[place]
-        if _NOTE.match(cell) or (place > self.anchor and (len(self._body.usual) > 3 or _is_sum(row, batch))):
+        if _NOTE.match(cell) or (place > self.anchor and (len(self._body.usual) > 3 or any(_sums(row, batch)))):
             return True
         others = [other for other in self._body.rows if other.number != row.number]
         longest = max((len(other.cells[place]) for other in others), default=0)
