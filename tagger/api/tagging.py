@@ -1,7 +1,7 @@
 """Tagging one's own files, web addresses and data frames. Nothing is held back, and nothing is stored."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
@@ -54,13 +54,13 @@ class Tagger:
             raise outcome
         return outcome
 
-    def tag_all(self, sources: Sequence[Source]) -> Iterator[TaggedFile | FileError]:
+    def tag_all(self, sources: Iterable[Source]) -> Iterator[TaggedFile | FileError]:
         """One result or error for each source, in order. This is much quicker than tagging them one by one."""
-        names = map(os.fspath, sources)
+        names = map(os.fspath, [sources] if isinstance(sources, str | os.PathLike) else sources)
         while group := list(islice(names, GROUP_FILES)):
             with ExitStack() as stack:
                 fetched = self._download([name for name in group if is_web_address(name)], stack)
-                files = [fetched.get(name) or LocalFile(Path(name), Path(name).name) for name in group]
+                files = [fetched.get(name) or LocalFile(local_path(name), Path(name).name) for name in group]
                 read = self._inspector.files(file for file in files if isinstance(file, LocalFile))
                 outcomes = [next(read) if isinstance(file, LocalFile) else file for file in files]
             pairs = zip(group, outcomes, strict=True)
@@ -105,3 +105,9 @@ def tag(source: "Source | pd.DataFrame") -> TaggedFile:
 
 def is_web_address(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
+
+
+def local_path(source: str) -> Path:
+    if source == "-":
+        return Path("/dev/stdin")
+    return Path(source).expanduser() if source.startswith("~/") else Path(source)

@@ -1,6 +1,8 @@
 """The entry point. Each command is imported only when called, so that start-up stays quick."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -23,9 +25,17 @@ class LazyCommands(click.Group):
             return super().invoke(ctx)
         except AutotagError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # Click ends quietly when the reader has gone.
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}.") from error
 
 
-@click.group(cls=LazyCommands)
+@click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="ckanext-autotag")
 def main() -> None:
     """Tag tables and whole catalogues by what their columns hold."""
+    # A terminal that is not UTF-8 may have no way to show a character of a header.
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

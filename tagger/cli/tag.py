@@ -47,7 +47,7 @@ def tag(
     if gathered:
         from tagger.api.rdf import files_document
 
-        click.echo(files_document(gathered, tagger.model.vocabulary, output_format, suffix).encode())
+        click.echo(files_document(gathered, tagger.model, output_format, suffix).encode())
     if failed:
         raise click.exceptions.Exit(1)
 

@@ -40,3 +40,14 @@ def test_a_wrong_engine_or_source_is_named():
         Tagger(engine="quick")
     with pytest.raises(TypeError, match="DataFrame"):
         tag([1, 2])
+
+
+def test_an_unnamed_index_of_dates_gives_the_time_covered():
+    result = tag(pd.DataFrame({"Visits": range(30)}, index=pd.date_range("2020-01-01", periods=30)))
+    assert (result.coverage.start, result.coverage.end) == ("2020-01-01", "2020-01-30")
+
+
+def test_one_path_from_the_home_folder_is_one_source(monkeypatch):
+    monkeypatch.setenv("HOME", str(FILES))
+    [result] = Tagger().tag_all("~/wards.csv")
+    assert result.tables[0].name == "wards"

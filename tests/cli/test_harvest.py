@@ -163,6 +163,6 @@ def test_a_folder_of_other_work_is_not_overwritten(web, out, harvest):
 def test_wrong_sources_are_explained(tmp_path, out, harvest):
     assert "no such folder" in harvest(tmp_path / "missing", status=1)
     assert "lists no datasets" in harvest(tmp_path, status=1)
-    assert "not Turtle" in harvest(EXAMPLES / "wards.csv", status=1)
+    assert "Give a folder" in harvest(EXAMPLES / "wards.csv", status=1)
     assert "not a valid web address" in harvest("http://[", status=1)
     assert not out.exists()

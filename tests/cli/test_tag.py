@@ -1,14 +1,17 @@
 import json
+import os
 import subprocess
 import sys
-import threading
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from rdflib import DCAT, Graph
+from rdflib import DCAT, DCTERMS, Graph, Literal
 
 from scripts.stack.example_portal import FOLDER, ExamplePortal
 from tagger.cli.main import main
+from tagger.tagging.model import Model
+from tests.serving import serving
 
 SPENDING = str(FOLDER / "files/spending-2025-01.csv")
 WEB_PAGE = str(FOLDER / "files/allotments.csv")
@@ -42,13 +45,12 @@ def test_text_gives_reasons_and_no_escape_from_a_header_reaches_the_terminal(tmp
 def test_rdf_marks_keywords_with_the_suffix(syntax):
     graph = Graph().parse(data=run(SPENDING, "--format", syntax, "--suffix", "-gen").stdout, format=syntax)
     assert "money-gen" in set(map(str, graph.objects(None, DCAT.keyword)))
+    assert (None, DCTERMS.identifier, Literal(Model.load().id)) in graph
 
 
 def test_an_address_typed_on_the_command_line_is_fetched():
-    with ExamplePortal() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with serving(ExamplePortal()) as server:
         done = run(server.link("wards.csv"), server.link("gone.csv"), "--format", "json")
-        server.shutdown()
     wards, gone = map(json.loads, done.stdout.splitlines())
     assert (wards["tables"][0]["name"], "error" in gone) == ("wards", True)
 
@@ -58,8 +60,29 @@ def test_a_wrong_call_exits_with_2():
 
 
 def test_tagging_imports_none_of_the_slow_libraries():
-    code = f"from tagger.cli.main import main; import sys; main(['tag', {SPENDING!r}], standalone_mode=False); print(*sys.modules)"
+    call = f"main(['tag', {SPENDING!r}], standalone_mode=False)"
+    code = f"from tagger.cli.main import main; import sys; {call}; print(*sys.modules)"
     loaded = set(
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     )
     assert not loaded & {"pandas", "scipy", "networkx", "lark", "rdflib", "sqlalchemy", "pymc", "matplotlib", "urllib3"}
+
+
+def run_apart(*arguments, **options):
+    command = [sys.executable, "-c", "from tagger.cli.main import main; main()", "tag", *arguments]
+    return subprocess.run(command, stderr=subprocess.PIPE, check=False, **options)
+
+
+def test_piped_input_is_shown_on_a_terminal_that_lacks_one_of_its_characters():
+    table = "Größe,Preis in €\n1,2.50\n2,3.75\n".encode()
+    done = run_apart("-", input=table, stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "latin-1"})
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert "Größe" in done.stdout.decode("latin-1")
+
+
+def test_a_full_disk_is_said_in_a_line():
+    with Path("/dev/full").open("w") as full:
+        done = run_apart(SPENDING, stdout=full)
+    assert done.returncode
+    assert done.stderr.startswith(b"Error: No space left on device.\n")
+    assert b"Traceback" not in done.stderr

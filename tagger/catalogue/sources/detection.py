@@ -30,7 +30,8 @@ def list_source(
             return list_folder(source, count, skipped)
         return list_catalogue(Document(source.resolve().as_uri(), read_bounded(source)), downloader, count)
     except FileError as error:
-        raise AutotagError(f"{source}: {error}") from error
+        advice = " Give a folder of files, or a DCAT catalogue." if error.kind == "not-rdf" else ""
+        raise AutotagError(f"{source}: {error}{advice}") from error
     except OSError as error:
         raise AutotagError(f"{source}: {error.strerror}.") from error
 
