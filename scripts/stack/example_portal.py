@@ -49,6 +49,11 @@ class ExamplePortal(ThreadingHTTPServer):
         known = {"package_show": self.datasets, "organization_show": self.organizations}.get(action, {})
         return next((each for each in known.values() if query.get("id") in (each["id"], each["name"])), None)
 
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        # Clients are killed on purpose.
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
     def _package(self, entry: dict[str, Any]) -> dict[str, Any]:
         organization = self.organizations[entry["organization"]]
         return {
