@@ -139,10 +139,12 @@ def _purged(_mapper: Any, db: Connection, package: model.Package) -> None:
 
 
 @harmless
-def _rows_changed(_action: str, context: dict[str, Any], result: dict[str, Any], **_: Any) -> None:
+def _rows_changed(_action: str, result: dict[str, Any], **_: Any) -> None:
     resource = model.Resource.get(result["resource_id"])
     if resource and is_only_a_table(resource):
-        _queue_now(context, [resource.package_id])
+        with engine().begin() as db:
+            backlog.note_new_rows(db, resource.package_id)
+        wake_workers()
 
 
 @harmless

@@ -28,9 +28,11 @@ class Gathering:
     """One batch's work. Afterwards `checks` has the last try at each address, and `changed` the files to save."""
 
     def __init__(
-        self, engine: Engine, inspector: Inspector, tasks: Sequence[Task], datasets: Sequence[Dataset]
+        self, engine: Engine, inspector: Inspector, tasks: Sequence[Task], datasets: Sequence[Dataset], began: float
     ) -> None:
         self._engine, self._inspector = engine, inspector
+        # Checks bear the time before the datasets were listed, so that a change made since is not taken as seen.
+        self._began = began
         self._suspect = any(task.attempts >= SUSPECT_ATTEMPTS for task in tasks)
         by_id = {task.dataset_id: task for task in tasks}
         listed = [(by_id[each.id], address_of(r), r) for each in datasets for r in each.resources]
@@ -60,7 +62,7 @@ class Gathering:
                     self._fail(address, outcome)
                 elif isinstance(outcome, Downloaded):
                     self._held.enter_context(outcome)
-                    check = Check(time.time(), outcome.content_hash, outcome.etag, outcome.last_modified)
+                    check = Check(self._began, outcome.content_hash, outcome.etag, outcome.last_modified)
                     self._take(address, check, LocalFile(outcome.path, truncated=outcome.truncated))
                 else:
                     self._settle(address, self.checks[address])
@@ -104,7 +106,7 @@ class Gathering:
         except FileError as error:
             self._fail(address, error)
         else:
-            self._take(address, Check(time.time(), content_hash, resource.local_version), LocalFile(path))
+            self._take(address, Check(self._began, content_hash, resource.local_version), LocalFile(path))
 
     def _take(self, address: str, check: Check, file: LocalFile) -> None:
         content_hash = check.content_hash or ""
@@ -162,19 +164,19 @@ class Gathering:
             # A server that is down often answers with a page that says so.
             self._fail(address, FileError(failure.kind, failure.message, retry_after=0))
         else:
-            self.checks[address] = replace(check, checked_at=time.time(), failure=failure, tries=0, retry_at=None)
+            self.checks[address] = replace(check, checked_at=self._began, failure=failure, tries=0, retry_at=None)
 
     def _fail(self, address: str, error: FileError) -> None:
         earlier, now, failure = self.checks[address], time.time(), Failure(error.kind, error.message)
         if error.retry_after is None:
-            self.checks[address] = Check(now, failure=failure)
+            self.checks[address] = Check(self._began, failure=failure)
         elif error.kind == "deferred":
             self.checks[address] = replace(earlier, retry_at=now + error.retry_after)
         else:
             tries = earlier.tries + 1
             retry_at = now + max(error.retry_after, 16**earlier.tries) if tries < MOST_TRIES else None
             self.checks[address] = replace(
-                earlier, checked_at=now, failure=failure, tries=tries % MOST_TRIES, retry_at=retry_at
+                earlier, checked_at=self._began, failure=failure, tries=tries % MOST_TRIES, retry_at=retry_at
             )
 
     def _retag_outdated(self) -> None:

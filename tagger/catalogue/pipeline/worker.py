@@ -90,8 +90,9 @@ class Pipeline:
             return Batch(len(tasks))
 
     def _work(self, tasks: Sequence[Task], tools: _Tools) -> Batch:
+        began = time.time()
         datasets = self.catalogue.datasets([task.dataset_id for task in tasks])
-        gathering = Gathering(self.engine, tools.inspector, tasks, datasets)
+        gathering = Gathering(self.engine, tools.inspector, tasks, datasets, began)
         gathering.run(self.catalogue, self._downloader, self.settings.batch_seconds)
         with self.engine.begin() as db:
             current = {task.dataset_id for task in backlog.still_current(db, tasks)}

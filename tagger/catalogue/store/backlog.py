@@ -15,6 +15,8 @@ from tagger.catalogue.store.database import upsert
 from tagger.catalogue.store.schema import backlog
 
 _LONGEST_PAUSE = 6 * 3600
+# Between two readings of a table that is written to all the time.
+_REST = 60
 
 
 class Priority(IntEnum):
@@ -41,6 +43,16 @@ def enqueue(
     now = time.time()
     task = {"priority": int(priority), "check_after": now if check_files else 0.0, "force": force, "due_at": now}
     upsert(db, backlog, [{"dataset_id": each, "generation": 0, "attempts": 0, **task} for each in set(ids)], _merged)
+
+
+def note_new_rows(db: Connection, dataset_id: str) -> None:
+    """Queue a dataset, but let a worker that holds it finish: a live feed would otherwise never be done."""
+    now = time.time()
+    task = {"priority": int(Priority.HARVEST), "check_after": now, "force": False, "due_at": now}
+    row = {"dataset_id": dataset_id, "generation": 0, "attempts": 0, **task}
+    soon = sa.case((backlog.c.due_at > now + _REST, now + _REST), else_=backlog.c.due_at)
+    due_at = sa.case((backlog.c.claim.is_(None), soon), else_=backlog.c.due_at)
+    upsert(db, backlog, [row], lambda new: {"check_after": new.check_after, "due_at": due_at})
 
 
 def _merged(new: Any) -> dict[str, Any]:
@@ -86,6 +98,10 @@ def still_current(db: Connection, tasks: Sequence[Task]) -> list[Task]:
 def finish(db: Connection, tasks: Sequence[Task], retries: dict[str, tuple[float, str]]) -> list[str]:
     """End a claim, and say which datasets are done. `retries` gives when and why the others come back."""
     current = {task.dataset_id for task in still_current(db, tasks)}
+    wanted = sa.select(backlog.c.dataset_id, backlog.c.check_after).where(backlog.c.dataset_id.in_(current))
+    begun = {task.dataset_id: task.check_after for task in tasks}
+    growing = (row.dataset_id for row in db.execute(wanted) if row.check_after > begun[row.dataset_id])
+    retries = retries | dict.fromkeys(growing, (time.time() + _REST, ""))
     done = sorted(current - retries.keys())
     db.execute(backlog.delete().where(backlog.c.dataset_id.in_(done)))
     for task in tasks:

@@ -1,4 +1,3 @@
-import threading
 import time
 from contextlib import nullcontext
 
@@ -16,13 +15,14 @@ from tagger.catalogue.store import backlog
 from tagger.catalogue.store.database import open_sqlite
 from tagger.catalogue.store.results import load_datasets
 from tagger.tagging.vocabulary import shipped_vocabulary
+from tests.serving import serving
 
 
 class Town:
     """A catalogue whose files are on a loopback server, with its store and pipeline."""
 
-    def __init__(self, path, server):
-        self.engine, self.server = open_sqlite(path), server
+    def __init__(self, engine, server):
+        self.engine, self.server = engine, server
         self.listed, self.published = {}, []
         self.settings = PipelineSettings(DownloadSettings(allowed_hosts=(server.url.removeprefix("http://"),)))
 
@@ -83,11 +83,9 @@ class Town:
 
 @pytest.fixture
 def town(tmp_path):
-    with ExamplePortal() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        town = Town(tmp_path / "autotag.db", server)
+    with serving(ExamplePortal()) as server:
+        town = Town(open_sqlite(tmp_path / "autotag.db"), server)
         yield town
-        server.shutdown()
     town.engine.dispose()
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tagger.catalogue.records import Resource
-from tagger.catalogue.store import schema
+from tagger.catalogue.store import backlog, schema
 from tagger.catalogue.store.editions import switch_edition
 
 JANUARY = "spending-2025-01.csv"
@@ -67,3 +67,18 @@ def test_a_series_follows_a_verdict_only_while_its_dataset_is_public(town):
         town.add("january", JANUARY, private=private)
         town.run()
         assert town.column_tag("february", "Amount (£)") == tag
+
+
+def test_a_table_that_never_stops_growing_is_tagged_and_read_again_after_a_rest(town, later):
+    def grow(name):
+        with town.engine.begin() as db:
+            backlog.note_new_rows(db, "feed")
+
+    town.server.before_file = grow
+    town.add("feed", JANUARY)
+    assert len(town.run()) == 1
+    assert "money" in town.tags("feed")
+    town.server.before_file = lambda name: None
+    later(61)
+    town.run()
+    assert (town.server.answers, town.count(schema.backlog)) == ({304: 1}, 0)
