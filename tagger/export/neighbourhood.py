@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tagger.linking.cards import Link
 
-KIND_LABELS = {"duplicate": "Duplicate", "series": "Same series", "joinable": "Joins", "related": "Related"}
+KIND_LABELS = {"duplicate": "Duplicate", "series": "Same series", "joinable": "Can be joined", "related": "Related"}
 # Colour and dashes, so that neither alone tells the kinds apart. They show on light and dark pages.
 _STROKES = {
     "duplicate": ("#c2557a", "1 5"),

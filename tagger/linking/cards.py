@@ -23,7 +23,6 @@ class Link:
     # For a join: the column of this dataset, and that of the other.
     column: str | None = None
     other_column: str | None = None
-    other_private: bool = False
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def rank_links(
         if verdict is not False and taken[finding.kind, other.private] < MOST_LINKS[finding.kind]:
             taken[finding.kind, other.private] += 1
             shown = replace(finding, score=round(finding.score, 4))
-            links.append(Link(other.id, other.name, other.card.title, **vars(shown), other_private=other.private))
+            links.append(Link(other.id, other.name, other.card.title, **vars(shown)))
     return links
 
 

@@ -12,8 +12,8 @@ def test_nothing_is_drawn_without_links():
 def test_titles_stay_text_and_are_read_out():
     title = '"><script>x</script> & co'
     svg = ElementTree.fromstring(neighbourhood_svg(title, [replace(link("wards"), other_title=title)]))
-    assert svg.get("aria-label") == f"{title}. Joins: {title}"
-    assert [each.text for each in svg.iter("text")] == [title, "Joins"]
+    assert svg.get("aria-label") == f"{title}. Can be joined: {title}"
+    assert [each.text for each in svg.iter("text")] == [title, "Can be joined"]
 
 
 def test_a_long_series_leaves_room_for_a_join_and_keeps_its_dates():

@@ -51,7 +51,7 @@ def test_search_finds_a_column_and_shows_its_reason_and_links(page):
     expect(page.locator("#found")).to_have_text("1 dataset")
     page.get_by_role("link", name="Grants", exact=True).click()
     expect(page.get_by_role("row", name="Post code")).to_contain_text("the values look like postcodes")
-    expect(page.get_by_role("img", name="Joins: Wards")).to_be_visible()
+    expect(page.get_by_role("img", name="Can be joined: Wards")).to_be_visible()
     page.get_by_role("link", name="Wards").click()
     expect(page.get_by_role("heading", name="Wards")).to_be_focused()
     page.get_by_role("link", name="Back to the list").click()

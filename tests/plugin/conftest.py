@@ -1,10 +1,10 @@
 """A portal, its worker, a file server and a browser."""
 
 import shutil
-import threading
-from contextlib import contextmanager
 
 import pytest
+
+from tests.serving import serving
 
 LAUNCH_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -59,16 +59,6 @@ def run_worker(portal, app, monkeypatch):
         model.Session.remove()
 
     return run
-
-
-@contextmanager
-def serving(server):
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    try:
-        yield server
-    finally:
-        server.shutdown()
-        server.server_close()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
 from tagger.catalogue.records import TaggedDataset
+from tagger.export.neighbourhood import KIND_LABELS
 from tagger.export.rdf.concepts import concept, theme
 from tagger.export.rdf.coverage import box, period
 from tagger.export.rdf.csvw import table_node
@@ -19,12 +20,6 @@ _ORIGINS = {
     "rule": "Given by a rule",
     "curator": "Accepted by a curator",
     "plugin": "Added by another plugin",
-}
-_ROLES = {
-    "related": "Related dataset",
-    "series": "Same series",
-    "joinable": "Can be joined",
-    "duplicate": "Duplicate",
 }
 
 
@@ -70,7 +65,9 @@ def _distributions(tagged: TaggedDataset, publication: Publication, claims: "_Cl
 
 
 def _relationship(link: Link, publication: Publication) -> Node:
-    role = Node(f"{URN}role:{segment(link.kind)}", ("dcat:Role",), shared=True).add("rdfs:label", _ROLES[link.kind])
+    role = Node(f"{URN}role:{segment(link.kind)}", ("dcat:Role",), shared=True).add(
+        "rdfs:label", KIND_LABELS[link.kind]
+    )
     node = Node(None, ("dcat:Relationship",)).add("dct:relation", Node(publication.dataset(link.other)))
     return node.add("dcat:hadRole", role).add("dct:description", link.reason).add("rdf:value", decimal(link.score))
 

@@ -1,10 +1,11 @@
 import socket
 import tempfile
-import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from tests.serving import serving
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -40,11 +41,10 @@ def serve():
         server.url = f"{'https' if tls else 'http'}://{server.host}"
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        servers.append(server)
+        servers.append(running.enter_context(serving(server)))
         return server
 
-    with pytest.MonkeyPatch.context() as patch:
+    with ExitStack() as running, pytest.MonkeyPatch.context() as patch:
         connect = socket.socket.connect
 
         def only_to_these_servers(sock, address):
@@ -53,9 +53,6 @@ def serve():
 
         patch.setattr(socket.socket, "connect", only_to_these_servers)
         yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 @pytest.fixture(autouse=True)

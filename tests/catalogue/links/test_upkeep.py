@@ -72,7 +72,7 @@ def test_private_datasets_change_nothing_that_the_public_sees(shelf):
     public = [result.record.id for result, _ in CROWD if not result.record.private]
     assert [after[name] for name in public] == [before[name] for name in public]
     with_private = shelf.links("trees", include_private=True)
-    assert with_private["secret-wards"].other_private
+    assert "secret-wards" in with_private
     assert with_private.keys() > shelf.links("trees").keys()
 
 

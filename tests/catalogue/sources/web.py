@@ -1,10 +1,11 @@
 """A loopback web server for the sources' tests."""
 
 import hashlib
-import threading
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, unquote
+
+from tests.serving import serving
 
 
 class Web(ThreadingHTTPServer):
@@ -66,11 +67,5 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@contextmanager
 def running_web():
-    with Web() as web:
-        threading.Thread(target=web.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield web
-        finally:
-            web.shutdown()
+    return serving(Web())

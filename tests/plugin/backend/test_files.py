@@ -9,7 +9,7 @@ from ckan.tests.helpers import call_action
 
 from scripts.stack.example_portal import ExamplePortal
 from tests.plugin.backend.asking import SPENDING, result, tags
-from tests.plugin.conftest import serving
+from tests.serving import serving
 
 ROWS = [{"Supplier": f"Harbour Works {n} Ltd", "Amount paid": 1250.5 + 37 * n} for n in range(20)]
 
