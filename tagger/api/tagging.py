@@ -56,7 +56,7 @@ class Tagger:
 
     def tag_all(self, sources: Iterable[Source]) -> Iterator[TaggedFile | FileError]:
         """One result or error for each source, in order. This is much quicker than tagging them one by one."""
-        names = map(os.fspath, [sources] if isinstance(sources, str | os.PathLike) else sources)
+        names = (os.fspath(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources))
         while group := list(islice(names, GROUP_FILES)):
             with ExitStack() as stack:
                 fetched = self._download([name for name in group if is_web_address(name)], stack)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime
 
 from tagger.evidence.extent_periods import period_span
 from tagger.evidence.extent_record import Extent
@@ -65,15 +67,24 @@ def _time_span(tagged: Mapping[str, list[tuple[str, Extent]]], across: Span | No
 
 
 def _span_of_headers(columns: Sequence[TaggedColumn]) -> Span | None:
-    """For a table with a column of figures for each year or month."""
+    """For a table with a column of figures for each year, month or day."""
     # The year in "Census tracts 2010" is that of the boundaries.
     unplaced = [column for column in columns if all(claim.id != "location" for claim in column.tags)]
     headers = [column.header for column in unplaced if column.header and column.primitive in _FIGURES]
-    spans = {period_span(header) for header in headers if not _is_lifetime(header)}
+    spans = {_header_span(header) for header in headers if not _is_lifetime(header)}
     likely = [span for span in spans if span and span[0].year >= _EARLIEST_HEADER]
     if len(likely) < 2:
         return None
     return min(start for start, _ in likely).isoformat(), max(end for _, end in likely).isoformat()
+
+
+def _header_span(header: str) -> tuple[date, date] | None:
+    # With slashes, one header does not say whether the day or the month is first.
+    for layout in ("%Y-%m-%d", "%d.%m.%Y") if header[0].isdigit() else ():
+        with suppress(ValueError):
+            day = datetime.strptime(header, layout).date()
+            return day, day
+    return period_span(header)
 
 
 def _is_lifetime(header: str) -> bool:
