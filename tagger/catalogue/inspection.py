@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -144,7 +144,9 @@ def _groups(files: Iterable[LocalFile]) -> Iterator[list[LocalFile]]:
     size = 0
     for file in files:
         group.append(file)
-        size += file.path.stat().st_size if file.path.is_file() else 0
+        # The reader says what is wrong with a path.
+        with suppress(OSError, ValueError):
+            size += file.path.stat().st_size
         if len(group) == GROUP_FILES or size >= GROUP_BYTES:
             yield group
             group, size = [], 0

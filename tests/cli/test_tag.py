@@ -55,6 +55,11 @@ def test_an_address_typed_on_the_command_line_is_fetched():
     assert (wards["tables"][0]["name"], "error" in gone) == ("wards", True)
 
 
+def test_a_path_that_cannot_even_be_looked_up_stops_no_other():
+    bad, good = map(json.loads, run("x" * 5000, SPENDING, "--format", "json").stdout.splitlines())
+    assert ("error" in bad, "tables" in good) == (True, True)
+
+
 def test_a_wrong_call_exits_with_2():
     assert run().exit_code == run(SPENDING, "--engine", "quick").exit_code == 2
 
