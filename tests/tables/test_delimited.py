@@ -128,3 +128,9 @@ def test_rows_that_a_spreadsheet_saved_whole_in_one_cell_are_unwrapped(read):
 def test_one_column_with_commas_in_its_name_stays_one(read):
     table = read('"Street, town, county"\n"1 Mill Lane, Otley, Yorkshire"\n"22 Kirkgate, Leeds, Yorkshire"\n')
     assert len(table.headers) == 1
+
+
+def test_row_numbers_written_by_r_do_not_shift_the_header(read):
+    rows = '"1" "Leeds" 800\n"2" "York" 200\n"3" "Hull" 260\n'.replace(" ", "\t")
+    assert read('"city"\t"pop"\n' + rows).headers == [None, "city", "pop"]
+    assert read('"id"\t"city"\n' + rows).headers == ["id", "city", None]

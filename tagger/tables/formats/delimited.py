@@ -1,5 +1,6 @@
 """CSV and its relatives. A small file is read once and kept; a large one is sampled, and streamed for each scan."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -27,6 +28,8 @@ HELD_CELLS = 8_000_000
 # A large file is sampled at this many places.
 WINDOWS = 250
 THREADS = 2
+
+_NAMES_NUMBERS = re.compile(r"\W*|.*(id|no|nr|num|number|index|row|rank)\W*", re.IGNORECASE)
 
 
 def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table]:
@@ -71,8 +74,17 @@ def _grid(block: bytes, dialect: Dialect, source: Source) -> tuple[pa.RecordBatc
         width = max(width, len(row))
         rows.append(row)
         if len(rows) * width > HELD_CELLS:
-            return batch_of_rows(rows, width), False
-    return batch_of_rows(rows, width), True
+            return batch_of_rows(_with_row_names(rows), width), False
+    return batch_of_rows(_with_row_names(rows), width), True
+
+
+def _with_row_names(rows: list[list[str]]) -> list[list[str]]:
+    """R numbers each row in a first column, for which it leaves no place in the header."""
+    numbered = (len(row) == len(rows[0]) + 1 and row[0] == str(n) for n, row in enumerate(rows[1:HEAD_ROWS], 1))
+    # A header that starts with a name for those numbers lacks its last name instead.
+    if len(rows) > 2 and rows[0] and all(numbered) and not _NAMES_NUMBERS.fullmatch(rows[0][0]):
+        return [["", *rows[0]], *rows[1:]]
+    return rows
 
 
 @dataclass(frozen=True)
