@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from itertools import islice
 from uuid import UUID
 
 import pysolr
@@ -10,7 +11,7 @@ from scripts.stack.site import Site
 
 _ID = "md5({} || '/' || copy)::uuid::text"
 _NUMBER = "hashtextextended({}::text, copy)"
-_NAME = "left({}, 80) || '-copy-' || copy"
+_NAME = "md5({} || '/' || copy)"
 # For each table in the order of their references, how the columns that must be unique are rewritten.
 _REWRITES = {
     "package": {"id": _ID, "name": _NAME},
@@ -36,16 +37,21 @@ def grow(site: Site, datasets: int) -> int:
     site.sql("ANALYZE")
     solr = pysolr.Solr(f"{site.services.solr_url}/{site.name}", timeout=600)
     documents = solr.search("dataset_type:dataset", rows=present).docs
-    for copy in range(1, copies + 1):
-        solr.add([_copy(document, copy) for document in documents])
+    copied = (_copy(document, copy) for copy in range(1, copies + 1) for document in documents)
+    while some := list(islice(copied, 1000)):
+        solr.add(some)
     solr.commit()
     return present * (copies + 1)
 
 
 def _copy(document: dict, copy: int) -> dict:
-    digest = hashlib.md5(f"{document['id']}/{copy}".encode()).hexdigest()
-    names = {"id": str(UUID(digest)), "name": f"{document['name'][:80]}-copy-{copy}"}
+    digest = _digest(document["id"], copy)
+    names = {"id": str(UUID(digest)), "name": _digest(document["name"], copy)}
     shown = {key: json.dumps(json.loads(document[key]) | names) for key in ("data_dict", "validated_data_dict")}
     # Solr makes these itself.
     kept = {key: value for key, value in document.items() if key not in ("_version_", "title_ngram", "name_ngram")}
     return kept | names | shown | {"index_id": digest, "permission_labels": ["public"]}
+
+
+def _digest(text: str, copy: int) -> str:
+    return hashlib.md5(f"{text}/{copy}".encode()).hexdigest()

@@ -160,7 +160,12 @@ class Services:
             cores = requests.get(f"{self.solr_url}/admin/cores", timeout=30)
         except requests.RequestException:
             return False
-        return cores.ok and not any(core.get("isLoading") for core in cores.json()["status"].values())
+        if not cores.ok:
+            return False
+        # Solr answers before it has loaded its cores, and does not list those that it has yet to reach.
+        loaded = {name for name, core in cores.json()["status"].items() if "instanceDir" in core}
+        settled = loaded.union(cores.json()["initFailures"])
+        return all(path.parent.name in settled for path in self.folder.glob("solr/*/core.properties"))
 
     def _state(self) -> dict[str, Any]:
         path = self.folder / "state.json"
