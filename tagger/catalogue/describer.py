@@ -87,7 +87,8 @@ class Describer:
         ]
         layouts = [column_keys(columns) for *_, columns in places]
         verdicts = verdicts_by_column(layouts, own, others)
-        tables, questions = defaultdict(list), {}
+        tables = defaultdict(list)
+        questions: dict[str, OpenQuestion] = {}
         for at, (position, number, observed, columns) in enumerate(places):
             judged, released = list(columns), set()
             for place, (key, column) in enumerate(zip(layouts[at], columns, strict=True)):

@@ -36,7 +36,7 @@ def verdicts_by_column(
 
     `others` has, by column key, the verdicts on the datasets that this one follows where they are of its series.
     """
-    found = defaultdict(list)
+    found: dict[tuple[int, str], list[Verdict]] = defaultdict(list)
     for number, layout in enumerate(layouts):
         for key in others.keys() & layout:
             found[number, key] += [verdict for verdict in others[key] if in_series(verdict.subject, layout)]

@@ -121,4 +121,4 @@ def _time(text: str | None) -> float | None:
         moment = datetime.fromisoformat(text) if text else None
     except ValueError as error:
         raise AutotagError(f"{text!r} is not a time such as 2026-01-31T09:30:00.") from error
-    return moment and moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment else None

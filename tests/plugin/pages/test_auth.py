@@ -112,8 +112,9 @@ def test_what_an_editor_withdraws_leaves_the_rdf_before_any_worker_runs(council,
 
 @pytest.mark.ckan_config("WTF_CSRF_ENABLED", True)
 def test_a_verdict_form_needs_its_token(months, app):
-    with app.flask_app.test_client() as client:
-        with client.session_transaction() as session:
-            session["_user_id"] = months.users["editor"]["id"]
-        assert client.post("/autotag/verdict", data={"id": "january", **REJECT}).status_code == 400
+    client = app.flask_app.test_client()
+    client.environ_base |= {"CKAN_LANG": "en", "CKAN_CURRENT_URL": "/"}
+    with client.session_transaction() as session:
+        session["_user_id"] = months.users["editor"]["id"]
+    assert client.post("/autotag/verdict", data={"id": "january", **REJECT}).status_code == 400
     assert "money" in months.tags("january")
