@@ -6,8 +6,10 @@ import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
 from tagger.catalogue.links.updating import remove_links
+from tagger.catalogue.store.backlog import Priority, enqueue
 from tagger.catalogue.store.saving import delete_datasets
 from tagger.catalogue.store.schema import backlog, edition, metadata, model, verdict
+from tagger.catalogue.store.verdicts import series_of, verdicts_on
 
 
 def forget(db: Connection, ids: Collection[str]) -> None:
@@ -19,7 +21,9 @@ def forget(db: Connection, ids: Collection[str]) -> None:
 
 def purge(db: Connection, ids: Collection[str]) -> None:
     """Drop every trace of these datasets."""
-    # First, so that a worker which holds one of them either has saved already or never will.
+    served = {other for each in verdicts_on(db, ids) for other in series_of(db, each)}
+    enqueue(db, served, Priority.EDIT, check_files=False)
+    # Before the rest, so that a worker which holds one of them either has saved already or never will.
     db.execute(backlog.delete().where(backlog.c.dataset_id.in_(ids)))
     forget(db, ids)
     linked = sa.and_(verdict.c.kind == "link", verdict.c.key.in_(ids))

@@ -23,6 +23,8 @@ from tagger.tagging.personal import describes_people
 from tagger.tagging.results import TaggedColumn
 
 log = logging.getLogger(__name__)
+# Tracebacks are for a portal's log. A command sets up none, and prints only the reason.
+log.addHandler(logging.NullHandler())
 
 # Small files share the fixed cost of each stage; these bound what is open at once.
 GROUP_FILES = 64
@@ -80,8 +82,9 @@ class Inspector:
                 return [outcome for file in group for outcome in self._isolated([file])]
             if isinstance(error, FileError):
                 return [error]
-            log.debug("Could not tag %s", group[0].path, exc_info=True)
-            return [FileError("unexpected", f"The tagger could not read this file ({type(error).__name__}).")]
+            log.warning("Could not tag %s", group[0].path, exc_info=True)
+            # The cause may pass, as a lack of memory does.
+            return [FileError("unexpected", f"The tagger could not read this file ({type(error).__name__}).", 3600)]
 
     def _together(self, group: list[LocalFile]) -> list[Inspected | FileError]:
         opened: list[Sequence[Table] | FileError] = []

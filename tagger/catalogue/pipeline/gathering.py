@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 
 from sqlalchemy.engine import Engine
@@ -18,6 +19,7 @@ from tagger.catalogue.store.files import Check, StoredFile, address_of, last_che
 from tagger.errors import FileError
 from tagger.evidence.observer import OBSERVER_VERSION
 
+_RELEASE = version("ckanext-autotag")
 MOST_TRIES = 6
 # A batch that has died this often is read a file at a time, to find the one to blame.
 SUSPECT_ATTEMPTS = 2
@@ -88,8 +90,8 @@ class Gathering:
         return stored is not None and stored.observer in (self._observer(limited=False), self._observer(limited=True))
 
     def _observer(self, *, limited: bool) -> str:
-        """What an observation depends on. The limits count only where they may have cut it short."""
-        return f"{OBSERVER_VERSION} {self._inspector.limits}" if limited else str(OBSERVER_VERSION)
+        """What an observation depends on. The release and its limits count only where a file was not read whole."""
+        return f"{OBSERVER_VERSION} {_RELEASE} {self._inspector.limits}" if limited else str(OBSERVER_VERSION)
 
     def _validators(self, address: str) -> tuple[str | None, str | None]:
         check = self.checks[address]

@@ -15,6 +15,8 @@ from tagger.catalogue.store.database import upsert
 from tagger.catalogue.store.schema import backlog
 
 _LONGEST_PAUSE = 6 * 3600
+# A dataset that has killed this many workers is past the search for a file to blame, and waits as after an error.
+_FATAL_ATTEMPTS = 5
 # Between two readings of a table that is written to all the time.
 _REST = 60
 
@@ -73,13 +75,21 @@ def claim(db: Connection, most: int, lease: float) -> list[Task]:
     order = (backlog.c.priority, backlog.c.due_at, backlog.c.dataset_id)
     due = backlog.select().where(backlog.c.due_at <= now).order_by(*order).limit(most)
     rows = db.execute(due.with_for_update(skip_locked=True)).all()
+    fatal = [row for row in rows if row.claim and row.attempts >= _FATAL_ATTEMPTS]
+    for row in fatal:
+        fail(db, [_task(row, row.claim)], "Its worker stopped.")
+    rows = [row for row in rows if row not in fatal]
     rows = list(takewhile(lambda row: not row.attempts and row.priority == rows[0].priority, rows)) or rows[:1]
     db.execute(
         backlog.update()
         .where(backlog.c.dataset_id.in_([row.dataset_id for row in rows]))
         .values(claim=token, due_at=now + lease, attempts=backlog.c.attempts + 1)
     )
-    return [Task(row.dataset_id, token, row.generation, row.check_after, row.force, row.attempts) for row in rows]
+    return [_task(row, token) for row in rows]
+
+
+def _task(row: Any, token: str) -> Task:
+    return Task(row.dataset_id, token, row.generation, row.check_after, row.force, row.attempts)
 
 
 def renew(db: Connection, token: str, lease: float) -> None:

@@ -5,7 +5,7 @@ import pytest
 
 from tagger.catalogue import curation
 from tagger.catalogue.describer import Describer
-from tagger.catalogue.forgetting import clear
+from tagger.catalogue.forgetting import clear, purge
 from tagger.catalogue.judged import judged_tables
 from tagger.catalogue.questions import next_column_question
 from tagger.catalogue.store.results import public_pages
@@ -156,3 +156,12 @@ def test_a_verdict_on_its_series_does_not_bring_a_hidden_dataset_back(months):
     months.judge("january", AMOUNT, "percentage")
     with months.engine.connect() as db:
         assert [each.dataset.id for page in public_pages(db) for each in page] == ["elsewhere", "january"]
+
+
+def test_a_series_stops_following_a_purged_datasets_verdicts(months):
+    months.judge("january", AMOUNT, "percentage")
+    months.run()
+    with months.engine.begin() as db:
+        purge(db, ["january"])
+    months.run()
+    assert months.column_tag("february", AMOUNT) == "money"

@@ -107,3 +107,26 @@ def test_a_dataset_that_always_fails_shows_as_stuck_and_holds_up_no_other(town, 
     with town.engine.connect() as db:
         status = load_status(db)
     assert (status.stuck, status.datasets, status.delays[0].reason) == (1, 1, "ValueError: no good")
+
+
+def test_a_dataset_that_kills_every_worker_is_tried_ever_less_often(town, later):
+    town.queue("fatal")
+    claims = []
+    for _ in range(8):
+        claims += claim(town)
+        later(61)
+    with town.engine.connect() as db:
+        assert (len(claims), load_status(db).stuck) == (5, 1)
+    later(24 * 3600)
+    assert claim(town) == ["fatal"]
+
+
+def test_an_unexpected_error_in_reading_is_not_remembered_against_the_file(town, later, monkeypatch):
+    town.add("spending", JANUARY)
+    with monkeypatch.context() as patch:
+        patch.setattr(Inspector, "tables", lambda self, given: 1 / 0)
+        town.run()
+    assert town.result("spending").resources[0].failure.kind == "unexpected"
+    later(3601)
+    town.run()
+    assert "money" in town.tags("spending")
