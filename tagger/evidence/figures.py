@@ -69,7 +69,8 @@ class Figures:
         """Whether nearly all of the numbers but zero are within each range."""
         lows, highs = np.array(list(RANGES.values())).T
         numbers = self._nonzero[:, None]
-        inside = self._sample.shares(*np.nonzero((numbers >= lows) & (numbers <= highs)), len(RANGES))
+        values, ranges = np.nonzero((numbers >= lows) & (numbers <= highs))
+        inside = self._sample.shares(values, ranges, len(RANGES))
         known = self._sample.mean(~np.isnan(self._nonzero))
         return dict(zip(RANGES, (0.96 * known <= inside.T) & (known > 0), strict=True))
 
@@ -88,6 +89,7 @@ class Figures:
             "are mostly zero": zeros > 0.5,
             "include zero": zeros > 0,
             "are only 0 and 1": self.whole & (self.least == 0) & (self.greatest == 1),
+            "are often 0 and often 1": (zeros > 0.08) & (zeros < 0.92) & self.whole & (span == 2),
             "include negatives": negatives > 0,
             "are mostly negative": negatives > 0.6,
             "stop at 100": self.greatest == 100,

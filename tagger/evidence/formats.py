@@ -9,8 +9,6 @@ _YEAR = r"(?:1[89]|20)\d\d"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _QUARTER = r"(?i:(?:q|qtr|quarter|t|trim|trimestre|kw?|kwartaal|quartal|w|wk|week|s|h)[-. #]*\d\d?|[1-4] ?q)"
 _NAME = r"[A-ZÀ-Þ][A-Za-zÀ-ÿ'-]+"
-_CODE = {"without": " .,/:", "longest": 16}
-_WORDED = {"needs": ("9", "Aa"), "longest": 200}
 
 # Each with the words that complete "98% of values are ...".
 FORMATS: dict[str, tuple[str, Pattern]] = {
@@ -64,9 +62,9 @@ FORMATS: dict[str, tuple[str, Pattern]] = {
     "outward-code": ("first halves of postcodes", Pattern(r"[A-Z]{1,2}\d[A-Z\d]?(?: \d)?", ("9", "A"), longest=6)),
     "official-code": (
         "codes of statistical areas",
-        Pattern(r"[EWSNK][0-49]\d{7}|(?:GM|WK|BU|PV)\d{2,8}|\d\d[A-Z]{2}(?:[A-Z]{2})?|\d{7}US\d+", ("9", "A"), **_CODE),
+        Pattern(r"[EWSNK][0-49]\d{7}|(?:GM|WK|BU|PV)\d{2,8}|\d\d[A-Z]{2}(?:[A-Z]{2})?|\d{7}US\d+", ("9", "A"), " .,/:"),
     ),
-    "prefixed-number": ("letters followed by digits", Pattern(r"[A-Z]{2,3}\d{1,9}", ("9", "A"), **_CODE)),
+    "prefixed-number": ("letters followed by digits", Pattern(r"[A-Z]{2,3}\d{1,9}", ("9", "A"), " .,/:")),
     "phone-layout": (
         "laid out as phone numbers",
         Pattern(
@@ -91,8 +89,11 @@ FORMATS: dict[str, tuple[str, Pattern]] = {
         "text that ends in coordinates",
         Pattern(r"(?s:.*\(-?\d+\.\d+°?,? +-?\d+\.\d+°?\))", ("(",), shortest=12, longest=200),
     ),
-    "number-first": ("a number and then a name", Pattern(r"(?s:\d+(?:-\d+)?[A-Za-z]?,? +\w+.*[A-Za-z].*)", **_WORDED)),
-    "number-last": ("a name and then a number", Pattern(r"\D{5,} \d{1,4} ?[A-Za-z]?", **_WORDED)),
+    "number-first": (
+        "a number and then a name",
+        Pattern(r"(?s:\d+(?:-\d+)?[A-Za-z]?,? +\w+.*[A-Za-z].*)", ("9", "Aa"), longest=200),
+    ),
+    "number-last": ("a name and then a number", Pattern(r"\D{5,} \d{1,4} ?[A-Za-z]?", ("9", "Aa"), longest=200)),
     "street-ending": (
         "names that end as streets do",
         Pattern(

@@ -7,6 +7,7 @@ import numpy as np
 if TYPE_CHECKING:
     from tagger.evidence.survey import Survey
 
+CHECKED_CODES = ("iban", "vat-number", "isbn", "ip-address")
 NUMERIC_FORMS = frozenset(("bit", "price", "percent", "year", "small", "whole", "decimal"))
 
 
@@ -51,7 +52,8 @@ def column_gists(survey: "Survey") -> list[str]:
     street = np.maximum(share("known_words", "street"), share("formats", "street-ending"))
     return _first_that_holds(
         {
-            "period": sum(share("formats", kind) for kind in ("years", "year-month", "quarter")) > 0.8,
+            **{name: share("formats", name) > 0.5 for name in CHECKED_CODES},
+            "period": share("formats", "years") + share("formats", "year-month") + share("formats", "quarter") > 0.8,
             "date": share("formats", "compact-date") + share("formats", "date") > 0.6,
             "band": share("formats", "band") > 0.5,
             "five-digits": (share("formats", "five-digits") > 0.8) & (figures.spread < -0.6),

@@ -13,7 +13,7 @@ from tagger.evidence.survey import SHARE_KINDS, Survey
 from tagger.tables.table import Table
 
 # Stored observations are made again when this changes. Raise it with any change to what is observed.
-OBSERVER_VERSION = 3
+OBSERVER_VERSION = 4
 
 _EXAMPLES = 12
 # Enough to share each call's overhead, and few enough to bound memory.
@@ -61,7 +61,7 @@ def _exact_shares(survey: Survey, wanted: list[str]) -> list[dict[str, float]]:
     exact: list[dict[str, float]] = [{} for _ in survey.written_headers]
     for node in filter(SHARE_KINDS.__contains__, wanted):
         shares, keys = survey.shares(node), [f"{node} {kind}" for kind in SHARE_KINDS[node]]
-        columns, kinds = np.nonzero(shares >= LEVELS["some"])
+        columns, kinds = np.nonzero(shares >= LEVELS["most"])
         for column, kind, share in zip(columns.tolist(), kinds.tolist(), shares[columns, kinds].tolist(), strict=True):
             exact[column][keys[kind]] = share
     return exact

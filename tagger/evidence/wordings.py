@@ -15,6 +15,7 @@ from tagger.evidence.spelling import LONGEST_SHAPE
 Phrase = Callable[[Any, ColumnObservation], str | None]
 
 _LONGEST_QUOTE = 60
+_SIZES = ("units", "tens", "hundreds", "thousands", "tens of thousands", "hundreds of thousands", "millions or more")
 _SHARES: dict[str, tuple[str, Mapping[str, str]]] = {
     "formats": ("are ", {name: plural for name, (plural, _) in FORMATS.items()}),
     "known_values": ("are ", NAMES),
@@ -35,10 +36,13 @@ _GISTS = {
     "digits": "numbers of one width",
 }
 # True of too many columns to be worth saying.
-_VAGUE = frozenset(("known_words common", "known_words trade", "wording unknown-word", "formats title-case"))
+_VAGUE = {"known_words common", "known_words trade", "wording unknown-word", "wording only-ordinary"}
+_VAGUE |= {"formats title-case", "formats four-digit-time", "formats float"}
 _POSTCODES = ("formats postcode-GB", "formats postcode-CA", "formats postcode-NL")
 _PLACES = tuple(f"known_values {kind}" for kind in ("country", "state", "big-city", "town", "county", "subdivision"))
 _PEOPLE = ("wording full-name", "wording only-names")
+_NAMES = {*_PEOPLE, "wording starts-given", "wording ends-surname"}
+_NAMES |= {"known_words given", "known_words surname", "known_words rare-surname"}
 # Several nodes see one fact. Each gives way to its fullest statement, so that the fact is given once.
 _FULLER = {
     "formats postcode": _POSTCODES,
@@ -76,7 +80,6 @@ _FULLER = {
     "gist place": _PLACES,
     "gist person": _PEOPLE,
     "gist role": ("known_words role",),
-    "gist ordinary": ("wording only-ordinary",),
 }
 # Reasons are public, so they tell only these things of other columns: anything else might give away a tag that is
 # held back from the public.
@@ -107,7 +110,10 @@ def silent(value: object, column: ColumnObservation) -> None:
 
 
 def _share(key: str, column: ColumnObservation) -> str | None:
-    key = next((fuller for fuller in _FULLER.get(key, ()) if column.shares.get(fuller, 0) > 0.6), key)
+    key = next((fuller for fuller in _FULLER.get(key, ()) if fuller in column.shares), key)
+    # Many ordinary words are also somebody's name.
+    if key in _NAMES and column.evidence.get("gist") != "person":
+        return None
     if key not in _VAGUE and (share := column.shares.get(key)):
         node, kind = key.split()
         verb, kinds = _SHARES[node]
@@ -132,9 +138,8 @@ def gist(name: str, column: ColumnObservation) -> str | None:
 
 
 def magnitude(logarithm: float, column: ColumnObservation) -> str:
-    sizes = ("below one", "in single figures", "in the tens", "in the hundreds", "in the thousands")
-    sizes += ("in the tens of thousands", "in the hundreds of thousands", "in the millions or more")
-    return f"the numbers are typically {sizes[int(min(max(logarithm + 1, 0), len(sizes) - 1))]}"
+    size = _SIZES[min(int(max(logarithm, 0)), len(_SIZES) - 1)]
+    return "the numbers are typically " + (f"in the {size}" if logarithm >= 0 else "below one")
 
 
 def spread(logarithm: float, column: ColumnObservation) -> str:

@@ -36,7 +36,7 @@ class Pattern:
     """A regular expression (RE2) for a whole cell, with cheap tests that spare most cells from it."""
 
     regex: str
-    # A cell must hold a symbol from each of these sets, and none from `without`.
+    # A cell must hold a symbol from each of these sets, and none from `without`. By default, a digit.
     needs: tuple[str, ...] = ("9",)
     without: str = ""
     shortest: int = 1

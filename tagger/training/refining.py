@@ -1,9 +1,9 @@
 """General tags for labels that call everything unscored `none`. These rules are the only source of such labels."""
 
+from tagger.evidence.forms import CHECKED_CODES
 from tagger.evidence.headers import read_header
 from tagger.evidence.observation import ColumnObservation
 
-CHECKED_CODES = ("iban", "vat-number", "isbn", "ip-address")
 GENERAL_TAGS = ("identifier", "count", "measurement", "category", "free-text")
 
 _WHOLE = ("bit", "small", "whole", "digits", "five-digits", "year")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tagger.evidence.nodes import NODES
+from tagger.evidence.observer import observe
 from tagger.tables.reading import open_tables
 from tagger.tagging.model import Model
 from tests.evidence.made_tables import narrowest_tags, table, tagged
@@ -85,8 +86,13 @@ def test_general_tags_and_checked_codes():
 
 @pytest.mark.parametrize(
     "headers",
-    ["col1 col2 col3 col4 col5", "A B C D E", "var_7 var_8 var_9 var_10 var_11", "foo bar baz qux zork"]
-    + ["value value2 data number score"],
+    [
+        "col1 col2 col3 col4 col5",
+        "A B C D E",
+        "var_7 var_8 var_9 V10 V11",
+        "foo bar baz qux zork",
+        "value v2 data no score",
+    ],
 )
 def test_bare_numbers_under_meaningless_headers_are_not_places(headers):
     named = dict(zip(headers.split(), BARE_NUMBERS, strict=True))
@@ -109,8 +115,10 @@ def test_with_no_header_neighbours_tell_what_numbers_are():
 
 def test_a_currency_column_speaks_for_the_amount_beside_it():
     def chance(neighbour):
-        column = tagged(table({"Q3": [rng.randint(200, 90000) for _ in range(40)], **neighbour}), threshold=1e-6)[0]
-        return next(claim.probability for claim in column.tags if claim.id == "money")
+        columns = observe([table({"Q3": [number * 971 % 90000 for number in range(40)], **neighbour})])[0]
+        classifier = Model.load().columns
+        prediction = classifier.predict([column.evidence for column in columns], [len(columns)])
+        return prediction.probabilities[0, classifier.classes.index("money")]
 
     assert chance({"Currency": ["EUR", "USD"]}) > 2 * chance({"Colour": ["Red", "Green"]})
 

@@ -87,7 +87,7 @@ def official_country_names() -> list[str]:
 
 
 def language_codes() -> list[str]:
-    return [code for code in Locale("en").languages if len(code) == 2]
+    return [code for code in map(str, Locale("en").languages) if len(code) == 2]
 
 
 @cache
@@ -129,6 +129,6 @@ def census_names(kind: str) -> list[str]:
 
 
 def legal_forms() -> list[str]:
-    countries = ("United States of America", "United Kingdom", "Australia", "Spain", "Colombia", "Mexico", "France")
-    countries += ("Belgium", "Netherlands", "Germany", "Switzerland")
+    countries = ["United States of America", "United Kingdom", "Australia", "Spain", "Colombia", "Mexico", "France"]
+    countries += ["Belgium", "Netherlands", "Germany", "Switzerland"]
     return [term.replace(".", "") for country in countries for term in terms_by_country.get(country, ())]

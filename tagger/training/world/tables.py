@@ -50,7 +50,8 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("geometry", "coordinates, place", Values.points),),
     (Recipe("date", "date, event date, event, money date", lambda v: v.dates("short", "medium", "long", "y-MM-dd")),),
     (Recipe("date", "date, event date, event", lambda v: v.dates("yMMdd", "yMMdd000000")),),
-    (Recipe("date", "date, event date, _ date, event when, money when, _ when", lambda v: v.rng.choice([v.whole(39000, 45000), v.codes("15########")])),),
+    (Recipe("date", "date, event date, _ date, event when, money when, _ when",
+            lambda v: v.rng.choice([v.whole(39000, 45000), v.codes("15########")])),),
     (Recipe("year", "year, year, money year, event year", lambda v: v.some_of(range(1990, 2026))),
      Recipe("month", "month, month number", lambda v: v.dates("M", "MM", "MMM", "MMMM"))),
     (Recipe("month", "month, month name", lambda v: v.dates("MMM", "MMMM")),),
@@ -64,8 +65,8 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
      Recipe("person-name", "name-part, name", lambda v: v.faked("last_name"))),
     (Recipe("person-name", "person, person name, name, party", lambda v: v.faked("name")),
      Recipe("job-title", "job, job, job title, job name", lambda v: v.faked("job"))),
-    (Recipe("gender", "gender, person gender", Values.sexes), Recipe("age", "age", lambda v: v.whole(16, 90))),
-    (Recipe("age", "age, age kind", Values.age_bands), Recipe("count", "count, count age, total", Values.counts)),
+    (Recipe("gender", "gender, person gender, _", Values.sexes), Recipe("age", "age", lambda v: v.whole(16, 90))),
+    (Recipe("age", "age, age kind, _ age _", Values.age_bands), Recipe("count", "count, count age, total", Values.counts)),
     (Recipe("organisation", "organisation, organisation name, party, name", lambda v: v.faked("company")),),
     (Recipe("phone", "phone, phone number, person phone", lambda v: v.faked("phone_number")),
      Recipe("email", "email, person email", lambda v: v.faked("email", "company_email")),
@@ -87,7 +88,8 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("category", "kind, _ kind, _", Values.labels), Recipe("boolean", "_, _ _, flag _", Values.answers)),
     (Recipe("phone", "phone, phone _, _ phone", lambda v: v.codes("%######", "3#########", "%###### - %######")),
      Recipe("postcode", "postcode, _ postcode", lambda v: v.codes("%###", "%#####", "%########", "%####.0"))),
-    (Recipe("ethnicity", "ethnicity, ethnicity kind, person ethnicity", lambda v: v.some_of(written_words()["ethnic"], 3)),
+    (Recipe("ethnicity", "ethnicity, ethnicity kind, person ethnicity",
+            lambda v: v.some_of(written_words()["ethnic"], 3)),
      Recipe("gender", "gender, gender code", lambda v: v.rng.choice([v.sexes(), v.whole(1, 2)]))),
     (Recipe("street-address", "street name, street, _ street", lambda v: v.faked("last_name")),),
     (Recipe("none", "time, weekday, day time", lambda v: v.codes("0#:00-1#:30", "0# a 1#", "#am - #pm")),),
@@ -95,6 +97,11 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("category", "'unit', kind, value 'unit'", lambda v: v.some_of(["%", "Percent", "Percentage"])),
      Recipe("percentage", "value, statistic, _ value", Values.shares),
      Recipe("percentage", "statistic statistic", Values.shares)),
+    (Recipe("boolean", "_, _ _, thing, group", lambda v: v.whole(0, 1, v.rng.choice(["d", "d", ".1f"]))),),
+    (Recipe("area-identifier", "area-code, _ area-code, region code",
+            lambda v: v.codes("%#03#######", "%##", "%#.0#")),),
+    (Recipe("street-address", "address, party address", lambda v: v.faked("street_address")),
+     Recipe("none", "unit, address '2'", lambda v: v.codes("Suite %##", "Apt %?", "Unit %", "Floor %"))),
     # What chance makes look like a postcode or a position, under a header that does not say so.
     (Recipe("identifier", "_, _ _, value, number, code", lambda v: v.codes("#####", "1####", "9####", "60###")),),
     (Recipe("measurement", "_, value, measure, statistic", lambda v: v.degrees(0)),
@@ -104,7 +111,7 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (_AMOUNT, Recipe("currency", "currency, currency code, 'unit'", Values.currencies)),
     (Recipe("money", "money, value, total, thing, year", Values.prices),),
     (Recipe("percentage", "percent, percent count, thing percent, percent gender, percent money", Values.shares),),
-    (Recipe("percentage", "percent, rate, value, thing", Values.signed_shares),),
+    (Recipe("percentage", "percent, rate, value, thing, money, _", Values.signed_shares),),
     (Recipe("language", "language, language name", lambda v: v.languages(coded=False)),),
     (Recipe("language", "language, language code", lambda v: v.languages(coded=True)),),
     (Recipe("boolean", "flag thing, thing, thing flag, flag money", Values.answers),),
@@ -116,6 +123,9 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("category", "kind, thing kind, money kind, organisation kind, person kind, place kind", Values.labels),),
     (Recipe("none", "title, thing name, thing", lambda v: v.labels(4)),),
     (Recipe("free-text", "text, thing text", lambda v: v.faked("paragraph")),),
+)
+# Real labels have none of these, so they are drawn more often.
+_CHECKED_CODES = (
     (Recipe("iban", "'iban', 'account', 'bank' 'account', _", lambda v: v.faked("iban")),
      Recipe("vat-number", "'vat' number, 'btw', 'ustid', 'tva', 'nif', money number, _", Values.vat_numbers)),
     (Recipe("isbn", "'isbn', id, _", Values.isbns),),
@@ -127,7 +137,9 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
 def invented_tables(count: int, rng: random.Random) -> Iterator[LabelledTable]:
     for number in range(count):
         values = Values(rng.choice(LOCALES[rng.choice(list(LOCALES))]), rng)
-        recipes = [recipe for group in rng.sample(_GROUPS, rng.randint(3, 7)) for recipe in group]
+        recipes = [
+            recipe for group in rng.sample([*_GROUPS, *_CHECKED_CODES * 3], rng.randint(3, 7)) for recipe in group
+        ]
         rows, style = rng.choice([10, 25, 60]), rng.choice([str.lower, str.title, str.upper])
         joint = rng.choice(" _")
         headers = [style(joint.join(_header_words(recipe, values))) for recipe in recipes]
@@ -148,5 +160,5 @@ def _header_words(recipe: Recipe, values: Values) -> list[str]:
 
 
 def _column(cell: Cell, rows: int, rng: random.Random) -> list[str]:
-    gaps, case = rng.choice([0, 0, 0, 0.3]), rng.choice([str, str, str, str.upper])
+    gaps, case = rng.choice([0, 0, 0, 0.3]), rng.choice([str.strip, str.strip, str.strip, str.upper])
     return [case(str(cell())) if row == 0 or rng.random() >= gaps else "" for row in range(rows)]

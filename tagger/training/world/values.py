@@ -26,7 +26,7 @@ _YES_AND_NO = {
     "de": ("Ja Nein", "J N", "wahr falsch"),
 }
 _SEXES = {
-    "en": ("Male Female", "M F", "Men Women All", "Male Female Persons"),
+    "en": ("Male Female", "M F", "Men Women All", "Male Female Persons", "Woman Man Non-binary"),
     "es": ("Hombre Mujer", "H M", "Masculino Femenino", "M F"),
     "fr": ("Homme Femme", "H F", "Masculin Féminin"),
     "nl": ("Man Vrouw", "M V", "Mannen Vrouwen Totaal"),
@@ -106,7 +106,8 @@ class Values:
         return self._written(lambda: whole * self.rng.betavariate(*shape), places)
 
     def signed_shares(self) -> Cell:
-        return lambda: format_percent(self.rng.random(), "0.0%", self.locale)
+        pattern = self.rng.choice(["0%", "0.0%"])
+        return self.some_of([format_percent(self.rng.random(), pattern, self.locale) for _ in range(60)], 2)
 
     def degrees(self, axis: int) -> Cell:
         return self._written(lambda: self._near(axis), self.rng.randint(4, 9))
