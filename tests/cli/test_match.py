@@ -79,7 +79,7 @@ def test_with_no_truth_and_no_answer_nothing_is_written(tmp_path):
     [
         ("id,name\nB1,Hall\n,Barn\n", "record 2 has no id"),
         ("id,colour\n5000,red\n5007,blue\n", "no column name in common"),
-        ("id,name\nB1,Fernley Museum\n", "No row of"),
+        ("id,name\nB1,Fernley Museum\n", "their first ids are ('A1', 'B1')"),
     ],
 )
 def test_files_that_cannot_be_matched_are_refused_with_the_cause(tmp_path, content, message):

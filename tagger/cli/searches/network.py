@@ -15,7 +15,7 @@ from tagger.cli.printing import printable
 from tagger.cli.searches import running
 from tagger.evolve.engine import Settings
 from tagger.shipped import GRAPHS
-from tagger.tables.text_files import replacing
+from tagger.tables.text_files import read_text, replacing
 from tagger.training.history import write_history
 
 
@@ -71,7 +71,7 @@ def _search(
 
     result, graph = out / "columns.graph", graph or GRAPHS / "columns.graph"
     running.make_room(result, graph)
-    rng, start = Random(seed), read_graph(graph)
+    rng, start = Random(seed), read_graph(graph, read_text)
     seen, unseen = split_by_source(read_labelled(label_files, shipped_vocabulary()), rng)
     click.echo(f"Training the starting graph on {len(seen):,} tables, with {len(unseen):,} held out", err=True)
     trials = {"starting": asdict(try_graph(start, seen, unseen, seed))}

@@ -32,5 +32,10 @@ def read_matches(path: Path, left: RecordFile, right: RecordFile | None) -> tupl
     pairs = [(numbers.get((0, ours), -1), numbers.get((bool(right), theirs), -1)) for ours, theirs in listed]
     matches = {(min(pair), max(pair)) for pair in pairs if -1 not in pair and pair[0] != pair[1]}
     if not matches:
-        raise AutotagError(f"No row of {path} pairs an id of {left.name} with an id of {(right or left).name}.")
+        other = right or left
+        written, known = (*columns["left"][:1], *columns["right"][:1]), (*left.ids[:1], *other.ids[:1])
+        raise AutotagError(
+            f"No row of {path} pairs an id of {left.name} with an id of {other.name}: "
+            f"its first pair is {written}, and their first ids are {known}."
+        )
     return matches, sum(-1 in pair for pair in pairs)
