@@ -40,7 +40,7 @@ PAYMENTS = {
         "Bénéficiaire": ["Association Les Tilleuls", "Toitures Martin SARL", "Société du Port"],
         "Commune": ["Rezé", "Nantes", "Orvault"],
         "Montant": ["1 200,50 €", "87,10 €", "15 300,00 €"],
-        "Taux de financement": ["12,5", "3,1", "40,2"],
+        "Pourcentage financé": ["12,5", "3,1", "40,2"],
     },
     "nl": {
         "Betaaldatum": ["3-1-2021", "15-3-2021", "2-4-2021"],

@@ -66,7 +66,8 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("person-name", "person, person name, name, party", lambda v: v.faked("name")),
      Recipe("job-title", "job, job, job title, job name", lambda v: v.faked("job"))),
     (Recipe("gender", "gender, person gender, _", Values.sexes), Recipe("age", "age", lambda v: v.whole(16, 90))),
-    (Recipe("age", "age, age kind, _ age _", Values.age_bands), Recipe("count", "count, count age, total", Values.counts)),
+    (Recipe("age", "age, age kind, _ age _", Values.age_bands),
+     Recipe("count", "count, count age, total", Values.counts)),
     (Recipe("organisation", "organisation, organisation name, party, name", lambda v: v.faked("company")),),
     (Recipe("phone", "phone, phone number, person phone", lambda v: v.faked("phone_number")),
      Recipe("email", "email, person email", lambda v: v.faked("email", "company_email")),
@@ -160,5 +161,6 @@ def _header_words(recipe: Recipe, values: Values) -> list[str]:
 
 
 def _column(cell: Cell, rows: int, rng: random.Random) -> list[str]:
-    gaps, case = rng.choice([0, 0, 0, 0.3]), rng.choice([str.strip, str.strip, str.strip, str.upper])
-    return [case(str(cell())) if row == 0 or rng.random() >= gaps else "" for row in range(rows)]
+    gaps, capitals = rng.choice([0, 0, 0, 0.3]), rng.choice([False, False, False, True])
+    cells = [str(cell()) if row == 0 or rng.random() >= gaps else "" for row in range(rows)]
+    return [text.upper() if capitals else text.strip() for text in cells]
