@@ -1,15 +1,30 @@
-"""Values with what does not matter taken out: case, accents, punctuation and HTML entities."""
+"""Values with what does not matter taken out: case, accents, punctuation, HTML entities and number formats."""
 
 import html
 import re
 import unicodedata
+from decimal import Decimal
 
 _ACCENTS = re.compile("[\u0300-\u036f'’]")
 # A number keeps its separators, and its sign if it opens the value, so that it can still be read as one.
 # Indic and Thai vowel signs are not letters to `\w`, but are part of the word.
 _WORD = re.compile(r"(?:^-)?\d+(?:[.,]\d+)+|^-\d+|(?:[^\W_]|[\u0900-\u0eff])+")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?")
+_THOUSANDS_WITH_POINTS = re.compile(r"-?[1-9]\d{0,2}(([. ]\d{3})+,\d+|(\.\d{3}){2,})")
+_FRACTION = re.compile(r"-?\d+[.,]\d+")
+_EXPONENT = re.compile(r"-?\d(\.\d+)?e[-+]\d\d?")
 
 
 def clean(value: str) -> str:
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", html.unescape(value).casefold()))
-    return " ".join(_WORD.findall(plain.strip()))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", html.unescape(value).casefold())).strip()
+    words = format(Decimal(plain), "f") if _EXPONENT.fullmatch(plain) else " ".join(_WORD.findall(plain))
+    return _one_spelling(words) if words[-1:].isdigit() else words
+
+
+def _one_spelling(value: str) -> str:
+    """1,200 and 1200.0 are both 1200. Leading zeros stay, since they make a number a code."""
+    if _THOUSANDS.fullmatch(value):
+        value = value.replace(",", "").replace(" ", "")
+    elif _THOUSANDS_WITH_POINTS.fullmatch(value):
+        value = value.replace(".", "").replace(" ", "")
+    return value.replace(",", ".").rstrip("0").rstrip(".") if _FRACTION.fullmatch(value) else value

@@ -21,9 +21,7 @@ Split = Callable[[str], Iterable[str]]
 # The comparators that look at spelling cost the square of the length, so they read only the start of a long text.
 MAX_CHARACTERS = 300
 MAX_WORDS = 8
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?")
-_THOUSANDS_WITH_POINTS = re.compile(r"-?[1-9]\d{0,2}(([. ]\d{3})+,\d+|(\.\d{3}){2,})")
-_DECIMAL = re.compile(r"-?\d{1,30}([.,]\d+)?")
+_DECIMAL = re.compile(r"-?\d{1,30}(\.\d+)?")
 
 
 def exact(values: Sequence[str]) -> Compare:
@@ -37,21 +35,13 @@ def levenshtein(values: Sequence[str]) -> Compare:
 
 def numeric(values: Sequence[str]) -> Compare:
     """The smaller number as a share of the larger."""
-    numbers = np.array([_number(value) for value in values])
+    numbers = np.array([float(value) if _DECIMAL.fullmatch(value) else np.nan for value in values])
 
     def compare(left: np.ndarray, right: np.ndarray) -> np.ndarray:
         larger = np.maximum(np.abs(numbers[left]), np.abs(numbers[right]))
         return np.maximum(1 - np.abs(numbers[left] - numbers[right]) / np.where(larger == 0, 1, larger), 0)
 
     return compare
-
-
-def _number(value: str) -> float:
-    if _THOUSANDS.fullmatch(value):
-        value = value.replace(",", "").replace(" ", "")
-    elif _THOUSANDS_WITH_POINTS.fullmatch(value):
-        value = value.replace(".", "").replace(" ", "")
-    return float(value.replace(",", ".")) if _DECIMAL.fullmatch(value) else np.nan
 
 
 def same_numbers(values: Sequence[str]) -> Compare:
