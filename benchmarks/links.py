@@ -4,7 +4,6 @@ import csv
 import json
 import re
 import subprocess
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import combinations
@@ -15,8 +14,8 @@ from urllib.parse import unquote
 import click
 from sqlalchemy.engine import Connection
 
+from benchmarks.corpus_portal import harvest_corpus
 from benchmarks.links_scale import scale
-from scripts.stack.daemons import LOOPBACK, free_port, listens, wait_for
 from tagger.catalogue.links.describing import describe, join_columns
 from tagger.catalogue.links.reading import load_links
 from tagger.catalogue.records import TaggedDataset
@@ -40,7 +39,7 @@ def main() -> None:
 def quality(corpus: Path, harvested: Path | None) -> None:
     """Harvest two copies of the corpus's portal, and score links.csv."""
     with TemporaryDirectory() as scratch:
-        folder = harvested or _harvest(corpus, Path(scratch))
+        folder = harvested or harvest_corpus(corpus, Path(scratch), copies=2)
         lines = (corpus / "portal/datasets.jsonl").read_text(encoding="utf-8").split("\n")
         entries = {entry["name"]: entry for entry in map(json.loads, filter(None, lines))}
         originals = {name: name for name in entries} | {f"{name}-1": name for name in entries}
@@ -63,17 +62,6 @@ def joins(folder: Path) -> None:
         with open_sqlite(Path(scratch, "autotag.db")).connect() as db:
             names = {each.dataset.name: each.dataset.name for each in load_datasets(db, dataset_ids(db))}
             _against_exact_sets(db, names, lambda url: folder / unquote(url.rpartition("/")[2]))
-
-
-def _harvest(corpus: Path, folder: Path) -> Path:
-    port = free_port()
-    with subprocess.Popen([sys.executable, corpus.parent / "serve-portal", f"--port={port}", "--copies=2"]) as server:
-        try:
-            wait_for(lambda: listens(port), "the portal")
-            subprocess.run(["autotag", "harvest", f"http://{LOOPBACK}:{port}", "--out", folder], check=True)
-        finally:
-            server.terminate()
-    return folder
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

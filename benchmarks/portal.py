@@ -1,19 +1,17 @@
 """The plugin on a real CKAN: python -m benchmarks.portal CORPUS [--copies 10] [--datasets 50000]"""
 
 import signal
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import click
 import psutil
 import requests
 
+from benchmarks.corpus_portal import serve_corpus
 from benchmarks.portal_pages import compare_pages
-from scripts.stack.daemons import LOOPBACK, Daemon, free_port, listens, wait_for
+from scripts.stack.daemons import Daemon, free_port, wait_for
 from scripts.stack.harvesting import HARVESTING, begin_harvest, is_harvested, open_portal, wait_until_tagged
 from scripts.stack.services import Services
 from scripts.stack.site import Site
@@ -32,27 +30,15 @@ def main(corpus: Path, copies: int, datasets: int, delay: float) -> None:
     services, port = Services("bench"), free_port()
     try:
         services.start()
-        with _source(corpus, port, copies) as url:
+        with serve_corpus(corpus, port, copies) as url:
             site, rate = _harvests(services, url)
             _retags(site, url, rate)
             _workers(site, "quick files")
-        with _source(corpus, port, copies, delay):
+        with serve_corpus(corpus, port, copies, delay):
             _workers(site, f"files that take {delay} s")
         compare_pages(site, datasets)
     finally:
         services.stop()
-
-
-@contextmanager
-def _source(corpus: Path, port: int, copies: int, delay: float = 0) -> Iterator[str]:
-    program = corpus.resolve().with_name("serve-portal")
-    options = f"--port {port} --copies {copies} --delay {delay}".split()
-    with subprocess.Popen([sys.executable, program, *options], stdout=subprocess.DEVNULL) as server:
-        try:
-            wait_for(lambda: listens(port), "serve-portal")
-            yield f"http://{LOOPBACK}:{port}"
-        finally:
-            server.kill()
 
 
 def _harvests(services: Services, url: str) -> tuple[Site, float]:
