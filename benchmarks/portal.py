@@ -16,7 +16,7 @@ from scripts.stack.harvesting import HARVESTING, begin_harvest, is_harvested, op
 from scripts.stack.services import Services
 from scripts.stack.site import Site
 
-_TURN_SECONDS = 3
+_TURNS, _TURN_SECONDS = 15, 3
 _AN_HOUR = 3600
 
 
@@ -55,8 +55,8 @@ def _harvests(services: Services, url: str) -> tuple[Site, float]:
         wait_for(lambda site=site: _count(site) > 5, "the first datasets")
         _signal(running[name], signal.SIGSTOP)
     before, seconds = {name: _count(site) for name, site in sites.items()}, dict.fromkeys(sites, 0.0)
-    while unfinished := [name for name, site in sites.items() if not is_harvested(site)]:
-        for name in unfinished:
+    for _ in range(_TURNS):
+        for name in [name for name, site in sites.items() if not is_harvested(site)]:
             began = time.monotonic()
             _signal(running[name], signal.SIGCONT)
             while time.monotonic() < began + _TURN_SECONDS and not is_harvested(sites[name]):
@@ -64,12 +64,15 @@ def _harvests(services: Services, url: str) -> tuple[Site, float]:
             _signal(running[name], signal.SIGSTOP)
             seconds[name] += time.monotonic() - began
     rates = {name: (_count(site) - before[name]) / seconds[name] for name, site in sites.items()}
-    for name, site in sites.items():
-        _signal(running[name], signal.SIGCONT)
-        site.stop()
     print(f"Harvest of {_count(sites['off']):,} datasets, plugin off: {rates['off']:.1f} a second")
     for name, label in (("on", "plugin on"), ("working", "plugin on, and a worker tagging on the same machine")):
         print(f"Harvest, {label}: {rates['off'] / rates[name] - 1:+.1%} time (target: at most +5%)")
+    # One portal finishes its harvest, for the rest of the benchmark.
+    for name in ("off", "working", "on"):
+        _signal(running[name], signal.SIGCONT)
+        while name == "on" and not is_harvested(sites[name]):
+            time.sleep(1)
+        sites[name].stop()
     return sites["on"], rates["off"]
 
 
