@@ -23,7 +23,7 @@ from tagger.tagging.model import Model, save_model
 from tagger.tagging.results import TaggedColumn
 from tagger.training.adaptation import update
 from tagger.training.labelled import read_labelled
-from tagger.training.lessons import Answer, Lesson, lessons_of_labels
+from tagger.training.verdict_examples import Answer, Example, examples_of_labels
 
 # The model is trained again at each of these.
 ANSWERS = (10, 25, 50)
@@ -37,14 +37,14 @@ Tagged = Sequence[Sequence[TaggedColumn]]
 
 @dataclass(frozen=True)
 class Portal:
-    tables: Sequence[Lesson]
+    tables: Sequence[Example]
     truth: dict[Place, str]
     layouts: Sequence[Sequence[str]]
     # The tags that the labels use. Any other counts as no tag.
     scored: frozenset[str]
 
     @classmethod
-    def of(cls, tables: Sequence[Lesson], scored: frozenset[str]) -> "Portal":
+    def of(cls, tables: Sequence[Example], scored: frozenset[str]) -> "Portal":
         truth = {
             (number, at): answer.tag
             for number, table in enumerate(tables)
@@ -95,7 +95,7 @@ def review(base: Model, portal: Portal, choose: Callable, rng: np.random.Generat
             asked.append(place := choose([each for each in portal.truth if each not in served], asked, tagged, rng))
             served |= dict.fromkeys([place, *portal.series(place)], portal.truth[place])
         with tempfile.TemporaryDirectory() as folder:
-            save_model(Path(folder), columns=update(base.columns, lessons(portal, asked, first), base.vocabulary, rng))
+            save_model(Path(folder), columns=update(base.columns, examples(portal, asked, first), base.vocabulary, rng))
             tagged = tag_columns(Model.load(folder), observed)
         after = portal.said(tagged)
         others = portal.truth.keys() - set(asked)
@@ -103,7 +103,7 @@ def review(base: Model, portal: Portal, choose: Callable, rng: np.random.Generat
         yield errors[0] - errors[1], errors[0] - errors[2]
 
 
-def lessons(portal: Portal, asked: Sequence[Place], tagged: Tagged) -> list[Lesson]:
+def examples(portal: Portal, asked: Sequence[Place], tagged: Tagged) -> list[Example]:
     answers: dict[int, dict[int, Answer]] = defaultdict(dict)
     for table, at in asked:
         column, tag = tagged[table][at], portal.truth[table, at]
@@ -111,7 +111,7 @@ def lessons(portal: Portal, asked: Sequence[Place], tagged: Tagged) -> list[Less
             # The labels have no word for counts and the like, so the curator accepts such a guess.
             tag = next((guess.id for guess in column.guesses if guess.id in VAGUE), NO_TAG)
         answers[table][column.index] = Answer(tag)
-    return [Lesson(portal.tables[n].columns, said, portal.tables[n].publisher) for n, said in answers.items()]
+    return [Example(portal.tables[n].columns, said, portal.tables[n].publisher) for n, said in answers.items()]
 
 
 @click.command(help=__doc__)
@@ -121,7 +121,7 @@ def lessons(portal: Portal, asked: Sequence[Place], tagged: Tagged) -> list[Less
 @click.option("--plot", type=click.Path(path_type=Path))
 def main(labels: Path, folder: Path, runs: int, plot: Path | None) -> None:
     base = Model.load(folder)
-    tables = lessons_of_labels(read_labelled([labels], base.vocabulary))
+    tables = examples_of_labels(read_labelled([labels], base.vocabulary))
     scored = frozenset(answer.tag for table in tables for answer in table.answers.values() if answer.tag)
     draws = [np.random.default_rng(seed).permutation(len(tables))[: int(SHARE * len(tables))] for seed in range(runs)]
     portals = [Portal.of([tables[place] for place in sorted(draw)], scored) for draw in draws]

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.bayes.cases import Case
+from tagger.bayes.classifier.training import train
 from tagger.bayes.figures import INK, new_figure, save_figure
-from tagger.bayes.language import parse_graph, read_graph
-from tagger.bayes.learner import learn
-from tagger.bayes.network import Kind, Network
-from tagger.bayes.training import train
+from tagger.bayes.language.parser import parse_graph, read_graph
+from tagger.bayes.network.cases import Case
+from tagger.bayes.network.learner import learn
+from tagger.bayes.network.structure import Kind, Network
 from tagger.shipped import GRAPHS
 from tagger.tagging.vocabulary import shipped_vocabulary
 from tagger.training.column_cases import column_cases

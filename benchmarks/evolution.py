@@ -18,23 +18,23 @@ import click
 import numpy as np
 
 from benchmarks.linkage_sets import clusters, from_corpus
-from tagger.bayes.cases import Case
-from tagger.bayes.language import read_graph
-from tagger.bayes.network import Network, Node
+from tagger.bayes.language.parser import read_graph
+from tagger.bayes.network.cases import Case
+from tagger.bayes.network.structure import Network, Node
 from tagger.evolve.engine import Settings, evolve, random_search
-from tagger.linking.matching.matcher import Matcher, Property
+from tagger.evolve.matchers.labels import fitness
+from tagger.evolve.matchers.search import learn_from_truth
+from tagger.evolve.networks import features, structure
+from tagger.evolve.networks.searches import feature_search, structure_search
+from tagger.evolve.networks.trial import Trial, try_graph
+from tagger.evolve.rules import tabular
+from tagger.evolve.rules.catalogue import Example, learn_rules
+from tagger.links.matching.matcher import Matcher, Property
 from tagger.shipped import GRAPHS
 from tagger.tables.records import read_records
 from tagger.tagging.rules import apply_rules
 from tagger.tagging.vocabulary import shipped_vocabulary
 from tagger.training.labelled import LabelledTable, read_labelled
-from tagger.training.matchers.marks import fitness
-from tagger.training.matchers.search import learn_from_truth
-from tagger.training.networks import features, structure
-from tagger.training.networks.searches import feature_search, structure_search
-from tagger.training.networks.trial import Trial, try_graph
-from tagger.training.rules import tabular
-from tagger.training.rules.catalogue import Example, learn_rules
 
 Figures = Iterator[tuple[str, float]]
 

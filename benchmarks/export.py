@@ -14,14 +14,14 @@ import click
 import msgspec
 from playwright.sync_api import sync_playwright
 
-from tagger.catalogue.records import Dataset
-from tagger.catalogue.store.database import open_sqlite
 from tagger.export.entries import public_entries
-from tagger.export.folder import CATALOGUES, REPORT, write_folder
+from tagger.export.output_files import CATALOGUES, REPORT, write_folder
+from tagger.export.output_folder import DATABASE
 from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
-from tagger.export.workplace import DATABASE
-from tagger.linking.words import digest
+from tagger.links.words import digest
+from tagger.store.database import open_sqlite
+from tagger.tagging.records import Dataset
 from tagger.tagging.vocabulary import shipped_vocabulary
 
 # The mark goes first, or a dataset's copies would be exported side by side and compress far too well.

@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 from string import ascii_lowercase
 
-from tagger.linking.matching.linkage import RecordFile, match_records, record_numbers
-from tagger.linking.matching.matcher import Matcher
+from tagger.evolve.matchers.files import read_record_files
+from tagger.evolve.matchers.search import Problem, Truth, pose
+from tagger.links.matching.linkage import RecordFile, match_records, record_numbers
+from tagger.links.matching.matcher import Matcher
 from tagger.tables.records import read_records
-from tagger.training.matchers.files import read_record_files
-from tagger.training.matchers.search import Problem, Truth, pose
 
 
 @dataclass(frozen=True)

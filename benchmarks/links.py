@@ -16,16 +16,16 @@ from sqlalchemy.engine import Connection
 
 from benchmarks.corpus_portal import harvest_corpus
 from benchmarks.links_scale import scale
-from tagger.catalogue.links.describing import describe, join_columns
-from tagger.catalogue.links.reading import load_links
-from tagger.catalogue.records import TaggedDataset
-from tagger.catalogue.store.database import open_sqlite
-from tagger.catalogue.store.files import load_files
-from tagger.catalogue.store.results import dataset_ids, load_datasets
-from tagger.linking.joins import find_join
-from tagger.linking.ranking import MOST_LINKS
-from tagger.linking.series import find_series
+from tagger.links.joins import find_join
+from tagger.links.ranking import MOST_LINKS
+from tagger.links.series import find_series
+from tagger.store.database import open_sqlite
+from tagger.store.files import load_files
+from tagger.store.links.describing import describe, join_columns
+from tagger.store.links.reading import load_links
+from tagger.store.results import dataset_ids, load_datasets
 from tagger.tables.reading import open_tables
+from tagger.tagging.records import TaggedDataset
 
 
 @click.group(commands=[scale])

@@ -15,18 +15,18 @@ import pyarrow as pa
 import sqlalchemy as sa
 from sqlalchemy.engine import Engine
 
-from tagger.catalogue.links.describing import Description
-from tagger.catalogue.links.reading import load_links
-from tagger.catalogue.links.updating import save_descriptions
-from tagger.catalogue.records import Dataset
-from tagger.catalogue.store.database import insert_rows, migrate, open_sqlite
-from tagger.catalogue.store.schema import dataset
 from tagger.evidence.observation import ColumnObservation
-from tagger.linking.cards import Card, JoinColumn
-from tagger.linking.containment import Sketch, read_sketch
-from tagger.linking.duplicates import Listing
-from tagger.linking.related import traits
-from tagger.linking.sketch import sketch_gauge
+from tagger.links.cards import Card, JoinColumn
+from tagger.links.containment import Sketch, read_sketch
+from tagger.links.duplicates import Listing
+from tagger.links.related import traits
+from tagger.links.sketch import sketch_accumulator
+from tagger.store.database import insert_rows, migrate, open_sqlite
+from tagger.store.links.describing import Description
+from tagger.store.links.reading import load_links
+from tagger.store.links.updating import save_descriptions
+from tagger.store.schema import dataset
+from tagger.tagging.records import Dataset
 from tagger.tagging.results import Claim, TaggedColumn
 
 # A few words, layouts, publishers and code lists are very common, and most are rare (Zipf's law).
@@ -130,7 +130,7 @@ def _words(rng: Random, count: int) -> list[str]:
 @cache
 def _codes(code_list: int) -> Sketch:
     cells = pa.array([f"{str(code_list).translate(_LETTERS)}{number:06}" for number in range(60)])
-    gauge = sketch_gauge(ColumnObservation(0, None, "string", {}, (), 60, 60), cells)
-    assert gauge
-    gauge.add(cells)
-    return read_sketch(gauge.result() or b"")
+    accumulator = sketch_accumulator(ColumnObservation(0, None, "string", {}, (), 60, 60), cells)
+    assert accumulator
+    accumulator.add(cells)
+    return read_sketch(accumulator.result() or b"")

@@ -12,8 +12,8 @@ import numpy as np
 from benchmarks.linkage_sets import LinkageSet, clusters, from_corpus
 from tagger.bayes.figures import new_figure, save_figure
 from tagger.evolve.engine import Settings
-from tagger.training.matchers.asking import QUESTIONS_A_ROUND, Interview, Strategy, evolve_by_asking
-from tagger.training.matchers.marks import score
+from tagger.evolve.matchers.asking import QUESTIONS_A_ROUND, Interview, Strategy, evolve_by_asking
+from tagger.evolve.matchers.labels import score
 
 ANSWERS = range(0, 41, QUESTIONS_A_ROUND)
 # A small committee, where the choice of questions matters most.

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.bayes.cases import Case
-from tagger.bayes.language import read_graph
-from tagger.bayes.learner import learn
-from tagger.bayes.listing import listed_rows
-from tagger.bayes.network import Row
-from tagger.bayes.writer import write_graph
+from tagger.bayes.language.parser import read_graph
+from tagger.bayes.language.writer import write_graph
+from tagger.bayes.network.cases import Case
+from tagger.bayes.network.learner import learn
+from tagger.bayes.network.listing import listed_rows
+from tagger.bayes.network.structure import Row
 from tagger.primitives.texts import trimmed
 from tagger.primitives.types import PRIMITIVES
 from tagger.shipped import GRAPHS

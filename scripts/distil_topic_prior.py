@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 
 from tagger.shipped import GRAPHS
 from tagger.tables.records import write_csv
-from tagger.tagging.topics_evidence import text_words, topic_evidence
+from tagger.tagging.topics.evidence import text_words, topic_evidence
 from tagger.training.topics.cases import read_datasets
 from tagger.training.topics.network import PRIOR
 

@@ -8,11 +8,11 @@ import click
 
 from scripts.relistings import labelled_pairs
 from tagger.evolve.engine import Settings
-from tagger.linking.duplicates import COMPARABLE
-from tagger.linking.jury import SHIPPED_MATCHER
-from tagger.linking.matching.comparisons import Comparisons
-from tagger.linking.matching.matcher import Matcher, Property, matcher_text
-from tagger.training.matchers.tuning import tune_matcher
+from tagger.evolve.matchers.tuning import tune_matcher
+from tagger.links.duplicate_matcher import SHIPPED_MATCHER
+from tagger.links.duplicates import COMPARABLE
+from tagger.links.matching.comparisons import Comparisons
+from tagger.links.matching.matcher import Matcher, Property, matcher_text
 
 # Where the search starts, and what it has to beat.
 HAND_MADE = Matcher(

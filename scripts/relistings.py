@@ -11,16 +11,16 @@ from random import Random
 
 import pandas as pd
 
-from tagger.catalogue.description import describe_table, summarise
-from tagger.catalogue.inspection import Inspected, Inspector
-from tagger.catalogue.links.describing import describe
-from tagger.catalogue.records import Dataset, Resource, TaggedDataset, TaggedResource
-from tagger.catalogue.store.files import StoredFile
-from tagger.linking.duplicates import Listing
-from tagger.linking.sketch import sketch_gauge
-from tagger.linking.words import words
+from tagger.links.duplicates import Listing
+from tagger.links.sketch import sketch_accumulator
+from tagger.links.words import words
+from tagger.store.files import StoredFile
+from tagger.store.links.describing import describe
 from tagger.tables.frames import table_from_frame
+from tagger.tagging.description import describe_table, summarise
+from tagger.tagging.inspection import Inspected, Inspector
 from tagger.tagging.model import Model
+from tagger.tagging.records import Dataset, Resource, TaggedDataset, TaggedResource
 from tagger.tagging.vocabulary import shipped_vocabulary
 
 _TABLES = 120
@@ -141,7 +141,7 @@ def _relisted(entry: Entry, rng: Random) -> Entry:
 
 
 def _versions(corpus: Path, rng: Random) -> Iterator[Versions]:
-    inspector = Inspector(Model.load(), explain=False, sketcher=sketch_gauge)
+    inspector = Inspector(Model.load(), explain=False, sketcher=sketch_accumulator)
     paths = sorted((corpus / "columns/train").glob("*.csv"))
     frames = (pd.read_csv(path, dtype=str, keep_default_na=False) for path in rng.sample(paths, 3 * _TABLES))
     usable = [frame for frame in frames if len(frame) >= 40 and not frame[:20].map(_a_year_on).equals(frame[:20])]

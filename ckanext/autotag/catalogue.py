@@ -16,8 +16,8 @@ from ckanext.autotag.database import engine
 from ckanext.autotag.local_files import local_file, local_version
 from ckanext.autotag.logic.resources import resource_link
 from ckanext.autotag.search.indexing import reindex
-from tagger.catalogue.records import Dataset, Resource
-from tagger.catalogue.sources.ckan_package import dataset_of
+from tagger.sources.ckan_package import dataset_of
+from tagger.tagging.records import Dataset, Resource
 
 package = model.package_table
 # Harvest sources are datasets too.

@@ -17,12 +17,12 @@ from ckanext.autotag.dcat_wiring import last_search
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import readable
 from ckanext.autotag.settings import suffix
-from tagger.catalogue.links.reading import Link, load_links
-from tagger.catalogue.records import TaggedDataset
-from tagger.catalogue.store.results import load_datasets
 from tagger.export.rdf.graphs import add_findings
 from tagger.export.rdf.nodes import safe_iri
 from tagger.export.rdf.publication import Publication
+from tagger.store.links.reading import Link, load_links
+from tagger.store.results import load_datasets
+from tagger.tagging.records import TaggedDataset
 
 log = logging.getLogger(__name__)
 

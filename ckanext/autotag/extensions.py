@@ -7,8 +7,8 @@ from ckan.plugins import PluginImplementations
 from sqlalchemy.engine import Connection
 
 from ckanext.autotag.interfaces import IAutotag
-from tagger.catalogue.records import Dataset, Summary, TaggedResource
-from tagger.catalogue.store.editions import current_edition
+from tagger.store.model_versions import current_version
+from tagger.tagging.records import Dataset, Summary, TaggedResource
 from tagger.tagging.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ def added_vocabulary() -> Vocabulary:
 
 def vocabulary(db: Connection) -> Vocabulary:
     """Every tag and topic: the shipped ones, the portal's own and other plugins'."""
-    return added_vocabulary() | current_edition(db).whole_vocabulary()
+    return added_vocabulary() | current_version(db).whole_vocabulary()
 
 
 def amend(dataset: Dataset, resources: Sequence[TaggedResource], summary: Summary) -> Summary:

@@ -13,14 +13,14 @@ from ckanext.harvest.harvesters.base import HarvesterBase
 from ckanext.harvest.model import HarvestJob, HarvestObject
 
 from ckanext.autotag.hooks import harmless
-from ckanext.autotag.jobs.waking import queue
+from ckanext.autotag.jobs.queueing import queue
 from ckanext.autotag.settings import download_settings
-from tagger.catalogue.records import Dataset
-from tagger.catalogue.sources.detection import list_source
-from tagger.catalogue.sources.listing import Listing
-from tagger.catalogue.sources.names import safe_name
-from tagger.catalogue.store.backlog import Priority
 from tagger.errors import AutotagError
+from tagger.sources.detection import list_source
+from tagger.sources.listing import Listing
+from tagger.sources.names import safe_name
+from tagger.store.backlog import Priority
+from tagger.tagging.records import Dataset
 
 log = logging.getLogger(__name__)
 

@@ -15,9 +15,9 @@ from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import dictize
 from ckanext.autotag.logic.access import allowed, visible_links
 from ckanext.autotag.search import fields
-from tagger.catalogue.store.results import load_overview
-from tagger.catalogue.store.verdicts import verdicts_on
 from tagger.export.neighbourhood import neighbourhood_svg
+from tagger.store.results import load_overview
+from tagger.store.verdicts import verdicts_on
 from tagger.tagging.results import percent
 from tagger.tagging.vocabulary import shipped_vocabulary
 

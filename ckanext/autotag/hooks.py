@@ -17,12 +17,12 @@ from sqlalchemy.engine import Connection
 from sqlalchemy.orm import Session, SessionTransaction
 
 from ckanext.autotag.database import engine, savepoint
-from ckanext.autotag.jobs.waking import wake_workers
+from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.local_files import is_only_a_table
-from tagger.catalogue.forgetting import purge
-from tagger.catalogue.store import backlog, schema
-from tagger.catalogue.store.backlog import Priority
-from tagger.catalogue.store.saving import hide
+from tagger.store import backlog, schema
+from tagger.store.backlog import Priority
+from tagger.store.removal import purge
+from tagger.store.saving import hide
 
 log = logging.getLogger(__name__)
 

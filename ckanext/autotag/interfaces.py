@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ckan.plugins.interfaces import Interface
 
-from tagger.catalogue.records import Dataset, Summary, TaggedResource
+from tagger.tagging.records import Dataset, Summary, TaggedResource
 from tagger.tagging.vocabulary import Vocabulary
 
 

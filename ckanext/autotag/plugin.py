@@ -9,7 +9,7 @@ from ckan.lib.plugins import DefaultTranslation
 from ckan.plugins import toolkit as tk
 
 from ckanext.autotag import dcat_wiring, hooks, settings
-from ckanext.autotag.jobs.waking import preload
+from ckanext.autotag.jobs.queueing import preload
 from ckanext.autotag.jobs.watch import start_watch
 from ckanext.autotag.logic.action import get_actions
 from ckanext.autotag.search.fields import with_auto_tags, with_facets

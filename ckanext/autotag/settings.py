@@ -9,7 +9,7 @@ import yaml
 from ckan.config.declaration import Declaration, Key
 from ckan.plugins import toolkit as tk
 
-from tagger.catalogue.download.settings import DownloadSettings
+from tagger.download.settings import DownloadSettings
 from tagger.tables.limits import Limits
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from tagger.api.tagged_file import TaggedFile
 from tagger.api.tagging import is_web_address, local_path
-from tagger.catalogue.records import Dataset, Resource, Summary, TaggedDataset, TaggedResource
 from tagger.export.rdf.graphs import datasets_document
 from tagger.export.rdf.publication import Publication
 from tagger.tagging.model import Model
+from tagger.tagging.records import Dataset, Resource, Summary, TaggedDataset, TaggedResource
 
 
 def files_document(files: Iterable[TaggedFile], model: Model, syntax: str, suffix: str) -> str:

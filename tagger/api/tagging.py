@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagger.api.tagged_file import TaggedFile
-from tagger.catalogue.description import completed, describe_table, summarise
-from tagger.catalogue.inference import infer_claims
-from tagger.catalogue.inspection import GROUP_FILES, Inspected, Inspector, LocalFile
-from tagger.catalogue.records import Dataset
 from tagger.errors import FileError
 from tagger.tables.frames import table_from_frame
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
+from tagger.tagging.description import completed, describe_table, summarise
+from tagger.tagging.inference import infer_claims
+from tagger.tagging.inspection import GROUP_FILES, Inspected, Inspector, LocalFile
 from tagger.tagging.model import Model
+from tagger.tagging.records import Dataset
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,8 +70,8 @@ class Tagger:
     def _download(self, urls: Sequence[str], stack: ExitStack) -> dict[str, LocalFile | FileError]:
         if not urls:
             return {}
-        from tagger.catalogue.download.downloader import Downloaded, Downloader, Request
-        from tagger.catalogue.download.settings import DownloadSettings, typed_hosts
+        from tagger.download.downloader import Downloaded, Downloader, Request
+        from tagger.download.settings import DownloadSettings, typed_hosts
 
         downloader = Downloader(DownloadSettings(allowed_hosts=typed_hosts(urls), limits=self._inspector.limits))
         fetched: dict[str, LocalFile | FileError] = {}

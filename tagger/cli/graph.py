@@ -14,7 +14,7 @@ from tagger.cli.printing import printable
 from tagger.errors import AutotagError
 
 if TYPE_CHECKING:
-    from tagger.bayes.listing import ListedRow
+    from tagger.bayes.network.listing import ListedRow
 
 # A row of more states than this shows only its likeliest.
 SHOWN_STATES = 6
@@ -36,8 +36,8 @@ def show(
     graph_file: Path, nodes: tuple[str, ...], cases: Path | None, model_folder: Path | None, output_format: str
 ) -> None:
     """Print the CPT of every node, or of these: probabilities, with counts in brackets."""
-    from tagger.bayes.listing import listed_rows
-    from tagger.bayes.questions import check_nodes
+    from tagger.bayes.network.listing import listed_rows
+    from tagger.bayes.network.query import check_nodes
     from tagger.training.parameters import find_parameters
 
     network = load_graph(graph_file)
@@ -73,8 +73,8 @@ def show(
 @click.option("--out", type=OUT, help="An .svg or .png file, in place of GRAPH's name with .svg in this folder.")
 def draw(graph_file: Path, out: Path | None) -> None:
     """Draw the network."""
-    from tagger.bayes.drawing import network_figure
     from tagger.bayes.figures import FORMATS, save_figure
+    from tagger.bayes.network.drawing import network_figure
 
     out = out or Path(f"{graph_file.stem}.svg")
     if out.suffix[1:].lower() not in FORMATS:
@@ -95,8 +95,8 @@ def generate(
     """Write the network as PyMC source."""
     import numpy as np
 
-    from tagger.bayes.generator import generate_network, generate_target, observed_values
-    from tagger.bayes.questions import check_known, pose
+    from tagger.bayes.network.generator import generate_network, generate_target, observed_values
+    from tagger.bayes.network.query import check_known, pose
     from tagger.training.parameters import find_parameters
 
     if out and out.suffix != ".py":

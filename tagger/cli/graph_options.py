@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from tagger.bayes.network import Network
+from tagger.bayes.network.structure import Network
 from tagger.cli.options import EXISTING_FILE
 from tagger.shipped import GRAPHS
 
 
 def load_graph(path: Path) -> Network:
-    from tagger.bayes.language import read_graph
+    from tagger.bayes.language.parser import read_graph
     from tagger.tables.text_files import read_text
 
     return read_graph(path, read_text)

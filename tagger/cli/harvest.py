@@ -21,7 +21,7 @@ from tagger.errors import AutotagError
 @click.argument("source")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
 @click.option("--allow-host", multiple=True, metavar="HOST", help="Trust another private host, besides SOURCE's.")
-@click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
+@click.option("--suffix", default="-auto", show_default=True, help="PairLabels generated keywords in RDF.")
 @click.option("--rdf", multiple=True, type=click.Choice(["json-ld", "xml"]), help="Write this beside Turtle.")
 @format_option()
 @model_option
@@ -41,8 +41,8 @@ def harvest(
     SOURCE is a CKAN portal, a DCAT catalogue, a web index of files or a folder. Open index.html in the --out folder
     for the report. Run again to resume, or to take in what has changed.
     """
-    from tagger.catalogue.download.settings import DownloadSettings, typed_hosts
-    from tagger.catalogue.pipeline.catalogue import PipelineSettings
+    from tagger.download.settings import DownloadSettings, typed_hosts
+    from tagger.pipeline.catalogue import PipelineSettings
     from tagger.tables.startup import skip_pandas
 
     if options["engine"] == "exact":
@@ -52,7 +52,7 @@ def harvest(
     # rdflib warns, with a traceback, of each odd date or address in a catalogue.
     logging.getLogger("rdflib").setLevel(logging.ERROR)
     # Datasets that could not be tagged are listed at the end.
-    logging.getLogger("tagger.catalogue.pipeline").setLevel(logging.CRITICAL)
+    logging.getLogger("tagger.pipeline").setLevel(logging.CRITICAL)
     place = _place(source, out)
     hosts = (*typed_hosts([place] if isinstance(place, str) else []), *allow_host)
     settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts), **options)

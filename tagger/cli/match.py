@@ -6,11 +6,11 @@ import click
 
 from tagger.cli.options import EXISTING_FILE
 from tagger.cli.searches.running import NEW_FILE, make_room
-from tagger.linking.matching.linkage import match_records
-from tagger.linking.matching.matcher import parse_matcher
+from tagger.evolve.matchers.files import read_record_files
+from tagger.links.matching.linkage import match_records
+from tagger.links.matching.matcher import parse_matcher
 from tagger.tables.records import write_csv
 from tagger.tables.text_files import read_text
-from tagger.training.matchers.files import read_record_files
 
 
 @click.command()

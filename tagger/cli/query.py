@@ -32,9 +32,9 @@ def query(
     seed: int,
 ) -> None:
     """Print the probabilities of some nodes, given others."""
-    from tagger.bayes.elimination import exact_answer
-    from tagger.bayes.questions import pose
-    from tagger.bayes.sampler import sampled_answer
+    from tagger.bayes.network.elimination import exact_answer
+    from tagger.bayes.network.query import pose
+    from tagger.bayes.network.sampler import sampled_answer
     from tagger.training.parameters import find_parameters
 
     network = load_graph(graph_file)

@@ -17,7 +17,7 @@ from tagger.tables.startup import skip_pandas
 @engine_option
 @model_option
 @click.option("--explain", is_flag=True, help="Say why each tag was given.")
-@click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
+@click.option("--suffix", default="-auto", show_default=True, help="PairLabels generated keywords in RDF.")
 @seed_option
 def tag(
     sources: tuple[str, ...],

@@ -9,8 +9,8 @@ from tagger.cli.options import EXISTING_FILE, format_option, model_option, seed_
 from tagger.errors import AutotagError
 from tagger.tagging.model import Model, check_destination, save_model
 from tagger.tagging.results import Claim, percent
-from tagger.tagging.topics import infer_topics, published_topics
-from tagger.tagging.topics_listing import ListedDataset, read_listing
+from tagger.tagging.topics.inference import infer_topics, published_topics
+from tagger.tagging.topics.listing import ListedDataset, read_listing
 
 
 @click.command()

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from tagger.primitives.conventions import WORLD
+from tagger.primitives.conventions import REFERENCE
 
 # What a whole value can be, each completing "98% of values are ...".
 NAMES = {
@@ -71,4 +71,4 @@ def look_up(gazetteer: str, hashes: np.ndarray) -> np.ndarray:
 
 @cache
 def _table(gazetteer: str) -> np.ndarray:
-    return np.load(WORLD / f"{gazetteer}.npy")
+    return np.load(REFERENCE / f"{gazetteer}.npy")

@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from functools import cache, lru_cache
 
-from tagger.primitives.conventions import WORLD
+from tagger.primitives.conventions import REFERENCE
 from tagger.shipped import GRAPHS
 
 Senses = tuple[str, ...]
@@ -80,4 +80,4 @@ def _part_index() -> tuple[frozenset[str], frozenset[str]]:
 @cache
 def _whole_words() -> frozenset[str]:
     """Everyday words that only look like compounds: "electricity" names no city."""
-    return frozenset((WORLD / "whole-words.txt").read_text(encoding="utf-8").split())
+    return frozenset((REFERENCE / "whole-words.txt").read_text(encoding="utf-8").split())

@@ -84,7 +84,7 @@ class Evolution(Generic[Genome]):
         return len({member.genome for member in self.members})
 
 
-class _World(Generic[Genome]):
+class _Run(Generic[Genome]):
     def __init__(
         self, species: Species[Genome], fitness: Callable[[Genome], float], settings: Settings, rng: Random
     ) -> None:
@@ -138,27 +138,27 @@ def evolve(
     founders: Sequence[Genome] = (),
 ) -> Evolution[Genome]:
     """Search for the genome of greatest fitness. Ctrl-C ends the search, and the best so far is returned."""
-    world = _World(species, fitness, settings, rng)
+    run = _Run(species, fitness, settings, rng)
     population: list[Member[Genome]] = []
     stop: Stop | None = None
     record, stalled, doomsday = float("-inf"), 0, False
     try:
         with seeded_deap(rng):
-            population = [world.admit(genome, "founder") for genome in founders[: settings.population]]
-            population += world.newcomers(settings.population - len(population))
+            population = [run.admit(genome, "founder") for genome in founders[: settings.population]]
+            population += run.newcomers(settings.population - len(population))
             while stop is None:
-                population = _fittest_first(world.breed(population, doomsday) if world.generations else population)
+                population = _fittest_first(run.breed(population, doomsday) if run.generations else population)
                 best, mean = population[0].fitness, fmean(member.fitness for member in population)
                 record, stalled = (best, 0) if best > record + 1e-6 else (record, stalled + 1)
-                world.generations.append(Generation(len(world.generations), best, mean, doomsday))
-                settings.watch(world.generations[-1])
+                run.generations.append(Generation(len(run.generations), best, mean, doomsday))
+                settings.watch(run.generations[-1])
                 doomsday = stalled > 0 and stalled % settings.doomsday == 0
-                stop = _reason_to_stop(settings, best, stalled, len(world.generations))
+                stop = _reason_to_stop(settings, best, stalled, len(run.generations))
     except KeyboardInterrupt:
-        if not world.members:
+        if not run.members:
             raise
-        stop, population = "interrupted", _fittest_first(world.members)[: settings.population]
-    return Evolution(tuple(population), tuple(world.members), tuple(world.generations), stop)
+        stop, population = "interrupted", _fittest_first(run.members)[: settings.population]
+    return Evolution(tuple(population), tuple(run.members), tuple(run.generations), stop)
 
 
 def evolve_then_refine(

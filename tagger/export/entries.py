@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy.engine import Connection
 
-from tagger.catalogue.links.reading import Link, load_links
-from tagger.catalogue.records import TaggedDataset
-from tagger.catalogue.store.results import public_pages
+from tagger.store.links.reading import Link, load_links
+from tagger.store.results import public_pages
+from tagger.tagging.records import TaggedDataset
 
 Entry = tuple[TaggedDataset, Sequence[Link]]
 

@@ -7,19 +7,19 @@ from pathlib import Path
 from sqlalchemy.engine import Connection, Engine
 from sqlalchemy.exc import DatabaseError
 
-from tagger.catalogue.pipeline.catalogue import PipelineSettings
-from tagger.catalogue.pipeline.worker import Pipeline
-from tagger.catalogue.sources.detection import list_source
-from tagger.catalogue.sources.listing import Listing
-from tagger.catalogue.sources.mirror import Mirror
-from tagger.catalogue.store.database import open_sqlite
-from tagger.catalogue.store.status import load_status
 from tagger.errors import AutotagError
 from tagger.export.entries import Entry, public_entries
-from tagger.export.folder import REPORT, write_folder
+from tagger.export.output_files import REPORT, write_folder
+from tagger.export.output_folder import DATABASE, Record, fingerprint, locked_folder, read_record, write_record
 from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
-from tagger.export.workplace import DATABASE, Record, fingerprint, occupied, read_record, write_record
+from tagger.pipeline.catalogue import PipelineSettings
+from tagger.pipeline.mirror import Mirror
+from tagger.pipeline.worker import Pipeline
+from tagger.sources.detection import list_source
+from tagger.sources.listing import Listing
+from tagger.store.database import open_sqlite
+from tagger.store.status import load_status
 from tagger.tagging.model import Model
 
 # Seconds to wait for a file that is to be tried again. One that needs longer is left to the next run.
@@ -56,7 +56,7 @@ class Harvest:
         record = read_record(self.folder, address)
         publication = Publication(Model.load(self.settings.model_folder).vocabulary, self.suffix)
         listing = self._list(record.kind)
-        with occupied(self.folder):
+        with locked_folder(self.folder):
             if not record.kind:
                 write_record(self.folder, record := Record(address, listing.kind))
             engine = open_sqlite(self.folder / DATABASE)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
 from tagger.tables.records import write_csv
 
 HEADER = ("dataset", "other", "kind", "score", "column", "other_column")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
 
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
 
 KIND_LABELS = {"duplicate": "Duplicate", "series": "Same series", "joinable": "Can be joined", "related": "Related"}
 # Colour and dashes, so that neither alone tells the kinds apart. They show on light and dark pages.

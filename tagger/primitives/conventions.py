@@ -1,4 +1,4 @@
-"""How the world writes dates, money, postcodes and phone numbers, as compiled by `tagger.training.world`."""
+"""How the world writes dates, money, postcodes and phone numbers, as compiled by `tagger.training.reference`."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import msgspec
 
 from tagger.shipped import GRAPHS
 
-WORLD = GRAPHS / "world"
+REFERENCE = GRAPHS / "reference"
 
 
 @dataclass(frozen=True)
@@ -20,4 +20,4 @@ class Conventions:
     vat_prefixes: list[str]
 
 
-CONVENTIONS = msgspec.json.decode((WORLD / "conventions.json").read_bytes(), type=Conventions)
+CONVENTIONS = msgspec.json.decode((REFERENCE / "conventions.json").read_bytes(), type=Conventions)

@@ -31,5 +31,10 @@ def corrected_claims(claims: Sequence[Claim], verdicts: Iterable[Verdict]) -> tu
     return tuple(kept.values())
 
 
+def rejected_tags(verdicts: Iterable[Verdict]) -> set[str]:
+    last_word = {verdict.subject.key: verdict.accepted for verdict in verdicts}
+    return {tag for tag, accepted in last_word.items() if not accepted}
+
+
 def _curated(tag: str) -> Claim:
     return Claim(tag, 1.0, origin="curator")

@@ -7,9 +7,9 @@ from pathlib import Path
 from unicodedata import normalize
 
 from tagger.errors import AutotagError, FileError
+from tagger.formats import replacing
 from tagger.tables.reading import open_tables
 from tagger.tables.table import Table
-from tagger.tables.text_files import replacing
 
 # A spreadsheet would run these as formulas. A signed number is harmless, and has to stay a number.
 _FORMULA = re.compile(r"(?![-+][\d.,]*(?:[eE][-+]?\d+)?\Z)'*(?:[\t\r]|\s*[-+=@])")

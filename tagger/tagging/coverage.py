@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 
-from tagger.evidence.extent_periods import period_span
-from tagger.evidence.extent_record import Extent
+from tagger.coverage.extent import Extent
+from tagger.coverage.periods import period_span
 from tagger.tagging.personal import is_about_birth
 from tagger.tagging.results import Coverage, TaggedColumn
 

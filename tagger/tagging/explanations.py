@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from tagger.bayes.classifier import Prediction
-from tagger.bayes.families import NEIGHBOURS
-from tagger.bayes.reasons import Term, heaviest_terms
+from tagger.bayes.classifier.families import NEIGHBOURS
+from tagger.bayes.classifier.inference import Prediction
+from tagger.bayes.classifier.reasons import Term, heaviest_terms
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.phrases import phrase
+from tagger.messages import Message
 from tagger.tagging.model import Model
 
 REASONS = 3
@@ -23,7 +24,7 @@ BESIDE = dict(zip(NEIGHBOURS, ("it fits the columns before it", "it fits the col
 
 def column_reasons(
     model: Model, columns: Sequence[ColumnObservation], prediction: Prediction, eligible: np.ndarray
-) -> list[tuple[str, ...]]:
+) -> list[tuple[Message, ...]]:
     """For each column, the reasons for the likeliest of its `eligible` classes."""
     classifier = model.columns
     chosen = (prediction.probabilities * eligible).argmax(axis=1)
@@ -38,11 +39,11 @@ def column_reasons(
 
 
 @lru_cache(maxsize=256)
-def follows_from(label: str) -> tuple[str, ...]:
-    return (f"it follows from the narrower tag {label}",)
+def follows_from(label: str) -> tuple[Message, ...]:
+    return (Message("it follows from the narrower tag {tag}", tag=Message(label)),)
 
 
-def _worded(terms: Sequence[Term], column: ColumnObservation, unquotable: frozenset[str]) -> tuple[str, ...]:
+def _worded(terms: Sequence[Term], column: ColumnObservation, unquotable: frozenset[str]) -> tuple[Message, ...]:
     reasons: list[str] = []
     # What the column itself shows is told first.
     for term in sorted(terms, key=lambda term: term.node in BESIDE):
@@ -51,4 +52,4 @@ def _worded(terms: Sequence[Term], column: ColumnObservation, unquotable: frozen
             reasons.append(words)
             if len(reasons) == REASONS:
                 break
-    return tuple(reasons)
+    return tuple(map(Message, reasons))

@@ -10,9 +10,10 @@ from pathlib import Path
 import msgspec
 
 from tagger import shipped
-from tagger.bayes.classifier import Classifier
-from tagger.bayes.storage import load_classifier, save_classifier
+from tagger.bayes.classifier.inference import Classifier
+from tagger.bayes.classifier.storage import load_classifier, save_classifier
 from tagger.errors import AutotagError
+from tagger.formats import check_version
 from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
 
 VERSION = 1
@@ -38,8 +39,7 @@ class Model:
             version = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=_Manifest).version
         except (OSError, msgspec.DecodeError) as error:
             raise AutotagError(f"{folder} is not a model folder: it has no readable {MANIFEST}.") from error
-        if version > VERSION:
-            raise AutotagError(f"{folder} has format version {version}; this release reads {VERSION}. Upgrade it.")
+        check_version(folder, version, VERSION)
         return cls(folder)
 
     def part(self, name: str) -> Path:

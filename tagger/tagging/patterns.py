@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from tagger.errors import AutotagError
 from tagger.evidence.observation import ColumnObservation
+from tagger.messages import Message
 from tagger.primitives.texts import flags
 from tagger.tagging.explanations import follows_from
 from tagger.tagging.results import Claim, TaggedColumn
@@ -53,5 +54,10 @@ def _matching(tag: str, pattern: str, values: pa.StringArray) -> np.ndarray:
 
 def _claims(tag: str, chance: float, vocabulary: Vocabulary) -> tuple[Claim, ...]:
     label = vocabulary.label(tag)
-    own = Claim(tag, chance, reasons=(f"the values match the portal's pattern for {label}",), origin="rule")
+    own = Claim(
+        tag,
+        chance,
+        reasons=(Message("the values match the portal's pattern for {tag}", tag=Message(label)),),
+        origin="rule",
+    )
     return own, *(replace(own, id=parent, reasons=follows_from(label)) for parent in vocabulary.broader(tag))

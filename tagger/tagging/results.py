@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tagger.messages import Message
+
 Origin = Literal["model", "rule", "curator", "plugin"]
 
 _DIGITS = 4
@@ -20,13 +22,13 @@ class Claim:
     id: str
     probability: float
     interval: tuple[float, float] | None = None
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[Message, ...] = ()
     origin: Origin = "model"
 
     def to_dict(self) -> dict[str, Any]:
         interval = self.interval and [round(bound, _DIGITS) for bound in self.interval]
         claim = {"id": self.id, "probability": round(self.probability, _DIGITS), "interval": interval}
-        return {**claim, "origin": self.origin, "reasons": list(self.reasons)}
+        return {**claim, "origin": self.origin, "reasons": list(map(str, self.reasons))}
 
 
 @dataclass(frozen=True)

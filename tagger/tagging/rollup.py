@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tagger.messages import Message, Quote
 from tagger.tagging.results import Claim, TaggedColumn, TaggedTable
 from tagger.tagging.vocabulary import Vocabulary
 
@@ -43,5 +44,5 @@ def _strength(claim: Claim) -> tuple[bool, float]:
     return claim.origin == "curator", claim.probability
 
 
-def _source(column: TaggedColumn) -> str:
-    return f"column “{column.header}”" if column.header else f"column {column.index + 1}"
+def _source(column: TaggedColumn) -> Message:
+    return Message("column {name}", name=Quote(column.header) if column.header else column.index + 1)

@@ -1,12 +1,14 @@
 """A portal's own rules, one a line: `money and organisation and "supplier" -> spending (0.93)`."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from tagger.errors import AutotagError
+from tagger.formats import check_version
+from tagger.messages import Message
 from tagger.tagging.results import Claim
+from tagger.text import split_words
 
 VERSION = 1
 # The confidence of a rule that gives no precision, until it is measured.
@@ -25,8 +27,6 @@ _RULE = re.compile(
     re.IGNORECASE,
 )
 _VERSION = re.compile(r"version\s*=?\s*(\d{1,9})\s*(?:#.*)?", re.IGNORECASE)
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0eff])+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 MAX_LINE = 1000
 
 
@@ -47,7 +47,7 @@ class Rule:
 
 def rule_words(texts: Iterable[str]) -> frozenset[str]:
     """The words that rules can test, from a dataset's title, description and column names."""
-    return frozenset(_WORD.findall(_HUMP.sub(" ", unicodedata.normalize("NFKC", " ".join(texts))).casefold()))
+    return frozenset(map(str.casefold, split_words(" ".join(texts), keep_digits=True)))
 
 
 def apply_rules(rules: Sequence[Rule], tags: Collection[str], texts: Iterable[str]) -> tuple[Claim, ...]:
@@ -57,7 +57,7 @@ def apply_rules(rules: Sequence[Rule], tags: Collection[str], texts: Iterable[st
     for rule in sorted((rule for rule in rules if rule.holds(present, words)), key=lambda rule: -_confidence(rule)):
         by_target.setdefault(rule.target, []).append(rule)
     return tuple(
-        Claim(target, _confidence(held[0]), reasons=tuple(map(str, held[:3])), origin="rule")
+        Claim(target, _confidence(held[0]), reasons=tuple(Message(str(rule)) for rule in held[:3]), origin="rule")
         for target, held in by_target.items()
     )
 
@@ -69,8 +69,7 @@ def parse_rules(text: str, source: str, known_tags: Collection[str] | None = Non
     version = _VERSION.fullmatch(statements[0][1]) if statements else None
     if not version:
         raise AutotagError(f"{source} needs the line `version {VERSION}` before its rules.")
-    if int(version[1]) > VERSION:
-        raise AutotagError(f"{source} has format version {version[1]}, newer than this release reads ({VERSION}).")
+    check_version(source, int(version[1]), VERSION)
     rules: dict[str, Rule] = {}
     for number, line in statements[1:]:
         try:

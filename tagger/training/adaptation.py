@@ -8,25 +8,25 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.bayes.classifier import Classifier, Weights
-from tagger.bayes.training import train
-from tagger.catalogue.judged import JudgedTable
+from tagger.bayes.classifier.inference import Classifier, Weights
+from tagger.bayes.classifier.training import train
 from tagger.errors import AutotagError
+from tagger.store.judged import JudgedTable
 from tagger.tagging.columns import NO_TAG, Hierarchy
 from tagger.tagging.model import Model, check_destination, save_model
 from tagger.tagging.patterns import check_patterns
 from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
 from tagger.training.labelled import read_labelled
-from tagger.training.lessons import (
+from tagger.training.verdict_examples import (
     CORRECTION_WEIGHT,
     SURE,
     UNSAID,
     Answer,
-    Lesson,
+    Example,
     beliefs,
-    lesson_cases,
-    lesson_of_verdicts,
-    lessons_of_labels,
+    example_cases,
+    example_of_verdicts,
+    examples_of_labels,
     usable,
 )
 
@@ -79,24 +79,26 @@ def adapt(
     own = parse_vocabulary(own_vocabulary, "The portal's vocabulary")
     vocabulary = shipped_vocabulary() | own
     _check_own_tags(own, vocabulary)
-    lessons = list(map(lesson_of_verdicts, judged))
-    lessons += lessons_of_labels(read_labelled(label_files, vocabulary)) if label_files else []
-    lessons = [kept for lesson in lessons if (kept := usable(lesson, vocabulary)).answers]
-    if not lessons and own_vocabulary == base.vocabulary_text:
+    examples = list(map(example_of_verdicts, judged))
+    examples += examples_of_labels(read_labelled(label_files, vocabulary)) if label_files else []
+    examples = [kept for example in examples if (kept := usable(example, vocabulary)).answers]
+    if not examples and own_vocabulary == base.vocabulary_text:
         raise AutotagError("There is nothing to learn from: no verdict on a column, and no new tag.")
 
     rng = np.random.default_rng(seed)
-    tally = _cross_validate(base.columns, lessons, vocabulary, rng)
-    columns = update(base.columns, lessons, vocabulary, rng) if lessons else base.columns
+    tally = _cross_validate(base.columns, examples, vocabulary, rng)
+    columns = update(base.columns, examples, vocabulary, rng) if examples else base.columns
     topics = base.topics if base.part("topics") != Model.load().part("topics") else None
     save_model(out, columns=columns, topics=topics, vocabulary_text=own_vocabulary)
-    said = Counter(answer.tag for lesson in lessons for answer in lesson.answers.values())
+    said = Counter(answer.tag for example in examples for answer in example.answers.values())
     taught = [tag for tag, concept in own.tags.items() if not (concept.pattern or tag in shipped_vocabulary().tags)]
     return Adaptation(answers=said.total(), examples={tag: said[tag] for tag in taught}, **tally)
 
 
-def update(base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary, rng: np.random.Generator) -> Classifier:
-    cases = list(lesson_cases(base, lessons, vocabulary))
+def update(
+    base: Classifier, examples: Sequence[Example], vocabulary: Vocabulary, rng: np.random.Generator
+) -> Classifier:
+    cases = list(example_cases(base, examples, vocabulary))
     trained = train(base.network, cases, rng=rng, sample=False, folds=2, base=base).classifier
     return Classifier(
         trained.families, _nudged(base.weights, trained.weights), _nudged(base.local_weights, trained.local_weights)
@@ -124,13 +126,13 @@ def _check_own_tags(own: Vocabulary, vocabulary: Vocabulary) -> None:
 
 
 def _cross_validate(
-    base: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary, rng: np.random.Generator
+    base: Classifier, examples: Sequence[Example], vocabulary: Vocabulary, rng: np.random.Generator
 ) -> Counter[str]:
     tally = Counter(held_out=0, right_before=0, right_after=0, settled=0, forgotten=0)
     known = set(Hierarchy.of(base.classes, vocabulary).tags)
-    for rest, held in _splits(lessons, rng):
+    for rest, held in _splits(examples, rng):
         before, after = (_chances(each, held, vocabulary) for each in (base, update(base, rest, vocabulary, rng)))
-        columns = ((lesson.answers.get(column.index), column) for lesson in held for column in lesson.columns)
+        columns = ((example.answers.get(column.index), column) for example in held for column in example.columns)
         for (answer, column), old, new in zip(columns, before, after, strict=True):
             if answer == UNSAID:
                 continue
@@ -142,28 +144,28 @@ def _cross_validate(
     return tally
 
 
-def _splits(lessons: Sequence[Lesson], rng: np.random.Generator) -> Iterator[tuple[list[Lesson], list[Lesson]]]:
+def _splits(examples: Sequence[Example], rng: np.random.Generator) -> Iterator[tuple[list[Example], list[Example]]]:
     """What to learn from, and what to judge by. Whole tables are held out, unless there is only one."""
-    size = len(lessons[0].answers) if len(lessons) == 1 else len(lessons)
+    size = len(examples[0].answers) if len(examples) == 1 else len(examples)
     folds = rng.permutation(size) % FOLDS
     for fold in range(min(FOLDS, size) if size > 1 else 0):
-        rest, held = (_part(lessons, chosen) for chosen in (folds != fold, folds == fold))
+        rest, held = (_part(examples, chosen) for chosen in (folds != fold, folds == fold))
         yield rest, held
 
 
-def _part(lessons: Sequence[Lesson], chosen: np.ndarray) -> list[Lesson]:
-    if len(lessons) > 1:
-        return list(compress(lessons, chosen))
-    answers = lessons[0].answers
-    return [replace(lessons[0], answers=dict.fromkeys(answers, UNSAID) | dict(compress(answers.items(), chosen)))]
+def _part(examples: Sequence[Example], chosen: np.ndarray) -> list[Example]:
+    if len(examples) > 1:
+        return list(compress(examples, chosen))
+    answers = examples[0].answers
+    return [replace(examples[0], answers=dict.fromkeys(answers, UNSAID) | dict(compress(answers.items(), chosen)))]
 
 
-def _chances(classifier: Classifier, lessons: Sequence[Lesson], vocabulary: Vocabulary) -> list[dict[str, float]]:
+def _chances(classifier: Classifier, examples: Sequence[Example], vocabulary: Vocabulary) -> list[dict[str, float]]:
     """For each column, the tags that would be published."""
     hierarchy = Hierarchy.of(classifier.classes, vocabulary)
     return [
         {tag: chance for tag, chance in zip(hierarchy.tags, row, strict=True) if chance > classifier.network.threshold}
-        for table in beliefs(classifier, lessons)
+        for table in beliefs(classifier, examples)
         for row in (table @ hierarchy.implies).tolist()
     ]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tagger.bayes.cases import Case
+from tagger.bayes.network.cases import Case
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.columns import NO_TAG
 from tagger.training.labelled import LabelledTable, observe_labelled

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.bayes.classifier import Classifier
-from tagger.bayes.language import read_graph
-from tagger.bayes.training import FOLDS, Training, train
+from tagger.bayes.classifier.inference import Classifier
+from tagger.bayes.classifier.training import FOLDS, Training, train
+from tagger.bayes.language.parser import read_graph
 from tagger.errors import AutotagError
 from tagger.evidence.nodes import NODES
 from tagger.shipped import GRAPHS
@@ -43,7 +43,7 @@ def train_columns(
 
 def _invented(count: int, seed: int) -> list[LabelledTable]:
     try:
-        from tagger.training.world.tables import invented_tables
+        from tagger.training.reference.tables import invented_tables
     except ModuleNotFoundError as error:
         raise AutotagError(f"Inventing tables needs {error.name}: pip install 'ckanext-autotag[world]'") from error
     return list(invented_tables(count, random.Random(seed)))

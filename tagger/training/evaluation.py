@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagger.bayes.training import Training
+from tagger.bayes.classifier.training import Training
 from tagger.tagging.columns import NO_TAG, Hierarchy, tag_columns
 from tagger.tagging.model import Model
 from tagger.tagging.vocabulary import Vocabulary

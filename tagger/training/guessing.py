@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagger.catalogue.sources.folders import is_clutter
 from tagger.errors import FileError
 from tagger.evidence.observer import observe
+from tagger.sources.folders import is_clutter
 from tagger.tables.reading import open_tables
 from tagger.tagging.columns import NO_TAG, tag_columns
 from tagger.tagging.model import Model

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tagger.errors import AutotagError
+from tagger.formats import check_version
 from tagger.tables.records import read_records, write_csv
 
 VERSION = 1
-# Marks a column that could be read two ways. It is neither learnt from nor scored.
+# PairLabels a column that could be read two ways. It is neither learnt from nor scored.
 UNSURE = "?"
 REQUIRED = ("table", "index", "tag")
 FIELDS = ("table", "sheet", "index", "header", "tag", "source", "language")
@@ -60,8 +61,7 @@ def write_labels(labels: Iterable[Label], path: Path) -> None:
 
 def _label(row: dict[str, str], where: str) -> Label:
     version = _whole(row.pop("version", "") or "1", "version", where)
-    if version > VERSION:
-        raise AutotagError(f"{where}: it has format version {version}; this release reads {VERSION}. Upgrade it.")
+    check_version(where, version, VERSION)
     table, sheet, index, header, tag, source, language = (row.pop(name, "") for name in FIELDS)
     if not table:
         raise AutotagError(f"{where}: it names no table.")

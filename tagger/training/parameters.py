@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tagger.bayes.cases import Case, Value
-from tagger.bayes.classifier import Classifier
-from tagger.bayes.distributions.base import Distribution
-from tagger.bayes.learner import learn
-from tagger.bayes.network import BOOLEAN_STATES, Network, Node
+from tagger.bayes.classifier.inference import Classifier
+from tagger.bayes.network.cases import Case, Value
+from tagger.bayes.network.distributions.base import Distribution
+from tagger.bayes.network.learner import learn
+from tagger.bayes.network.structure import BOOLEAN_STATES, Network, Node
 from tagger.errors import AutotagError
 from tagger.tagging.model import Model
 

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from sqlalchemy.engine import Connection
 
-from tagger.catalogue.curation import Curator, column_subject, new_verdict
-from tagger.catalogue.records import Dataset
-from tagger.catalogue.store.results import load_datasets
-from tagger.catalogue.store.verdicts import select_verdicts
 from tagger.errors import AutotagError
-from tagger.linking.cards import KINDS
+from tagger.links.cards import KINDS
+from tagger.pipeline.curation import Curator, column_subject, new_verdict
 from tagger.review.verdicts import NO_TAG, Subject, Verdict
+from tagger.store.results import load_datasets
+from tagger.store.verdicts import select_verdicts
+from tagger.tagging.records import Dataset
 from tagger.tagging.vocabulary import Vocabulary
 from tagger.training.labels import UNSURE, Label, read_label_rows, write_labels
 

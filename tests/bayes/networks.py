@@ -5,7 +5,7 @@ from math import prod
 
 from hypothesis import strategies as st
 
-from tagger.bayes.network import Network, Node, Row
+from tagger.bayes.network.structure import Network, Node, Row
 
 
 @st.composite

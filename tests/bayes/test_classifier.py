@@ -4,16 +4,16 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tagger.bayes.cases import Case, plate_lengths
-from tagger.bayes.classifier import Weights
-from tagger.bayes.elimination import exact_answer
-from tagger.bayes.folds import assign_folds
-from tagger.bayes.language import parse_graph
-from tagger.bayes.neighbours import affinities, messages
-from tagger.bayes.questions import pose
-from tagger.bayes.reasons import heaviest_terms
-from tagger.bayes.storage import load_classifier, save_classifier
-from tagger.bayes.training import train
+from tagger.bayes.classifier.folds import assign_folds
+from tagger.bayes.classifier.inference import Weights
+from tagger.bayes.classifier.neighbours import affinities, messages
+from tagger.bayes.classifier.reasons import heaviest_terms
+from tagger.bayes.classifier.storage import load_classifier, save_classifier
+from tagger.bayes.classifier.training import train
+from tagger.bayes.language.parser import parse_graph
+from tagger.bayes.network.cases import Case, plate_lengths
+from tagger.bayes.network.elimination import exact_answer
+from tagger.bayes.network.query import pose
 
 FRUITS = ("apple", "banana", "cherry")
 NODES = """plate basket {

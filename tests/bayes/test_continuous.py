@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.bayes.cases import Case
-from tagger.bayes.cuts import class_edges
-from tagger.bayes.language import parse_graph
-from tagger.bayes.learner import learn
+from tagger.bayes.language.parser import parse_graph
+from tagger.bayes.network.cases import Case
+from tagger.bayes.network.cuts import class_edges
+from tagger.bayes.network.learner import learn
 
 KINDS = ["discretised", "gaussian", "mte"]
 LOW_PEAK, VALLEY, HIGH_PEAK = 25_000, 37_000, 52_000

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from tagger.bayes.cases import Case
-from tagger.bayes.elimination import exact_answer
-from tagger.bayes.language import parse_graph, read_graph
-from tagger.bayes.learner import learn
-from tagger.bayes.network import Network, Node, Row
-from tagger.bayes.questions import pose
-from tagger.bayes.sampler import sampled_answer
+from tagger.bayes.language.parser import parse_graph, read_graph
+from tagger.bayes.network.cases import Case
+from tagger.bayes.network.elimination import exact_answer
+from tagger.bayes.network.learner import learn
+from tagger.bayes.network.query import pose
+from tagger.bayes.network.sampler import sampled_answer
+from tagger.bayes.network.structure import Network, Node, Row
 from tagger.errors import AutotagError
 from tagger.shipped import GRAPHS
 from tests.bayes.networks import enumerated, queries

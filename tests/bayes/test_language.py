@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.bayes.language import as_dag, parse_graph, read_graph
-from tagger.bayes.network import Softmax
-from tagger.bayes.writer import write_graph
+from tagger.bayes.language.parser import as_dag, parse_graph, read_graph
+from tagger.bayes.language.writer import write_graph
+from tagger.bayes.network.structure import Softmax
 from tagger.errors import AutotagError
 from tagger.shipped import GRAPHS
 from tests.bayes.networks import networks

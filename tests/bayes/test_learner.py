@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from tagger.bayes.cases import Case
-from tagger.bayes.language import parse_graph
-from tagger.bayes.learner import learn
+from tagger.bayes.language.parser import parse_graph
+from tagger.bayes.network.cases import Case
+from tagger.bayes.network.learner import learn
 from tagger.errors import AutotagError
 
 STRUCTURE = parse_graph("node A, B, C: boolean\nA -> B\nA, B -> C")

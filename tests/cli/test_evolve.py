@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 
-from tagger.bayes.language import read_graph
+from tagger.bayes.language.parser import read_graph
 from tagger.cli.main import main
 
 ROOT = Path(__file__).parents[2]

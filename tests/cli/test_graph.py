@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from tagger.bayes.runtime import pymc_session
+from tagger.bayes.network.runtime import pymc_session
 from tagger.cli.main import main
 from tagger.shipped import GRAPHS
 

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from rdflib import DCAT, DCTERMS, RDF, Graph, Literal
 
 from tagger.cli.main import main
-from tests.catalogue.sources.web import running_web
 from tests.export.shapes import CHECKOUT, official_shapes, violations
+from tests.sources.web import running_web
 
 EXAMPLES = CHECKOUT / "examples/portal/files"
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from tagger.catalogue.records import Dataset, Failure, Resource, Summary, TaggedDataset, TaggedResource
 from tagger.export.rdf.publication import Publication
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
+from tagger.tagging.records import Dataset, Failure, Resource, Summary, TaggedDataset, TaggedResource
 from tagger.tagging.results import Claim, Coverage, TaggedColumn, TaggedTable
 from tagger.tagging.vocabulary import shipped_vocabulary
 

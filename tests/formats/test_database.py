@@ -6,14 +6,14 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from tagger.catalogue.describer import Describer
-from tagger.catalogue.links.reading import load_links
-from tagger.catalogue.store.database import VERSION_TABLE, open_sqlite
-from tagger.catalogue.store.editions import current_edition
-from tagger.catalogue.store.results import load_datasets
-from tagger.catalogue.store.schema import metadata
-from tagger.catalogue.store.verdicts import select_verdicts
 from tagger.errors import AutotagError
+from tagger.pipeline.describer import Describer
+from tagger.store.database import VERSION_TABLE, open_sqlite
+from tagger.store.links.reading import load_links
+from tagger.store.model_versions import current_version
+from tagger.store.results import load_datasets
+from tagger.store.schema import metadata
+from tagger.store.verdicts import select_verdicts
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_a_version_1_database_opens_whole(stored):
             ("tag", True),
             ("link", False),
         ]
-        vocabulary = current_edition(db).whole_vocabulary()
+        vocabulary = current_version(db).whole_vocabulary()
         assert vocabulary.label("plot") == "Plot"
         Describer(vocabulary).refresh(db, ["wards"])
         allotments, wards = load_datasets(db, ["allotments", "wards"])

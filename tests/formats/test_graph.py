@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from tagger.bayes.language import parse_graph, read_graph
-from tagger.bayes.network import Node, Row, Softmax
+from tagger.bayes.language.parser import parse_graph, read_graph
+from tagger.bayes.network.structure import Node, Row, Softmax
 from tagger.errors import AutotagError
 
 SAMPLE = Path(__file__).parent / "v1" / "network.graph"

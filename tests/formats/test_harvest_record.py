@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tagger.errors import AutotagError
-from tagger.export.workplace import RECORD, read_record
+from tagger.export.output_folder import RECORD, read_record
 
 SAMPLES = Path(__file__).with_name("v1")
 

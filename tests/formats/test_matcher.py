@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tagger.errors import AutotagError
-from tagger.linking.matching.matcher import Matcher, Property, parse_matcher
+from tagger.links.matching.matcher import Matcher, Property, parse_matcher
 
 TEXT = (Path(__file__).parent / "v1" / "matcher.toml").read_text(encoding="utf-8")
 

@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 from ckanext.autotag.database import engine
-from tagger.catalogue.forgetting import purge
-from tagger.catalogue.pipeline.worker import Pipeline
-from tagger.catalogue.store import backlog, schema
-from tagger.catalogue.store.saving import hide
-from tests.catalogue.pipeline.conftest import Town
+from tagger.pipeline.worker import Pipeline
+from tagger.store import backlog, schema
+from tagger.store.removal import purge
+from tagger.store.saving import hide
+from tests.pipeline.conftest import Town
 
 MONTHS = [f"spending-2025-0{month}.csv" for month in (1, 2, 3)]
 AMOUNT = "Amount (£)"

@@ -7,9 +7,9 @@ from tagger.export.entries import public_entries
 from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.streaming import stream_catalogue
 from tagger.export.rdf.syntaxes import SYNTAXES
-from tests.catalogue.sources.web import running_web
 from tests.export import samples
 from tests.plugin.harvesting import harvest_source, run_harvest
+from tests.sources.web import running_web
 
 PLUGINS = "autotag harvest autotag_index_harvester ckan_harvester dcat dcat_rdf_harvester"
 pytestmark = [

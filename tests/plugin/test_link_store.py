@@ -3,10 +3,10 @@
 import pytest
 
 from ckanext.autotag.database import engine
-from tests.catalogue.links.shelf import Shelf
-from tests.catalogue.links.test_kinds import *  # noqa: F403
-from tests.catalogue.links.test_upkeep import *  # noqa: F403
-from tests.catalogue.links.test_verdicts import *  # noqa: F403
+from tests.store.links.shelf import Shelf
+from tests.store.links.test_kinds import *  # noqa: F403
+from tests.store.links.test_upkeep import *  # noqa: F403
+from tests.store.links.test_verdicts import *  # noqa: F403
 
 
 @pytest.fixture

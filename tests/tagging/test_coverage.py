@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tagger.evidence.extent_record import Extent
+from tagger.coverage.extent import Extent
 from tagger.tagging.coverage import merge_coverage, table_coverage
 from tagger.tagging.results import Claim, Coverage, TaggedColumn
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tagger import shipped
-from tagger.bayes.language import read_graph
+from tagger.bayes.language.parser import read_graph
 from tagger.errors import AutotagError
 from tagger.tagging.model import Model, save_model
 

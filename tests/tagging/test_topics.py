@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.bayes.language import read_graph
+from tagger.bayes.language.parser import read_graph
 from tagger.shipped import GRAPHS
 from tagger.tagging.model import Model
 from tagger.tagging.results import Claim
-from tagger.tagging.topics import TopicInput, infer_topics, published_topics
-from tagger.tagging.topics_evidence import text_words, topic_evidence
+from tagger.tagging.topics.evidence import text_words, topic_evidence
+from tagger.tagging.topics.inference import TopicInput, infer_topics, published_topics
 
 MODEL = Model.load()
 

@@ -4,10 +4,10 @@ from random import Random
 import pandas as pd
 import pytest
 
-from tagger.catalogue.judged import JudgedTable
 from tagger.errors import AutotagError
 from tagger.evidence.observer import observe
 from tagger.review.verdicts import Subject, Verdict
+from tagger.store.judged import JudgedTable
 from tagger.tables.frames import table_from_frame
 from tagger.tagging.columns import tag_columns
 from tagger.tagging.model import Model

@@ -7,7 +7,7 @@ from tagger.tagging.vocabulary import shipped_vocabulary
 from tagger.training.column_cases import column_cases
 from tagger.training.labelled import LabelledTable
 from tagger.training.labels import Label
-from tagger.training.world.tables import invented_tables
+from tagger.training.reference.tables import invented_tables
 from tests.evidence.made_tables import table
 
 COLUMNS = {"Case id": range(100, 160), "ZIP": ["97201", "97330"], "Status": ["Open", "Closed"]}

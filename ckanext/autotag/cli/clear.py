@@ -4,8 +4,8 @@ import click
 
 from ckanext.autotag.database import engine
 from ckanext.autotag.search.indexing import reindex_in_batches, tagged_in_index
-from tagger.catalogue import forgetting
 from tagger.cli.console import progress_bars
+from tagger.store import removal
 
 
 @click.command()
@@ -17,7 +17,7 @@ def clear(verdicts: bool, yes: bool) -> None:
     if verdicts and not yes:
         click.confirm("Verdicts cannot be brought back. Remove them too?", abort=True)
     with engine().begin() as db:
-        forgetting.clear(db, verdicts=verdicts)
+        removal.clear(db, verdicts=verdicts)
     # Asked of Solr, so that a second run finishes what an interrupted one left.
     ids = tagged_in_index()
     with progress_bars() as bars:

@@ -19,7 +19,7 @@ from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.streaming import stream_catalogue
 from tagger.export.rdf.syntaxes import BY_EXTENSION, SYNTAXES
-from tagger.tables.text_files import replacing
+from tagger.formats import replacing
 
 _PAGE = 200
 

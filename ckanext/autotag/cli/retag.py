@@ -9,15 +9,15 @@ import sqlalchemy as sa
 from ckanext.autotag.cli.selection import named_datasets, of_organisation, of_source, select_datasets, unknown_datasets
 from ckanext.autotag.database import engine
 from ckanext.autotag.hooks import purge_orphans
-from ckanext.autotag.jobs.attending import attend
-from ckanext.autotag.jobs.waking import queue
+from ckanext.autotag.jobs.foreground import drain_in_foreground
+from ckanext.autotag.jobs.queueing import queue
 from ckanext.autotag.settings import option
-from tagger.catalogue.store import schema
-from tagger.catalogue.store.backlog import Priority
-from tagger.catalogue.store.results import dataset_ids
 from tagger.cli.console import progress_bars
 from tagger.cli.printing import printable
 from tagger.errors import AutotagError
+from tagger.store import schema
+from tagger.store.backlog import Priority
+from tagger.store.results import dataset_ids
 
 
 @click.command()
@@ -74,7 +74,7 @@ def _work(ids: Collection[str], began: float, processes: int) -> None:
     queued = schema.backlog.c.check_after.between(began, time.time())
     with progress_bars() as bars:
         bar = bars.add_task("Tagging", total=len(ids))
-        attend(queued, processes, lambda left: bars.update(bar, completed=len(ids) - left))
+        drain_in_foreground(queued, processes, lambda left: bars.update(bar, completed=len(ids) - left))
 
     def count(key: sa.Column, condition: sa.sql.ColumnElement) -> int:
         return sum(each in ids for each in db.execute(sa.select(key).where(condition)).scalars())

@@ -6,17 +6,17 @@ from random import Random
 import click
 from sqlalchemy.engine import Connection
 
-from ckanext.autotag.cli.editions import switching
+from ckanext.autotag.cli.model_versions import switching
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import vocabulary
-from tagger.catalogue.records import TaggedDataset
-from tagger.catalogue.store.editions import current_edition, switch_edition
-from tagger.catalogue.store.results import public_pages
 from tagger.cli.options import EXISTING_FILE, seed_option
 from tagger.errors import AutotagError
+from tagger.evolve.rules.catalogue import MIN_EXAMPLES, Example, learn_rules, measure_rules
+from tagger.store.model_versions import current_version, switch_version
+from tagger.store.results import public_pages
 from tagger.tables.text_files import read_text
+from tagger.tagging.records import TaggedDataset
 from tagger.tagging.rules import parse_rules, rules_text
-from tagger.training.rules.catalogue import MIN_EXAMPLES, Example, learn_rules, measure_rules
 
 TARGETS = ("groups", "tags", "topics")
 
@@ -42,7 +42,7 @@ def learn(target: str, seed: int) -> None:
 def show() -> None:
     """Print the rules in use."""
     with engine().connect() as db:
-        click.echo(current_edition(db).rules or rules_text([]), nl=False)
+        click.echo(current_version(db).rules or rules_text([]), nl=False)
 
 
 @rules.command()
@@ -57,7 +57,7 @@ def load(file: Path) -> None:
             used = {name for example in examples for name in example.targets}
             others = [rule for rule in given if rule.target not in used]
             given = (*others, *measure_rules((rule for rule in given if rule.target in used), examples))
-        switch_edition(db, f"{len(given)} rules loaded", rules=rules_text(given))
+        switch_version(db, f"{len(given)} rules loaded", rules=rules_text(given))
         click.echo(rules_text(given))
 
 

@@ -8,10 +8,10 @@ from ckan.plugins import toolkit as tk
 
 from ckanext.autotag.cli.selection import named_datasets, unknown_datasets
 from ckanext.autotag.database import engine
-from tagger.catalogue.records import TaggedDataset
-from tagger.catalogue.store.results import load_datasets
 from tagger.cli.options import format_option
 from tagger.cli.printing import printable, summary_lines, table_lines
+from tagger.store.results import load_datasets
+from tagger.tagging.records import TaggedDataset
 
 
 @click.command()

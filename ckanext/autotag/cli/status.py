@@ -12,9 +12,9 @@ from rq import Worker
 from ckanext.autotag.cli.selection import named_datasets
 from ckanext.autotag.database import engine
 from ckanext.autotag.settings import option
-from tagger.catalogue.store.status import Status, load_status
 from tagger.cli.options import format_option
 from tagger.cli.printing import printable
+from tagger.store.status import Status, load_status
 
 
 @click.command()

@@ -7,17 +7,17 @@ from tempfile import TemporaryDirectory
 import click
 from sqlalchemy.engine import Connection
 
-from ckanext.autotag.cli.editions import switching
+from ckanext.autotag.cli.model_versions import switching
 from ckanext.autotag.database import engine
-from tagger.catalogue.judged import judged_tables
-from tagger.catalogue.links.pairs import judge_again
-from tagger.catalogue.pipeline.models import store_model
-from tagger.catalogue.store.editions import current_edition, switch_edition
 from tagger.cli.options import EXISTING_FILE, seed_option
 from tagger.errors import AutotagError
+from tagger.evolve.matchers.portal import retune_duplicates
+from tagger.store.judged import judged_tables
+from tagger.store.links.pairs import judge_again
+from tagger.store.model_versions import current_version, switch_version
+from tagger.store.models import store_model
 from tagger.tagging.model import Model
 from tagger.training.adaptation import adapt
-from tagger.training.duplicates import retune_duplicates
 
 
 @click.command()
@@ -38,21 +38,21 @@ def train(label_files: tuple[Path, ...], dry_run: bool, seed: int) -> None:
             if model:
                 store_model(db, model)
             changes = {"model": model and model.id, "matcher": matcher}
-            switch_edition(db, "trained on verdicts", **{name: value for name, value in changes.items() if value})
+            switch_version(db, "trained on verdicts", **{name: value for name, value in changes.items() if value})
             if matcher:
                 judge_again(db)
             click.echo("Switched. `ckan autotag rollback` undoes it.")
 
 
 def _adapted_model(db: Connection, label_files: tuple[Path, ...], folder: Path, seed: int) -> Model | None:
-    edition, judged = current_edition(db), list(judged_tables(db))
+    version, judged = current_version(db), list(judged_tables(db))
     if not (judged or label_files):
         click.echo("There are no verdicts on columns yet.")
         return None
-    adaptation = adapt(Model.load(), judged, edition.vocabulary or "", folder, seed, label_files)
+    adaptation = adapt(Model.load(), judged, version.vocabulary or "", folder, seed, label_files)
     click.echo("\n".join(adaptation.lines()))
     model = Model.load(folder)
-    if adaptation.worse or model.id == edition.model:
+    if adaptation.worse or model.id == version.model:
         click.echo("The new model is worse." if adaptation.worse else "That model is in use already.")
         return None
     return model

@@ -9,14 +9,14 @@ from ckan import model
 from ckanext.autotag.catalogue import PortalCatalogue
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import amend, vocabulary
-from ckanext.autotag.jobs.waking import wake_workers
+from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.search.indexing import reindex_in_batches
-from tagger.catalogue.curation import Curator, give
-from tagger.catalogue.describer import Describer
-from tagger.catalogue.records import Dataset
 from tagger.cli.options import EXISTING_FILE
 from tagger.cli.printing import printable
 from tagger.errors import AutotagError
+from tagger.pipeline.curation import Curator, give
+from tagger.pipeline.describer import Describer
+from tagger.tagging.records import Dataset
 from tagger.training.verdict_labels import export_verdicts, read_verdicts
 
 

@@ -5,11 +5,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from ckanext.autotag.cli.editions import switching
+from ckanext.autotag.cli.model_versions import switching
 from ckanext.autotag.database import engine
-from tagger.catalogue.pipeline.models import store_model, unpack_model
-from tagger.catalogue.store.editions import current_edition, switch_edition
 from tagger.cli.options import EXISTING_FILE
+from tagger.store.model_versions import current_version, switch_version
+from tagger.store.models import store_model, unpack_model
 from tagger.tables.text_files import read_text
 from tagger.tagging.model import Model
 from tagger.tagging.vocabulary import parse_vocabulary
@@ -25,7 +25,7 @@ def vocabulary() -> None:
 def show() -> None:
     """Print the portal's own tags."""
     with engine().connect() as db:
-        click.echo(current_edition(db).vocabulary or "", nl=False)
+        click.echo(current_version(db).vocabulary or "", nl=False)
 
 
 @vocabulary.command()
@@ -38,12 +38,12 @@ def load(file: Path) -> None:
     text = read_text(file)
     own = parse_vocabulary(text, str(file))
     with engine().connect() as db:
-        edition = current_edition(db)
-    if text == (edition.vocabulary or ""):
+        version = current_version(db)
+    if text == (version.vocabulary or ""):
         click.echo("That vocabulary is in use already.")
         return
     with TemporaryDirectory() as folder, switching() as db:
-        base = unpack_model(db, edition.model, Path(folder, "old")) if edition.model else Model.load()
+        base = unpack_model(db, version.model, Path(folder, "old")) if version.model else Model.load()
         dropped = base.vocabulary.tags.keys() - Model.load().vocabulary.tags.keys() - own.tags.keys()
         if dropped.intersection(base.columns.classes):
             click.echo("The portal's model had learnt a tag that is now gone. Run `ckan autotag train` for a new one.")
@@ -53,4 +53,4 @@ def load(file: Path) -> None:
             adapt(base, (), text, Path(folder, "new"))
             store_model(db, model := Model.load(Path(folder, "new")))
             model_id = model.id
-        switch_edition(db, f"{len(own.tags)} tags of the portal's own", model=model_id, vocabulary=text)
+        switch_version(db, f"{len(own.tags)} tags of the portal's own", model=model_id, vocabulary=text)

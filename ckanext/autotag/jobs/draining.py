@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from ckanext.autotag.catalogue import PortalCatalogue
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import added_vocabulary, amend
+from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.jobs.scratch import scratch_folder
-from ckanext.autotag.jobs.waking import wake_workers
 from ckanext.autotag.settings import download_settings, option
-from tagger.catalogue.pipeline.catalogue import PipelineSettings
-from tagger.catalogue.pipeline.worker import Pipeline
-from tagger.catalogue.store import backlog, schema
+from tagger.pipeline.catalogue import PipelineSettings
+from tagger.pipeline.worker import Pipeline
+from tagger.store import backlog, schema
 
 log = logging.getLogger(__name__)
 

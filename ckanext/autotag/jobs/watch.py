@@ -13,8 +13,8 @@ from functools import cache
 import sqlalchemy as sa
 
 from ckanext.autotag.database import engine
-from ckanext.autotag.jobs.waking import wake_workers
-from tagger.catalogue.store import backlog
+from ckanext.autotag.jobs.queueing import wake_workers
+from tagger.store import backlog
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from ckan.plugins import toolkit as tk
 from ckan.types import Context
 from sqlalchemy.engine import Connection
 
-from tagger.catalogue.links.reading import load_links
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
+from tagger.store.links.reading import load_links
 
 
 def existing_package(reference: str) -> model.Package:

@@ -7,7 +7,7 @@ from ckan.plugins import toolkit as tk
 from ckan.types import AuthResult, Context
 
 from ckanext.autotag.database import savepoint
-from tagger.catalogue.store.verdicts import find_verdict
+from tagger.store.verdicts import find_verdict
 
 
 @tk.auth_allow_anonymous_access

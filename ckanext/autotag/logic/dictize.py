@@ -7,8 +7,8 @@ from typing import Any
 from ckan.plugins import toolkit as tk
 
 from ckanext.autotag.settings import suffix
-from tagger.catalogue.records import Summary, TaggedResource
 from tagger.review.verdicts import NO_TAG, Verdict, column_keys
+from tagger.tagging.records import Summary, TaggedResource
 from tagger.tagging.results import Claim, TaggedTable
 from tagger.tagging.vocabulary import Vocabulary
 

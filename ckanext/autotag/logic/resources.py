@@ -8,7 +8,7 @@ from ckan import model
 from ckan.lib.munge import munge_filename
 from ckan.plugins import toolkit as tk
 
-from tagger.catalogue.records import TaggedDataset, TaggedResource
+from tagger.tagging.records import TaggedDataset, TaggedResource
 
 
 def resource_link(dataset: Any, resource: Any) -> str:

@@ -3,7 +3,7 @@
 from ckan.logic.schema import validator_args
 from ckan.types import Schema, Validator, ValidatorFactory
 
-from tagger.linking.cards import KINDS
+from tagger.links.cards import KINDS
 
 
 @validator_args

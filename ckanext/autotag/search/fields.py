@@ -10,8 +10,8 @@ from ckan.plugins import toolkit as tk
 
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.settings import option, suffix
-from tagger.catalogue.records import Coverage, Summary
-from tagger.catalogue.store.results import load_summaries
+from tagger.store.results import load_summaries
+from tagger.tagging.records import Coverage, Summary
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,9 @@ from pysolr import SolrError
 from ckanext.autotag.database import engine
 from ckanext.autotag.search.documents import send_documents, this_site
 from ckanext.autotag.search.fields import index_fields, loaded_summaries
-from tagger.catalogue.records import Summary
-from tagger.catalogue.store.results import load_summaries
 from tagger.errors import AutotagError
+from tagger.store.results import load_summaries
+from tagger.tagging.records import Summary
 
 _BATCH = 100
 

@@ -15,13 +15,13 @@ from tagger.cli.printing import printable
 from tagger.cli.searches import running
 from tagger.errors import AutotagError
 from tagger.evolve.engine import Settings
-from tagger.linking.matching.linkage import Candidates
-from tagger.linking.matching.matcher import matcher_text
-from tagger.tables.text_files import replacing
-from tagger.training.history import write_history
-from tagger.training.matchers import search
-from tagger.training.matchers.asking import Enough, Interview, generations_needed
-from tagger.training.matchers.files import read_matches, read_record_files
+from tagger.evolve.history import write_history
+from tagger.evolve.matchers import search
+from tagger.evolve.matchers.asking import Enough, Interview, generations_needed
+from tagger.evolve.matchers.files import read_matches, read_record_files
+from tagger.formats import replacing
+from tagger.links.matching.linkage import Candidates
+from tagger.links.matching.matcher import matcher_text
 
 _QUESTIONS_AT_THE_TERMINAL = 40
 _WIDEST_VALUE = 300

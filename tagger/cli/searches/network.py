@@ -14,9 +14,10 @@ from tagger.cli.options import EXISTING_FILE
 from tagger.cli.printing import printable
 from tagger.cli.searches import running
 from tagger.evolve.engine import Settings
+from tagger.evolve.history import write_history
+from tagger.formats import replacing
 from tagger.shipped import GRAPHS
-from tagger.tables.text_files import read_text, replacing
-from tagger.training.history import write_history
+from tagger.tables.text_files import read_text
 
 
 def graph_options(command: Callable) -> Callable:
@@ -36,8 +37,8 @@ def graph_options(command: Callable) -> Callable:
 @running.engine_options
 def features(keep: int | None, **options: Any) -> None:
     """Choose the evidence nodes that are most worth observing."""
-    from tagger.training.networks.features import SETTINGS
-    from tagger.training.networks.searches import feature_search
+    from tagger.evolve.networks.features import SETTINGS
+    from tagger.evolve.networks.searches import feature_search
 
     _search(partial(feature_search, keep=keep), SETTINGS, **options)
 
@@ -47,8 +48,8 @@ def features(keep: int | None, **options: Any) -> None:
 @running.engine_options
 def structure(**options: Any) -> None:
     """Search for the network's edges."""
-    from tagger.training.networks.searches import structure_search
-    from tagger.training.networks.structure import SETTINGS
+    from tagger.evolve.networks.searches import structure_search
+    from tagger.evolve.networks.structure import SETTINGS
 
     _search(structure_search, SETTINGS, **options)
 
@@ -63,11 +64,11 @@ def _search(
     output_format: str,
     **engine: Any,
 ) -> None:
-    from tagger.bayes.language import read_graph
-    from tagger.bayes.writer import write_graph
+    from tagger.bayes.language.parser import read_graph
+    from tagger.bayes.language.writer import write_graph
+    from tagger.evolve.networks.trial import split_by_source, try_graph
     from tagger.tagging.vocabulary import shipped_vocabulary
     from tagger.training.labelled import read_labelled
-    from tagger.training.networks.trial import split_by_source, try_graph
 
     result, graph = out / "columns.graph", graph or GRAPHS / "columns.graph"
     running.make_room(result, graph)

@@ -13,11 +13,11 @@ from tagger.cli.options import EXISTING_FILE
 from tagger.cli.printing import printable
 from tagger.cli.searches import running
 from tagger.errors import AutotagError
-from tagger.linking.matching.linkage import field_name
+from tagger.evolve.history import write_history
+from tagger.evolve.rules import tabular
+from tagger.evolve.rules.genomes import RuleSet
+from tagger.links.matching.linkage import field_name
 from tagger.tables.records import read_records, write_csv
-from tagger.training.history import write_history
-from tagger.training.rules import tabular
-from tagger.training.rules.species import RuleSet
 
 
 @click.command()

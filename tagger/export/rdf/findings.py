@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 
-from tagger.catalogue.records import TaggedDataset
 from tagger.export.neighbourhood import KIND_LABELS
 from tagger.export.rdf.concepts import concept, theme
 from tagger.export.rdf.coverage import box, period
 from tagger.export.rdf.csvw import table_node
 from tagger.export.rdf.nodes import Node, Typed, decimal, part, safe_iri, segment
 from tagger.export.rdf.publication import URN, Publication
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
+from tagger.tagging.records import TaggedDataset
 from tagger.tagging.results import Claim
 
 # The publisher's word on any of these is the only one given.

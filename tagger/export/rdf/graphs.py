@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from rdflib import RDF, BNode, Graph, Literal, URIRef
 from rdflib.term import Identifier
 
-from tagger.catalogue.records import TaggedDataset
 from tagger.export.rdf.concepts import concept, vocabulary_nodes
 from tagger.export.rdf.findings import PUBLISHERS_FIRST, findings
 from tagger.export.rdf.listing import dataset_nodes, publishers_word
 from tagger.export.rdf.nodes import NAMESPACES, Key, Node, Ordered, Typed, Value, expanded
 from tagger.export.rdf.publication import Publication
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
+from tagger.tagging.records import TaggedDataset
 
 
 def add_findings(graph: Graph, tagged: TaggedDataset, links: Sequence[Link], publication: Publication) -> None:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tagger.catalogue.records import Dataset, Resource, TaggedDataset
 from tagger.export.rdf.concepts import scheme, theme, theme_scheme, vocabulary_nodes
 from tagger.export.rdf.coverage import box, period
 from tagger.export.rdf.findings import findings
 from tagger.export.rdf.nodes import Node, named
 from tagger.export.rdf.publication import Publication
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
+from tagger.tagging.records import Dataset, Resource, TaggedDataset
 
 _FILE_TYPES = "http://publications.europa.eu/resource/authority/file-type/"
 _EU_FORMATS = {"CSV", "GEOJSON", "HTML", "JSON", "ODS", "PARQUET", "PDF", "TSV", "TXT", "XLS", "XLSX", "XML", "ZIP"}

@@ -13,7 +13,7 @@ URN = "urn:autotag:"
 @dataclass(frozen=True)
 class Publication:
     vocabulary: Vocabulary
-    # Marks a keyword as generated.
+    # PairLabels a keyword as generated.
     suffix: str = "-auto"
     # The address of the CKAN portal, where there is one.
     site: str = ""

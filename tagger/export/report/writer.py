@@ -15,10 +15,10 @@ from typing import Any, TextIO
 import jinja2
 from markupsafe import Markup
 
-from tagger.catalogue.records import TaggedDataset
 from tagger.export.neighbourhood import KIND_LABELS, neighbourhood_svg
 from tagger.export.rdf.nodes import safe_iri
-from tagger.linking.cards import Link
+from tagger.links.cards import Link
+from tagger.tagging.records import TaggedDataset
 from tagger.tagging.results import percent
 from tagger.tagging.vocabulary import Vocabulary
 

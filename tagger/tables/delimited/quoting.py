@@ -1,4 +1,4 @@
-"""Finds where rows end, and mends quotes so that one stray mark cannot swallow the rows after it."""
+"""Finds where rows end, and repairs quotes so that one stray mark cannot swallow the rows after it."""
 
 import re
 from functools import cache
@@ -62,21 +62,21 @@ def _cell_pattern(dialect: Dialect) -> re.Pattern[bytes]:
 
 def _mended(data: bytes, dialect: Dialect, last: bool) -> tuple[bytes, int]:
     quote, pattern = dialect.quote.encode(), _cell_pattern(dialect)
-    mended, done, rows_end = bytearray(), 0, (0, 0)
+    repaired, done, rows_end = bytearray(), 0, (0, 0)
     while match := pattern.search(data, done):
         between = data[done : match.start()]
         if line := max(between.rfind(b"\n"), between.rfind(b"\r")) + 1:
-            rows_end = len(mended) + line, done + line
-        mended += between
+            rows_end = len(repaired) + line, done + line
+        repaired += between
         done = match.end()
         if (cell := match["proper"]) is None:
             if match["open"] is not None:
                 if not last and done - match.start() < LONGEST_OPEN_CELL:
-                    return bytes(mended[: rows_end[0]]), rows_end[1]
+                    return bytes(repaired[: rows_end[0]]), rows_end[1]
                 done = match.start("open")
                 continue
             loose = match["loose"]
             cell = match["bare"] if loose is None else loose.replace(b"\\" + quote, quote).replace(quote * 2, quote)
             cell = cell.replace(quote, quote * 2)
-        mended += quote + cell + quote
-    return bytes(mended + data[done:]), len(data)
+        repaired += quote + cell + quote
+    return bytes(repaired + data[done:]), len(data)

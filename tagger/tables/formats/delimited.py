@@ -14,7 +14,7 @@ from tagger.tables.delimited.blocks import batch_of_rows, blocks, parse, parse_e
 from tagger.tables.delimited.dialect import Dialect, find_dialect
 from tagger.tables.delimited.quoting import whole_rows
 from tagger.tables.layout.grid import Layout, find_layout, tables_in_grid
-from tagger.tables.layout.sieve import blank_rows
+from tagger.tables.layout.row_filter import blank_rows
 from tagger.tables.limits import MEGABYTE
 from tagger.tables.sampling import batch_of, blanks, sample_of, sample_size, spread
 from tagger.tables.source import Source
@@ -47,7 +47,7 @@ def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table
     if not layout:
         return []
     above = int((~blank_rows(grid.slice(0, layout.start))).sum())
-    clean = not layout.sieve.suspects(grid.column(layout.sieve.anchor).slice(layout.start + 1)).any()
+    clean = not layout.row_filter.suspects(grid.column(layout.row_filter.anchor).slice(layout.start + 1)).any()
     return [_Stream(source, dialect, layout, grid.num_columns, above, clean).table(grid, len(block) // filled + 1)]
 
 
@@ -99,11 +99,11 @@ class _Stream:
     clean: bool
 
     def table(self, head: pa.RecordBatch, row_bytes: int) -> Table:
-        sieve = self.layout.sieve
-        body = sieve.sift(head.slice(self.layout.start))
+        row_filter = self.layout.row_filter
+        body = row_filter.sift(head.slice(self.layout.start))
         rows = self._rows_by_seeking(row_bytes)
         if len(rows) >= sample_size(self.width) * 0.7:
-            sample = sieve.sift(batch_of_rows(rows, self.width))
+            sample = row_filter.sift(batch_of_rows(rows, self.width))
         else:
             sample = self._rows_by_scanning(row_bytes)
         places = self.layout.places(pa.concat_batches([sample, body]))
@@ -138,7 +138,9 @@ class _Stream:
         # A window may open inside a quoted cell, and then its first rows have some odd width.
         widths = Counter(len(row) for rows in windows for row in rows)
         usual = {
-            width for width, count in widths.items() if width > self.layout.sieve.last_usual and count > WINDOWS / 5
+            width
+            for width, count in widths.items()
+            if width > self.layout.row_filter.last_usual and count > WINDOWS / 5
         }
         return [row for rows in windows for row in [row for row in rows if len(row) in usual][-each:]]
 
@@ -152,19 +154,19 @@ class _Stream:
                     yield from ahead.popleft().result()
 
     def _batches(self, block: bytes, places: list[int], first: bool, last: bool) -> Iterator[pa.RecordBatch]:
-        sieve = self.layout.sieve
+        row_filter = self.layout.row_filter
         if not first and not last:
             if self.clean:
-                wanted = list(dict.fromkeys([sieve.anchor, *places]))
+                wanted = list(dict.fromkeys([row_filter.anchor, *places]))
                 batch = parse_even(block, self.dialect, self.width, wanted)
-                if batch is not None and not sieve.suspects(batch.column(0)).any():
+                if batch is not None and not row_filter.suspects(batch.column(0)).any():
                     return iter([batch.select([wanted.index(place) for place in places])])
             if (batch := parse_even(block, self.dialect, self.width)) is not None:
-                return iter([sieve.sift(batch).select(places)])
+                return iter([row_filter.sift(batch).select(places)])
         return (batch.select(places) for batch in self._sifted(block, self.above if first else 0, last))
 
     def _sifted(self, block: bytes, skip: int, last: bool) -> Iterator[pa.RecordBatch]:
-        sieve = self.layout.sieve
+        row_filter = self.layout.row_filter
         batches = parse(block, self.dialect, self.width)
         batch = next(batches, None)
         while batch is not None:
@@ -173,4 +175,4 @@ class _Stream:
             if skip:
                 heading = np.flatnonzero(~blank_rows(body))[:skip]
                 body, skip = body.slice(heading.max(initial=-1) + 1), skip - len(heading)
-            yield sieve.sift(sieve.without_footer(body) if last and batch is None else body)
+            yield row_filter.sift(row_filter.without_footer(body) if last and batch is None else body)

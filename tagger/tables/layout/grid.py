@@ -12,8 +12,8 @@ from tagger.primitives.texts import flags
 from tagger.tables.layout.body import Body
 from tagger.tables.layout.heading import SURE, find_heading
 from tagger.tables.layout.plain import plain_header
+from tagger.tables.layout.row_filter import RowFilter, blank_rows
 from tagger.tables.layout.shapes import Row, rows_at
-from tagger.tables.layout.sieve import Sieve, blank_rows
 from tagger.tables.sampling import sample_of, spread
 from tagger.tables.source import Source
 from tagger.tables.table import Table
@@ -34,7 +34,7 @@ class Layout:
     # The place of the first row of data, and the log odds that the header is one.
     start: int
     odds: float
-    sieve: Sieve
+    row_filter: RowFilter
 
     @property
     def is_sure(self) -> bool:
@@ -69,7 +69,7 @@ def find_layout(grid: pa.RecordBatch, headed: bool, filled: np.ndarray | None = 
 
     heading = find_heading(top(), Body(rows), headed)
     data = [row for row in rows if row.number >= heading.start]
-    return Layout(heading.names, heading.start, heading.odds, Sieve(Body(data or rows), heading.rows, headed))
+    return Layout(heading.names, heading.start, heading.odds, RowFilter(Body(data or rows), heading.rows, headed))
 
 
 def _comments(cells: pa.StringArray, filled: np.ndarray) -> int:
@@ -110,7 +110,11 @@ def _later_tables(grid: pa.RecordBatch, filled: np.ndarray) -> list[int]:
             continue
         above = find_layout(grid, False, filled[(filled >= top) & (filled < section[0])])
         # Sub-headings and units may come after a gap too, but they leave the first column unnamed.
-        if above and layout.headers != above.headers and (not above.is_sure or layout.headers[layout.sieve.anchor]):
+        if (
+            above
+            and layout.headers != above.headers
+            and (not above.is_sure or layout.headers[layout.row_filter.anchor])
+        ):
             starts.append(top := int(section[0]))
     return starts
 
@@ -121,7 +125,7 @@ def _is_preamble(rows: pa.RecordBatch, layout: Layout) -> bool:
 
 
 def _sifted_table(name: str, rows: pa.RecordBatch, layout: Layout) -> Table:
-    rows = layout.sieve.sift(layout.sieve.without_footer(rows))
+    rows = layout.row_filter.sift(layout.row_filter.without_footer(rows))
     places = layout.places(rows)
     return _table(name, [layout.headers[place] for place in places], places, rows.select(places))
 

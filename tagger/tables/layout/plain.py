@@ -3,8 +3,8 @@
 import pyarrow as pa
 
 from tagger.primitives.placeholders import are_placeholders
+from tagger.tables.layout.row_filter import suspects
 from tagger.tables.layout.shapes import FIGURES, WORDS, shape_of
-from tagger.tables.layout.sieve import suspects
 
 
 def plain_header(grid: pa.RecordBatch) -> list[str] | None:

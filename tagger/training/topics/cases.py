@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from tagger.bayes.cases import Case
+from tagger.bayes.network.cases import Case
 from tagger.errors import AutotagError
 from tagger.evidence.nodes import NODES
 from tagger.evidence.observer import observe
 from tagger.tables.table import Table
 from tagger.tagging.columns import NO_TAG
 from tagger.tagging.model import Model
-from tagger.tagging.topics import NO_TOPIC
-from tagger.tagging.topics_evidence import COLUMNS, TopicInput, text_words, topic_evidence
-from tagger.tagging.topics_listing import ListedDataset, read_listing
+from tagger.tagging.topics.evidence import COLUMNS, TopicInput, text_words, topic_evidence
+from tagger.tagging.topics.inference import NO_TOPIC
+from tagger.tagging.topics.listing import ListedDataset, read_listing
 
 # How far the weights even out a portal's run of datasets on one topic, editions of one dataset, and the topics' sizes.
 RUNS, EDITIONS, SIZES = 0.6, 0.5, 0.3

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagger.bayes.classifier import Classifier
-from tagger.bayes.language import read_graph
-from tagger.bayes.training import FOLDS, train
+from tagger.bayes.classifier.inference import Classifier
+from tagger.bayes.classifier.training import FOLDS, train
+from tagger.bayes.language.parser import read_graph
 from tagger.errors import AutotagError
 from tagger.shipped import GRAPHS
 from tagger.tables.records import read_records
 from tagger.tagging.model import Model
-from tagger.tagging.topics import NO_TOPIC
-from tagger.tagging.topics_listing import ListedDataset
+from tagger.tagging.topics.inference import NO_TOPIC
+from tagger.tagging.topics.listing import ListedDataset
 from tagger.training.topics.cases import topic_cases
 
 PRIOR = GRAPHS / "topic-prior.csv"

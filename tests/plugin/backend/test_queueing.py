@@ -4,7 +4,7 @@ from ckan.lib import jobs
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
-from tagger.catalogue.store.backlog import Priority
+from tagger.store.backlog import Priority
 from tests.plugin.backend.asking import SPENDING, found, tags
 
 

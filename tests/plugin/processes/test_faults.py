@@ -20,7 +20,7 @@ OPTIONS = {"ckanext.autotag.lease_seconds": "3", "ckanext.autotag.batch_size": "
 NUMBERS = itertools.count()
 FATAL_READER = """
 import os
-import tagger.catalogue.inspection as inspection
+import tagger.tagging.inspection as inspection
 opens = inspection.open_tables
 inspection.open_tables = lambda path, **rest: os.abort() if b"fatal" in path.read_bytes() else opens(path, **rest)
 """

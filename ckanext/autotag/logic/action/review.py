@@ -12,11 +12,11 @@ from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import dictize, schema
 from ckanext.autotag.logic.access import allowed, readable, user_of
-from tagger.catalogue.links.questions import Side, contradictions
-from tagger.catalogue.questions import next_column_question
-from tagger.catalogue.records import Summary
-from tagger.catalogue.store.results import load_summaries
-from tagger.catalogue.store.status import load_status
+from tagger.store.column_questions import next_column_question
+from tagger.store.links.duplicate_questions import Side, contradictions
+from tagger.store.results import load_summaries
+from tagger.store.status import load_status
+from tagger.tagging.records import Summary
 
 # How many questions in a row may turn out to be about datasets that have just left the user's care.
 _MOST_STALE = 5
@@ -93,7 +93,7 @@ def _column_question(db: Connection, publishers: list[str] | None, skipped: list
 
 def _duplicate_question(db: Connection, publishers: list[str] | None, skipped: list[str]) -> dict[str, Any] | None:
     # It brings in the genetic engine, which no other page needs.
-    from tagger.training.duplicates import next_duplicate_question
+    from tagger.evolve.matchers.portal import next_duplicate_question
 
     pair = next_duplicate_question(db, publishers, skipped)
     if pair is None:

@@ -10,13 +10,13 @@ from ckan.types import Context
 
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
-from ckanext.autotag.jobs.waking import queue
+from ckanext.autotag.jobs.queueing import queue
 from ckanext.autotag.logic import dictize, schema
 from ckanext.autotag.logic.access import allowed, existing_package, user_of, visible_links
 from ckanext.autotag.logic.resources import stored_resource
-from tagger.catalogue.records import Summary
-from tagger.catalogue.store.backlog import Priority
-from tagger.catalogue.store.results import load_datasets
+from tagger.store.backlog import Priority
+from tagger.store.results import load_datasets
+from tagger.tagging.records import Summary
 
 
 @tk.side_effect_free

@@ -11,17 +11,17 @@ from ckan.types import Context
 from ckanext.autotag.database import engine, savepoint
 from ckanext.autotag.extensions import amend, vocabulary
 from ckanext.autotag.hooks import harmless
-from ckanext.autotag.jobs.waking import wake_workers
+from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.logic import dictize, schema
 from ckanext.autotag.logic.access import allowed, existing_package
 from ckanext.autotag.logic.resources import stored_resource
 from ckanext.autotag.search.indexing import reindex
-from tagger.catalogue import curation
-from tagger.catalogue.describer import Describer
-from tagger.catalogue.records import TaggedDataset
-from tagger.catalogue.store.results import load_datasets
-from tagger.catalogue.store.verdicts import find_verdict, verdicts_on
+from tagger.pipeline import curation
+from tagger.pipeline.describer import Describer
 from tagger.review.verdicts import NO_TAG, Subject, column_keys
+from tagger.store.results import load_datasets
+from tagger.store.verdicts import find_verdict, verdicts_on
+from tagger.tagging.records import TaggedDataset
 from tagger.tagging.vocabulary import Vocabulary
 
 

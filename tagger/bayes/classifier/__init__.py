@@ -1,0 +1,1 @@
+"""A network trained to infer one target, for many cases at once."""

@@ -1,0 +1,1 @@
+"""The graph language: reading and writing it."""

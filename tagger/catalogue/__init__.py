@@ -1,1 +1,0 @@
-"""Sources, downloading, the store, and the pipeline that joins them."""

@@ -1,0 +1,1 @@
+"""When and where a table is: time, box, grids and named places."""

@@ -1,0 +1,92 @@
+"""Downloads files safely and politely."""
+
+import http.client
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from urllib.parse import quote, urljoin
+
+from urllib3 import BaseHTTPResponse
+from urllib3.exceptions import HTTPError
+from urllib3.util import Url, parse_url
+
+from tagger.download.body import save_body
+from tagger.download.connections import Connections
+from tagger.download.failures import connection_failure, status_failure
+from tagger.download.outcomes import Downloaded, NotModified, Outcome, Request
+from tagger.download.pace import Pace, current_pace
+from tagger.download.schedule import Schedule
+from tagger.download.settings import DownloadSettings
+from tagger.errors import FileError
+
+__all__ = ["Downloaded", "Downloader", "NotModified", "Outcome", "Request"]
+
+MOST_REDIRECTS = 10
+_PRINTABLE = "".join(map(chr, range(32, 127)))
+
+
+class Downloader:
+    def __init__(self, settings: DownloadSettings) -> None:
+        self.settings = settings
+        self._connections = Connections(settings)
+
+    def fetch(self, request: Request) -> Downloaded | NotModified:
+        """Raises FileError. Only a conditional request can give NotModified."""
+        outcome = self._attempt(request, threading.Event())
+        if isinstance(outcome, FileError):
+            raise outcome
+        return outcome
+
+    def fetch_all(self, requests: Iterable[Request], seconds: float | None = None) -> Iterator[tuple[Request, Outcome]]:
+        """Each request once, as it ends. Those not started after `seconds` end with a FileError of kind `deferred`."""
+        return Schedule(requests, self._attempt, self.settings, seconds).outcomes()
+
+    def _attempt(self, request: Request, abandoned: threading.Event) -> Outcome:
+        current_pace.set(Pace(self.settings.limits.seconds, 2 * self.settings.timeout, abandoned))
+        try:
+            return self._follow(request)
+        except FileError as error:
+            return error
+        except (HTTPError, http.client.HTTPException, OSError, UnicodeError) as error:
+            return connection_failure(error)
+
+    def _follow(self, request: Request) -> Downloaded | NotModified:
+        conditions = {"If-None-Match": request.etag, "If-Modified-Since": request.last_modified}
+        conditions = {name: value for name, value in conditions.items() if value}
+        given = {"User-Agent": self.settings.user_agent, "Accept": request.accept, "Accept-Encoding": "gzip"}
+        headers = {name: quote(value, safe=_PRINTABLE) for name, value in (given | conditions).items() if value}
+        url = _web_address(request.url)
+        for _ in range(MOST_REDIRECTS + 1):
+            response = self._connections.get(url, headers)
+            try:
+                if location := response.get_redirect_location():
+                    # http.client reads headers as Latin-1; escaping those bytes gives back the link as it was sent.
+                    url = _web_address(quote(location, safe=_PRINTABLE, encoding="latin-1"), base=url.url)
+                elif response.status == 304 and conditions:
+                    return NotModified()
+                elif response.status in (200, 203, 204):
+                    return save_body(response, url, self.settings.limits.download_bytes)
+                else:
+                    raise status_failure(response)
+            finally:
+                _finish(response)
+        raise FileError("redirect-loop", f"The link was redirected more than {MOST_REDIRECTS} times.")
+
+
+def _web_address(link: str, base: str = "") -> Url:
+    try:
+        url = parse_url(urljoin(base, link.strip()))
+    except ValueError as error:
+        raise FileError("bad-url", "The link is not a valid web address.") from error
+    if url.scheme not in ("http", "https") or not url.host:
+        raise FileError("bad-url", "Only links that start with http:// or https:// are opened.")
+    return url._replace(auth=None, fragment=None)
+
+
+def _finish(response: BaseHTTPResponse) -> None:
+    """Keeps the connection for the next request, unless a body is left on it."""
+    if response.length_remaining == 0:
+        with suppress(HTTPError, OSError):
+            response.drain_conn()
+    response.close()
+    response.release_conn()

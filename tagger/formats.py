@@ -1,0 +1,61 @@
+"""What every stored file shares: a format version, and being written whole or not at all."""
+
+import filecmp
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+import msgspec
+import tomli_w
+
+from tagger.errors import AutotagError
+
+Settings = TypeVar("Settings")
+
+
+def check_version(source: object, written: int, supported: int) -> None:
+    if written > supported:
+        raise AutotagError(f"{source} has format version {written}, newer than this release reads ({supported}).")
+
+
+def parse_settings(text: str, source: str, kind: type[Settings], version: int) -> Settings:
+    """A versioned TOML file that people read and edit."""
+    try:
+        content = tomllib.loads(text.removeprefix("\ufeff"))
+        written = content.pop("version", None)
+        if not isinstance(written, int):
+            raise AutotagError(f"{source} needs the line `version = {version}` at its top.")
+        check_version(source, written, version)
+        return msgspec.convert(content, kind)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise AutotagError(f"{source}: {error}") from error
+
+
+def settings_text(settings: object, version: int) -> str:
+    return tomli_w.dumps({"version": version, **msgspec.to_builtins(settings)})
+
+
+@contextmanager
+def replacing(path: Path | str, *, locked: bool = False) -> Iterator[TextIO]:
+    """A UTF-8 file that takes the place of the old one once it is complete, and only if it differs.
+
+    In a `locked` folder the draft's name is fixed, so that the next run overwrites one that a killed run left.
+    """
+    path = Path(path)
+    in_place = not locked and (path.is_symlink() or (path.exists() and not path.is_file()))
+    draft = path if in_place else path.with_name(f".{path.name}.{'part' if locked else os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            yield file
+        filecmp.clear_cache()
+        if not in_place and not (path.exists() and filecmp.cmp(draft, path, shallow=False)):
+            draft.replace(path)
+    except OSError as error:
+        raise AutotagError(f"{path} cannot be written: {error.strerror}.") from error
+    finally:
+        if not in_place and draft.exists():
+            draft.unlink()

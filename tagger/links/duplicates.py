@@ -1,0 +1,78 @@
+"""The same dataset listed twice: what the matcher compares, and which pairs are worth comparing."""
+
+import msgspec
+
+from tagger.links.words import digest, words
+
+# How many of the datasets that follow in a block each one is compared with.
+WIDE_REACH, NARROW_REACH = 10, 2
+_MOST_FILES = 3
+_LABELS = {
+    "title": "title",
+    "description": "description",
+    "columns": "columns",
+    "addresses": "file address",
+    "values": "values",
+}
+
+_TEXT, _SETS = ("exact", "levenshtein", "jaro-winkler", "dice", "contains"), ("exact", "dice", "contains")
+# The comparators that make sense for each field.
+COMPARABLE = {
+    "title": (*_TEXT, "trigrams", "same-numbers"),
+    "description": (*_SETS, "same-numbers"),
+    "publisher": _TEXT,
+    **dict.fromkeys(("period", "start", "edition"), ("exact",)),
+    **dict.fromkeys(("columns", "addresses", "files", "data", "values"), _SETS),
+}
+
+
+class Listing(msgspec.Struct, frozen=True):
+    """The fields that the matcher's settings may name."""
+
+    title: str
+    description: str
+    publisher: str
+    columns: str
+    period: str
+    # The period's first day, which new rows seldom change, and the years that the title names.
+    start: str
+    edition: str
+    # Digests: a word for each address, file, table, or common value.
+    addresses: str
+    files: str
+    data: str
+    values: str
+
+    def record(self) -> dict[str, str]:
+        return msgspec.structs.asdict(self)
+
+
+def blocks(listing: Listing) -> dict[str, int]:
+    """The terms under which a duplicate would also be listed, and how far to look in each."""
+    digests = (each for field in (listing.addresses, listing.data) for each in field.split()[:_MOST_FILES])
+    loose = {
+        "about": listing.description[:100],
+        "columns": listing.columns,
+        "value": listing.values.partition(" ")[0],
+        "words": " ".join(sorted(words(listing.title))),
+    }
+    found = {f"same {kind} {text}": NARROW_REACH for kind, text in loose.items() if text}
+    return found | {f"same {each}": WIDE_REACH for each in (listing.title.casefold(), *digests)}
+
+
+def duplicate_place(listing: Listing, dataset_id: str) -> int:
+    """An order that puts like titles side by side, and within one title the same data."""
+    likeness = min((digest(word, 10) for word in words(listing.title)), default=0)
+    title = digest(listing.title.casefold(), 16)
+    return likeness << 53 | title << 37 | digest(listing.data, 13) << 24 | digest(dataset_id, 24)
+
+
+def duplicate_reason(left: Listing, right: Listing, agreeing: tuple[str, ...]) -> str:
+    if left.files and left.files == right.files:
+        return "Same files" if " " in left.files else "Same file"
+    if left.data and left.data == right.data:
+        return "Same title and contents" if left.title == right.title else "Same contents"
+    same = [label for field, label in _LABELS.items() if getattr(left, field) == getattr(right, field) != ""]
+    similar = [label for field, label in _LABELS.items() if field in agreeing and label not in same]
+    parts = [f"{how} {', '.join(names)}" for how, names in (("same", same), ("similar", similar)) if names]
+    return "; ".join(parts).capitalize() or "Listed alike"

@@ -1,0 +1,177 @@
+"""Which columns may join, how they find each other in the index, and whether two of them do."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from tagger.links.cards import Card, Finding, JoinColumn
+from tagger.links.containment import Sketch, containment
+from tagger.links.words import dice, subject_of, words
+from tagger.tagging.results import TaggedColumn
+
+_LARGELY = 0.7
+_MOST_KEYS, _MOST_COLUMNS = 5, 24
+# A column's smallest hashes are looked for among a key's. A key lists more, since it may hold far more values.
+_ANCHORS, _KEY_ANCHORS = 4, 24
+
+_NEVER = frozenset({"time", "coordinates", "money", "percentage", "count", "measurement", "boolean", "free-text"})
+# Not keys in any table, even where the tag is too doubtful to publish.
+_PERSONAL = frozenset({"person-name", "email", "phone", "gender", "ethnicity", "age", "iban", "ip-address"})
+_SUSPECTED = 0.25
+# Numbers that mean the same whoever publishes them.
+_PUBLIC_CODES = frozenset({"postcode", "area-identifier", "isbn", "vat-number"})
+_CODES = _PUBLIC_CODES | {"identifier"}
+_ROW_WORDS = frozenset(words("row line index record serial sequence seq object objectid fid oid rank order unnamed"))
+_SERIAL = re.compile(r"[^9]*9{1,4}a?|.{1,4}")
+_SMALL, _LONG = 10_000, 100_000
+_SPARSE = 0.02
+_HANDFUL = 10
+_SAME_NAME = 0.7
+
+
+def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
+    tags = [claim.id for claim in column.tags]
+    suspected = [claim.id for claim in column.guesses if claim.probability > _SUSPECTED]
+    if column.held_back or (_NEVER | _PERSONAL).intersection(tags) or _PERSONAL.intersection(suspected):
+        return None
+    subject = subject_of(column.header or "")
+    if sketch.numbers and (_are_years(sketch.numbers) or (subject and subject <= _ROW_WORDS and _is_dense(sketch))):
+        return None
+    return JoinColumn(column.header or f"column {column.index + 1}", subject, tags[0] if tags else "", sketch)
+
+
+def best_columns(columns: Sequence[JoinColumn]) -> tuple[JoinColumn, ...]:
+    """A bounded choice, keys first. Codes go before names, and every header gets a place before any gets two."""
+    repeats: Counter[str] = Counter()
+    ranks = []
+    for position, column in enumerate({(each.header, each.sketch.sample): each for each in columns}.values()):
+        ranks.append((repeats[column.header], column.tag not in _CODES, position, column))
+        repeats[column.header] += 1
+    ranked = [column for *_, column in sorted(ranks)]
+    keys = [column for column in ranked if column.sketch.key_like][:_MOST_KEYS]
+    others = [
+        replace(each, sketch=replace(each.sketch, bitmap=b"", bits_set=1.0)) for each in ranked if each not in keys
+    ]
+    return tuple(keys + others)[:_MOST_COLUMNS]
+
+
+def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str, str, bool]]:
+    """For each index entry: the term to list it under, the term to look up, and whether that is the publisher's own."""
+    for position, column in enumerate(columns):
+        for term, own in _terms(card, column, column.subject, _ANCHORS, by_looks=True):
+            yield f"refers {term}", f"key {term}", own
+        if column.sketch.key_like and (position < _MOST_KEYS or _is_small(column.sketch)):
+            large = column.sketch.distinct > 2 * _KEY_ANCHORS
+            for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS, by_looks=large):
+                yield f"key {term}", f"refers {term}", own
+
+
+def _terms(
+    card: Card, column: JoinColumn, subject: frozenset[str], anchors: int, by_looks: bool
+) -> Iterator[tuple[str, bool]]:
+    sketch = column.sketch
+    if sketch.numbers or "9" in sketch.shape:
+        owners = [" ".join(sorted(name)) for name in card.scope.values()]
+        yield from ((f"{card.publisher} {word}", True) for word in sorted(subject)[:4] + owners)
+    if not _is_small(sketch):
+        yield from ((str(each), False) for each in sketch.hashes[:anchors])
+    if by_looks and not _is_small(sketch):
+        # A few values of a very large key are seldom among its anchors, but they look alike or are named alike.
+        if sketch.prefix:
+            yield f"{sketch.shape} {sketch.prefix}", False
+        if column.tag not in ("", "identifier", "category"):
+            yield f"{sketch.shape} {column.tag}" if "9" in sketch.shape else column.tag, False
+        if subject:
+            yield " ".join(sorted(subject)), False
+
+
+def find_join(
+    card: Card,
+    columns: Sequence[JoinColumn],
+    other: Card,
+    other_columns: Sequence[JoinColumn],
+    share_of: Callable[[Sketch, Sketch], float] = containment,
+) -> Finding | None:
+    """The best join in either direction. Both datasets are told of the same one."""
+    if not other_columns:
+        return None
+    found = []
+    one_publisher = card.publisher == other.publisher and _one_scope(card, other)
+    for outward, referring, target, keys in (
+        (True, columns, other, other_columns),
+        (False, other_columns, card, columns),
+    ):
+        for key in (each for each in keys if each.sketch.key_like):
+            for column in referring:
+                trust = _trust(column, target, key, one_publisher)
+                if trust and (share := share_of(column.sketch, key.sketch)) >= _LARGELY:
+                    # Many values in common are better evidence, and more use, than a few.
+                    score = trust * share * column.sketch.distinct / (column.sketch.distinct + 3)
+                    found.append((score, column.header, key.header, share, outward))
+    if not found:
+        return None
+    score, header, key_header, share, outward = max(found)
+    if outward:
+        return Finding(
+            "joinable", score, f"{share:.0%} of {header} is in {other.title}: {key_header}", header, key_header
+        )
+    return Finding("joinable", score, f"{share:.0%} of {other.title}: {header} is in {key_header}", key_header, header)
+
+
+def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: bool) -> float:
+    """How far values in common would mean that two columns name the same things; 0 if they would be chance."""
+    ours, theirs = column.sketch, key.sketch
+    if _LARGELY * ours.distinct > theirs.distinct or bool(ours.numbers) != bool(theirs.numbers):
+        return 0.0
+    # "Home ward" may name a "Ward", but "Council district" does not name a "School district".
+    subject = _key_subject(target, key)
+    shorter, longer = sorted((column.subject, subject), key=len)
+    named_alike = bool(shorter) and shorter <= longer
+    if ours.numbers:
+        public = column.tag == key.tag and key.tag in _PUBLIC_CODES and not _is_small(ours)
+        unlikely = not _is_small(ours) and not _is_dense(theirs)
+        if ours.counter and theirs.counter:
+            meant = public or (one_publisher and named_alike and column.subject == key.subject and key.tag in _CODES)
+        elif one_publisher:
+            # A handful of small numbers is among those of any longer list.
+            handful = ours.distinct < min(_HANDFUL, theirs.distinct / 2) and column.subject != subject
+            meant = public or unlikely or (named_alike and not handful)
+        else:
+            meant = public or (unlikely and ours.numbers[1] >= _LONG and _same_subject(column, key))
+    elif "9" in ours.shape and _SERIAL.fullmatch(ours.shape):
+        # Anyone may number things A1, A2, A3.
+        meant = one_publisher or _same_subject(column, key) or (column.tag == key.tag and key.tag in _PUBLIC_CODES)
+    else:
+        meant = True
+    return (0.7 + 0.125 * (one_publisher + named_alike) + 0.05 * (key.tag in _CODES)) if meant else 0.0
+
+
+def _one_scope(card: Card, other: Card) -> bool:
+    """False where one publisher, or one folder, holds the tables of two bodies, which each count from 1."""
+    return all(
+        dice(card.scope[name], other.scope[name]) >= _SAME_NAME for name in card.scope.keys() & other.scope.keys()
+    )
+
+
+def _same_subject(column: JoinColumn, key: JoinColumn) -> bool:
+    return bool(column.subject) and column.subject == key.subject
+
+
+def _key_subject(card: Card, key: JoinColumn) -> frozenset[str]:
+    # The "id" of a table with a short title such as "Wards" identifies wards.
+    return key.subject or (subject_of(card.title) if len(card.title_words) <= 4 else frozenset())
+
+
+def _is_small(sketch: Sketch) -> bool:
+    return sketch.numbers is not None and sketch.numbers[1] < _SMALL
+
+
+def _is_dense(sketch: Sketch) -> bool:
+    """Whether so many numbers of its range are taken that any others would be found among them."""
+    return sketch.numbers is not None and sketch.distinct > _SPARSE * (sketch.numbers[2] - sketch.numbers[0])
+
+
+def _are_years(numbers: tuple[int, int, int]) -> bool:
+    return numbers[0] >= 1800 and numbers[2] <= 2100

@@ -1,0 +1,128 @@
+"""Sketching a whole column in one pass and bounded memory. No value can be read back from a sketch."""
+
+import re
+import string
+from collections import Counter
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tagger.evidence.observation import ColumnObservation
+from tagger.links.containment import FEWEST_VALUES, SAMPLE_SIZE, Sketch
+
+_MOST_BITS = 2**19
+_BITS_A_VALUE = 16
+_LONGEST_KEY = 80
+_GLANCE = 32
+_KEY_TYPES = frozenset({"string", "integer", "float", "postcode", "url", "vat-number", "isbn"})
+
+_WHOLE = re.compile(r"\d{1,18}(\.0+)?", re.ASCII)
+_POINTED = re.compile(r"\d+\.0+")
+_SHAPES = str.maketrans(string.digits + string.ascii_lowercase, "9" * 10 + "a" * 26, " ")
+# Odd multipliers, one for each place in a value. Stored sketches depend on them.
+_MULTIPLIERS = np.cumprod(np.full(256, 0x9E3779B97F4A7C15, np.uint64))
+
+
+class Accumulator:
+    """Values are compared without regard to case, spaces or leading zeros, which spreadsheets drop."""
+
+    def __init__(self, glance: list[str], pointed: bool, repetitive: bool) -> None:
+        self._glance, self._pointed, self._repetitive = glance, pointed, repetitive
+        self._filled = 0
+        self._smallest = np.empty(0, np.uint32)
+        self._bits: np.ndarray | None = None
+
+    def add(self, cells: pa.StringArray) -> None:
+        if not len(cells):
+            return
+        self._filled += int(np.count_nonzero(np.diff(_offsets(cells))))
+        if self._repetitive:
+            cells = cells.unique()
+        if self._pointed:
+            cells = pc.replace_substring_regex(cells, r"\.0+\s*$", "")
+        hashes = _hashes(pc.utf8_ltrim(pc.utf8_lower(cells), "0 \t\u00a0"))
+        if self._bits is not None:
+            self._bits[hashes % _MOST_BITS] = True
+            hashes = hashes[hashes < self._smallest[-1]]
+        merged = np.sort(np.concatenate([self._smallest, hashes]))
+        merged = np.concatenate([merged[:1], merged[1:][merged[1:] != merged[:-1]]])
+        if self._bits is None and len(merged) > SAMPLE_SIZE:
+            self._bits = np.zeros(_MOST_BITS, bool)
+            self._bits[merged % _MOST_BITS] = True
+        self._smallest = merged[:SAMPLE_SIZE]
+
+    def result(self) -> bytes | None:
+        distinct = self._distinct()
+        if distinct < FEWEST_VALUES:
+            return None
+        sketch = Sketch(self._filled, distinct, self._smallest.astype("<u4").tobytes(), **_form(self._glance))
+        if self._bits is not None and sketch.key_like:
+            size = min(_MOST_BITS, 1 << (distinct * _BITS_A_VALUE).bit_length())
+            folded = self._bits.reshape(-1, size).any(axis=0)
+            bitmap = np.packbits(folded, bitorder="little").tobytes()
+            sketch = msgspec.structs.replace(sketch, bitmap=bitmap, bits_set=float(folded.mean()))
+        return msgspec.msgpack.encode(sketch)
+
+    def _distinct(self) -> int:
+        if self._bits is None:
+            return len(self._smallest)
+        # Counting the empty bits is the closer estimate for as long as there are some.
+        empty = 1 - np.count_nonzero(self._bits) / _MOST_BITS
+        estimate = -_MOST_BITS * np.log(empty) if empty > 0.001 else SAMPLE_SIZE * 2**32 / (int(self._smallest[-1]) + 1)
+        return min(max(round(estimate), SAMPLE_SIZE + 1), self._filled)
+
+
+def sketch_accumulator(observed: ColumnObservation, sample: pa.StringArray) -> Accumulator | None:
+    """None for a column that no tag could make a key of: flags, decimals, dates and prose."""
+    if observed.distinct < FEWEST_VALUES or observed.primitive not in _KEY_TYPES:
+        return None
+    if observed.filled < len(sample):
+        sample = sample.filter(pc.binary_length(sample).cast(pa.bool_()))
+    # The first rows and the last show a counter, and the range of a sorted column.
+    ends = [sample] if len(sample) <= _GLANCE else [sample[: _GLANCE // 2], sample[-_GLANCE // 2 :]]
+    glance = [value for end in ends for cell in end.to_pylist() if (value := cell.strip().lower())]
+    # Some programs write whole numbers as 12.0.
+    pointed = observed.primitive in ("integer", "float") and all(map(_POINTED.fullmatch, glance))
+    if (observed.primitive == "float" and not pointed) or sum(map(len, glance)) >= _LONGEST_KEY * len(glance):
+        return None
+    return Accumulator(glance, pointed, repetitive=2 * observed.distinct < observed.filled)
+
+
+def _offsets(values: pa.StringArray) -> np.ndarray:
+    return np.frombuffer(values.buffers()[1], np.int32, len(values) + 1, 4 * values.offset)
+
+
+def _hashes(values: pa.StringArray) -> np.ndarray:
+    """A 32-bit hash of each value that is not blank, the same on every machine."""
+    if not (text_buffer := values.buffers()[2]):
+        return np.empty(0, np.uint32)
+    offsets = _offsets(values)
+    text = np.frombuffer(text_buffer, np.uint8)[offsets[0] : offsets[-1]]
+    offsets = offsets - offsets[0]
+    if not (visible := text > ord(" ")).all():
+        text, offsets = text[visible], offsets - np.searchsorted(np.flatnonzero(~visible), offsets)
+    lengths = np.diff(offsets)
+    places = np.arange(len(text), dtype=np.uint8) - np.repeat(offsets[:-1].astype(np.uint8), lengths)
+    sums = np.add.reduceat(_MULTIPLIERS[places] * text, offsets[:-1][lengths > 0])
+    sums = (sums ^ sums >> 31) * 0xBF58476D1CE4E5B9
+    sums = (sums ^ sums >> 29) * 0x94D049BB133111EB
+    return (sums >> 32).astype(np.uint32)
+
+
+def _form(glance: list[str]) -> dict:
+    numbers = [int(value.partition(".")[0]) for value in glance if _WHOLE.fullmatch(value)]
+    if 2 * len(numbers) > len(glance):
+        steps = Counter(map(int.__sub__, numbers[1:], numbers))
+        ordered = sorted(numbers)
+        low, middle, high = ordered[0], ordered[len(ordered) // 2], ordered[-1]
+        return {
+            "shape": "9" * len(str(middle)),
+            "numbers": (low, middle, high),
+            "counter": steps[1] > 0.8 * len(numbers),
+        }
+    shapes = [value.translate(_SHAPES) for value in glance]
+    shape = Counter(shapes).most_common(1)[0][0]
+    prefix, count = Counter(value[:2] for value in glance).most_common(1)[0]
+    return {"shape": shape, "prefix": prefix if count > 0.7 * len(glance) else ""}

@@ -1,0 +1,75 @@
+"""Sentences kept as a template and its values, so that each reader gets them in their own language."""
+
+from collections.abc import Callable
+from string import Formatter
+from typing import Any
+
+Translate = Callable[[str], str]
+
+
+class Message(str):
+    """The English sentence, which remembers how it was made: `Message("column {header}", header=Quote("Ward"))`.
+
+    A value is text, a number, another message, or a tuple of those, which is shown as a list.
+    """
+
+    template: str
+    values: dict[str, Any]
+
+    def __new__(cls, template: str, /, **values: Any) -> "Message":
+        message = super().__new__(cls, _ENGLISH.format(template, **values) if values else template)
+        message.template, message.values = template, values
+        return message
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self.template,), self.values
+
+
+class Quote(str):
+    """A publisher's own words, which are shown in quotation marks and never translated."""
+
+
+class Wording(Formatter):
+    """Puts messages into words. A subclass may write quotes and numbers as its language does."""
+
+    def __init__(self, translate: Translate = str) -> None:
+        self.translate = translate
+
+    def __call__(self, text: str) -> str:
+        if not isinstance(text, Message):
+            return text
+        template = self.translate(text.template)
+        return self.format(template, **text.values) if text.values else template
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, tuple):
+            return ", ".join(self.format_field(each, format_spec) for each in value)
+        if isinstance(value, Quote):
+            return self.quoted(value)
+        return self(value) if isinstance(value, str) else self.number(value, format_spec)
+
+    def quoted(self, text: str) -> str:
+        return f"“{text}”"
+
+    def number(self, value: float, format_spec: str) -> str:
+        return format(value, format_spec)
+
+
+_ENGLISH = Wording()
+
+
+def packed(value: Any) -> Any:
+    """A message as plain data, for storing."""
+    if isinstance(value, Message):
+        return {"t": value.template, "v": {name: packed(each) for name, each in value.values.items()}}
+    if isinstance(value, Quote):
+        return {"q": str(value)}
+    return [packed(each) for each in value] if isinstance(value, tuple) else value
+
+
+def unpacked(data: Any) -> Any:
+    if isinstance(data, dict):
+        if "q" in data:
+            return Quote(data["q"])
+        return Message(data["t"], **{name: unpacked(each) for name, each in data["v"].items()})
+    return tuple(map(unpacked, data)) if isinstance(data, list) else data

@@ -1,0 +1,65 @@
+"""Telling which kind of catalogue a source is, and listing it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tagger.download.downloader import Downloader
+from tagger.download.settings import DownloadSettings
+from tagger.errors import AutotagError, FileError
+from tagger.sources.ckan_portal import list_portal
+from tagger.sources.dcat import ACCEPT, list_catalogue
+from tagger.sources.documents import LARGEST_DOCUMENT, Document, fetch_document, joined, read_bounded
+from tagger.sources.folders import list_folder
+from tagger.sources.listing import Counter, Listing
+from tagger.sources.rdf_documents import rdf_syntax
+from tagger.sources.web_index import list_index
+
+
+def list_source(
+    source: str | Path, settings: DownloadSettings, count: Counter, *, kind: str = "", skipped: Path | None = None
+) -> Listing:
+    """List a web address, or a path that the user typed.
+
+    Give the `kind` that it was before, or a portal's error page could pass for a nearly empty index.
+    """
+    downloader = Downloader(replace(settings, limits=replace(settings.limits, download_bytes=LARGEST_DOCUMENT)))
+    try:
+        if isinstance(source, str):
+            return _list_remote(source, downloader, count, kind)
+        if source.is_dir():
+            return list_folder(source, count, skipped)
+        return list_catalogue(Document(source.resolve().as_uri(), read_bounded(source)), downloader, count)
+    except FileError as error:
+        advice = " Give a folder of files, or a DCAT catalogue." if error.kind == "not-rdf" else ""
+        raise AutotagError(f"{source}: {error}{advice}") from error
+    except OSError as error:
+        raise AutotagError(f"{source}: {error.strerror}.") from error
+
+
+def _list_remote(address: str, downloader: Downloader, count: Counter, kind: str) -> Listing:
+    address = joined("", address.strip())
+    if kind == "ckan":
+        return list_portal(address, downloader, count)
+    if kind == "dcat":
+        return list_catalogue(fetch_document(downloader, address, ACCEPT), downloader, count)
+    if kind == "index":
+        return list_index(address, fetch_document(downloader, address, "text/html"), downloader, count)
+    return _detect(address, downloader, count)
+
+
+def _detect(address: str, downloader: Downloader, count: Counter) -> Listing:
+    try:
+        return list_portal(address, downloader, count)
+    except FileError as error:
+        if error.kind in ("unreachable", "timeout"):
+            raise
+        api_error = error
+    page = fetch_document(downloader, address, ACCEPT)
+    if rdf_syntax(page):
+        return list_catalogue(page, downloader, count)
+    if 'name="generator" content="ckan' in page.start:
+        raise FileError(api_error.kind, f"This is a CKAN portal, but its API did not answer here. {api_error}")
+    try:
+        return list_index(address, page, downloader, count)
+    except FileError as error:
+        raise FileError(error.kind, "This is not a CKAN portal, a DCAT catalogue or an index of files.") from error

@@ -1,0 +1,136 @@
+"""From a tagged dataset to what linking keeps of it. Nothing that is held back from the public gets in."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from tagger.links.cards import Card, JoinColumn
+from tagger.links.containment import read_sketch
+from tagger.links.duplicates import Listing
+from tagger.links.joins import best_columns, join_column
+from tagger.links.related import traits
+from tagger.links.words import column_name, digest, words
+from tagger.store.files import StoredFile, address_of
+from tagger.tagging.records import ObservedTable, TaggedDataset
+from tagger.tagging.results import Coverage, TaggedTable
+from tagger.tagging.vocabulary import shipped_vocabulary
+
+_MOST_LAYOUTS, _MOST_NAMES, _MOST_DIGESTS = 4, 200, 48
+_MOST_OWNERS = 3
+_TITLE_LENGTH, _TEXT_LENGTH = 300, 1000
+_DATE = re.compile(r"(?<![\d,.£$€])(?:19|20)\d\d(?:-(?:0[1-9]|1[0-2])-[0-3]\d)?(?!\d)")
+
+
+@dataclass(frozen=True)
+class Description:
+    id: str
+    private: bool
+    card: Card
+    listing: Listing
+    join_columns: tuple[JoinColumn, ...]
+
+
+def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Description:
+    """`tagged` is the editor's view, which says what is held back."""
+    dataset = tagged.dataset
+    stored = [(each, file) for each in tagged.resources if (file := files.get(each.content_hash or ""))]
+    tables = [pair for each, file in stored for pair in zip(each.tables, file.observed, strict=False)]
+    tables.sort(key=lambda pair: -pair[0].rows)
+    title = (dataset.title or dataset.name)[:_TITLE_LENGTH]
+    layouts = _layouts([table for table, _ in tables])
+    period = _period(title, tagged.summary.coverage)
+    # A return that says only "nil" is the same every month, and so tells nothing.
+    filled = [(table, observed) for table, observed in tables if observed.rows > 1]
+    listing = Listing(
+        title=title,
+        description=dataset.description[:_TEXT_LENGTH],
+        publisher=dataset.publisher_title or dataset.publisher,
+        columns=" ".join(sorted(frozenset[str]().union(*layouts)))[:_TEXT_LENGTH],
+        period=" to ".join(dict.fromkeys(period or ())),
+        start=period[0] if period else "",
+        edition=" ".join(sorted(_DATE.findall(title))),
+        addresses=_digests(address_of(each) for each in dataset.resources if each.url),
+        files=_digests(each.content_hash or "" for each, _ in stored if any(table.rows > 1 for table in each.tables)),
+        data=_digests(_contents(observed) for _, observed in filled),
+        values=_digests((value for pair in filled for value in _telling_values(*pair)), bits=24),
+    )
+    card = Card(
+        title=title,
+        publisher=dataset.publisher,
+        publisher_title=dataset.publisher_title,
+        title_words=frozenset(words(title)),
+        layouts=layouts,
+        period=period,
+        scope=_scope(*filled[0]) if len(filled) == 1 else {},
+        content=_digests([listing.data]) if listing.data else "",
+        traits=traits(
+            (title, *sorted(dataset.keywords)),
+            tagged.summary.topics,
+            tagged.summary.tags,
+            [column for table, _ in tables for column in table.columns],
+        ),
+    )
+    joining = [column for pair in tables for column in join_columns(*pair).values()]
+    return Description(dataset.id, dataset.private, card, listing, best_columns(joining))
+
+
+def _period(title: str, coverage: Coverage) -> tuple[str, str] | None:
+    """What the title says, unless the tables say the same more closely."""
+    named = sorted(_DATE.findall(title))
+    if (
+        coverage.start
+        and coverage.end
+        and (not named or (named[0] <= coverage.start and coverage.end[:4] <= named[-1]))
+    ):
+        return coverage.start, coverage.end
+    return (named[0], named[-1]) if named else None
+
+
+def _digests(texts: Iterable[str], bits: int = 63) -> str:
+    """Where there are too many, the smallest, which are the same ones in any dataset that has them."""
+    return " ".join(f"{each:x}" for each in sorted({digest(text, bits) for text in texts})[:_MOST_DIGESTS])
+
+
+def _telling_values(table: TaggedTable, observed: ObservedTable) -> Iterator[str]:
+    """The commonest values of the varied columns, most of which outlast a few new rows."""
+    for column, seen in zip(table.columns, observed.columns, strict=False):
+        if not column.held_back and 4 * seen.distinct > seen.filled:
+            yield from seen.examples
+
+
+def _scope(table: TaggedTable, observed: ObservedTable) -> dict[str, frozenset[str]]:
+    constant = [
+        (column_name(column.header), frozenset(words(seen.examples[0])))
+        for column, seen in zip(table.columns, observed.columns, strict=False)
+        if column.header and seen.distinct == len(seen.examples) == 1 and not column.held_back
+        if any(claim.id in ("organisation", "area") for claim in column.tags)
+    ]
+    return dict(constant[:_MOST_OWNERS])
+
+
+def _contents(table: ObservedTable) -> str:
+    """The same for one table however it was saved."""
+    seen = [
+        (column.examples, column.filled, column.distinct, table.extents.get(column.index)) for column in table.columns
+    ]
+    return msgspec.msgpack.encode((table.rows, seen, list(table.sketches.values()))).hex()
+
+
+def _layouts(tables: Sequence[TaggedTable]) -> tuple[frozenset[str], ...]:
+    headers = ([column.header for column in table.columns[:_MOST_NAMES] if column.header] for table in tables)
+    layouts = (frozenset(map(column_name, each)) for each in headers if len(each) > 1)
+    return tuple(dict.fromkeys(layouts))[:_MOST_LAYOUTS]
+
+
+def join_columns(table: TaggedTable, observed: ObservedTable) -> dict[int, JoinColumn]:
+    """The columns that may join, by index."""
+    found = {}
+    for column in table.columns:
+        # An editor may make a personal tag public, but that does not make the column a key.
+        personal = table.personal and shipped_vocabulary().any_personal(claim.id for claim in column.tags)
+        packed = None if personal else observed.sketches.get(column.index)
+        if packed and (joining := join_column(column, read_sketch(packed))):
+            found[column.index] = joining
+    return found

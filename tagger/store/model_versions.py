@@ -1,0 +1,55 @@
+"""The model, vocabulary, rules and matcher that a portal has chosen. They change together, in one row."""
+
+import time
+from dataclasses import dataclass, replace
+
+import sqlalchemy as sa
+from sqlalchemy.engine import Connection
+
+from tagger.errors import AutotagError
+from tagger.store.database import upsert
+from tagger.store.schema import model, model_version
+from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
+
+
+@dataclass(frozen=True)
+class ModelVersion:
+    """A model's id, and the text of the other three files. None means the shipped one."""
+
+    model: str | None = None
+    vocabulary: str | None = None
+    rules: str | None = None
+    matcher: str | None = None
+    note: str = ""
+    created_at: float | None = None
+
+    def whole_vocabulary(self) -> Vocabulary:
+        return shipped_vocabulary() | parse_vocabulary(self.vocabulary or "", "the portal's vocabulary")
+
+
+def current_version(db: Connection) -> ModelVersion:
+    columns = (model_version.c[name] for name in ModelVersion.__dataclass_fields__)
+    row = db.execute(sa.select(*columns).order_by(model_version.c.number.desc()).limit(1)).first()
+    return ModelVersion(*row) if row else ModelVersion()
+
+
+def switch_version(db: Connection, note: str, **changes: str | None) -> None:
+    """Put these changes in use for every worker, from its next batch."""
+    db.execute(model_version.insert(), vars(replace(current_version(db), **changes, note=note, created_at=time.time())))
+
+
+def roll_back_version(db: Connection) -> ModelVersion:
+    """Undo the last switch, and give the version now in use."""
+    newest = db.execute(sa.select(sa.func.max(model_version.c.number))).scalar()
+    if newest is None:
+        raise AutotagError("There is nothing to roll back: the shipped model is in use.")
+    db.execute(model_version.delete().where(model_version.c.number == newest))
+    return current_version(db)
+
+
+def save_model_archive(db: Connection, model_id: str, archive: bytes) -> None:
+    upsert(db, model, [{"id": model_id, "archive": archive}])
+
+
+def load_model_archive(db: Connection, model_id: str) -> bytes:
+    return db.execute(sa.select(model.c.archive).where(model.c.id == model_id)).scalar_one()

@@ -1,0 +1,55 @@
+"""Reading what the tagger has said. None of this knows who may see a private dataset: callers check."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+import sqlalchemy as sa
+from sqlalchemy.engine import Connection
+
+from tagger.store.schema import dataset, resource
+from tagger.tagging.disclosure import public_table
+from tagger.tagging.records import Summary, TaggedDataset, TaggedResource
+
+_PAGE = 200
+
+
+def load_summaries(db: Connection, ids: Collection[str]) -> dict[str, Summary]:
+    rows = db.execute(sa.select(dataset.c.id, dataset.c.summary).where(dataset.c.id.in_(ids)))
+    return {row.id: row.summary for row in rows if row.summary}
+
+
+def load_overview(db: Connection, dataset_id: str) -> tuple[Summary | None, bool]:
+    """A dataset's summary, and whether a table of it describes people, which only its editors may be told."""
+    row = db.execute(sa.select(dataset.c.summary, dataset.c.personal).where(dataset.c.id == dataset_id)).first()
+    return (row.summary, row.personal) if row else (None, False)
+
+
+def load_datasets(db: Connection, ids: Collection[str], *, for_editor: bool = False) -> list[TaggedDataset]:
+    """The tagged ones among these datasets. Only an editor is given personal tags, warnings and guesses."""
+    states = defaultdict(list)
+    for row in db.execute(resource.select().where(resource.c.dataset_id.in_(ids)).order_by(resource.c.position)):
+        states[row.dataset_id].append(row)
+    rows = db.execute(dataset.select().where(dataset.c.id.in_(ids), dataset.c.summary.is_not(None)).order_by("id"))
+    tagged = []
+    for row in rows:
+        resources = (
+            TaggedResource(listed, state.tables or (), state.failure, state.content_hash)
+            for listed, state in zip(row.record.resources, states[row.id], strict=False)
+        )
+        shown = (r if for_editor else replace(r, tables=tuple(map(public_table, r.tables))) for r in resources)
+        tagged.append(TaggedDataset(row.record, row.summary, tuple(shown), row.model, row.tagged_at))
+    return tagged
+
+
+def public_pages(db: Connection) -> Iterator[list[TaggedDataset]]:
+    """Every dataset that was public when it was tagged, a page at a time, in flat memory."""
+    last = ""
+    following = sa.select(dataset.c.id).where(~dataset.c.private).order_by(dataset.c.id).limit(_PAGE)
+    while ids := db.execute(following.where(dataset.c.id > last)).scalars().all():
+        yield load_datasets(db, ids)
+        last = ids[-1]
+
+
+def dataset_ids(db: Connection) -> list[str]:
+    return list(db.execute(sa.select(dataset.c.id)).scalars())

@@ -1,0 +1,159 @@
+"""From files on disk to observed and tagged tables, many at a time."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from tagger.coverage.accumulators import extent_accumulator
+from tagger.errors import FileError
+from tagger.evidence.observation import ColumnObservation
+from tagger.evidence.observer import observe
+from tagger.tables.limits import DEFAULT_LIMITS, MEGABYTE, Limits
+from tagger.tables.reading import open_tables
+from tagger.tables.table import Table
+from tagger.tagging.columns import tag_columns
+from tagger.tagging.model import Model
+from tagger.tagging.personal import describes_people
+from tagger.tagging.records import ObservedTable
+from tagger.tagging.results import TaggedColumn
+
+log = logging.getLogger(__name__)
+# Tracebacks are for a portal's log. A command sets up none, and prints only the reason.
+log.addHandler(logging.NullHandler())
+
+# Small files share the fixed cost of each stage; these bound what is open at once.
+GROUP_FILES = 64
+GROUP_BYTES = 4 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class LocalFile:
+    path: Path
+    # Names a table that has no name of its own.
+    name: str = ""
+    truncated: bool = False
+
+
+@dataclass(frozen=True)
+class Inspected:
+    observed: tuple[ObservedTable, ...]
+    tagged: tuple[tuple[TaggedColumn, ...], ...]
+
+
+@dataclass(frozen=True)
+class Inspector:
+    model: Model
+    limits: Limits = DEFAULT_LIMITS
+    engine: str = "exact"
+    explain: bool = True
+    seed: int = 0
+    # Makes the accumulator that sketches a column for joins, where joins are wanted.
+    sketcher: Callable[[ColumnObservation, pa.StringArray], Any] | None = None
+
+    def files(self, files: Iterable[LocalFile]) -> Iterator[Inspected | FileError]:
+        """One outcome for each file, in order. No file's failure touches another."""
+        for group in _groups(files):
+            yield from self._isolated(group)
+
+    def tables(self, tables: Sequence[Table]) -> Inspected:
+        observed = observe(tables)
+        tagged = self._tag(observed)
+        return Inspected(tuple(map(self._measure, tables, observed, tagged)), tagged)
+
+    def again(self, tables: Sequence[ObservedTable]) -> Inspected:
+        """Tag what was observed before, without the file."""
+        tagged = self._tag([table.columns for table in tables])
+        observed = []
+        for table, columns in zip(tables, tagged, strict=True):
+            personal = self._personal_indexes(table.columns, columns)
+            observed.append(replace(table, sketches={i: s for i, s in table.sketches.items() if i not in personal}))
+        return Inspected(tuple(observed), tagged)
+
+    def _isolated(self, group: list[LocalFile]) -> list[Inspected | FileError]:
+        try:
+            return self._together(group)
+        except Exception as error:
+            if len(group) > 1:
+                return [outcome for file in group for outcome in self._isolated([file])]
+            if isinstance(error, FileError):
+                return [error]
+            log.warning("Could not tag %s", group[0].path, exc_info=True)
+            # The cause may pass, as a lack of memory does.
+            return [FileError("unexpected", f"The tagger could not read this file ({type(error).__name__}).", 3600)]
+
+    def _together(self, group: list[LocalFile]) -> list[Inspected | FileError]:
+        opened: list[Sequence[Table] | FileError] = []
+        with ExitStack() as stack:
+            for file in group:
+                try:
+                    reading = open_tables(file.path, name=file.name, limits=self.limits, truncated=file.truncated)
+                    opened.append(stack.enter_context(reading))
+                except FileError as error:
+                    opened.append(error)
+            whole = self.tables([table for tables in opened if not isinstance(tables, FileError) for table in tables])
+        observed, tagged = iter(whole.observed), iter(whole.tagged)
+        return [
+            tables
+            if isinstance(tables, FileError)
+            else Inspected(tuple(next(observed) for _ in tables), tuple(next(tagged) for _ in tables))
+            for tables in opened
+        ]
+
+    def _tag(self, observed: Sequence[Sequence[ColumnObservation]]) -> tuple[tuple[TaggedColumn, ...], ...]:
+        return tuple(tag_columns(self.model, observed, engine=self.engine, explain=self.explain, seed=self.seed))
+
+    def _measure(
+        self, table: Table, observed: tuple[ColumnObservation, ...], tagged: tuple[TaggedColumn, ...]
+    ) -> ObservedTable:
+        """Count rows, and take extents and sketches, in one pass over the whole table."""
+        extents = _accumulators(table, observed, extent_accumulator, set()) if not table.truncated else {}
+        sketches = {}
+        if self.sketcher:
+            sketches = _accumulators(table, observed, self.sketcher, self._personal_indexes(observed, tagged))
+        positions, rows = sorted({*extents, *sketches}), 0
+        for batch in table.scan(positions):
+            rows += batch.num_rows
+            for position, cells in zip(positions, batch.columns, strict=False):
+                for accumulators in (extents, sketches):
+                    if position in accumulators:
+                        accumulators[position].add(cells)
+        return ObservedTable(
+            table.name, rows, table.truncated, observed, _readings(table, extents), _readings(table, sketches)
+        )
+
+    def _personal_indexes(self, observed: Sequence[ColumnObservation], tagged: Sequence[TaggedColumn]) -> set[int]:
+        if not describes_people(tagged, observed):
+            return set()
+        return {column.index for column in tagged if self.model.vocabulary.any_personal(c.id for c in column.tags)}
+
+
+def _accumulators(
+    table: Table, observed: Sequence[ColumnObservation], make: Callable, skipped: set[int]
+) -> dict[int, Any]:
+    made = ((at, make(column, table.sample[at])) for at, column in enumerate(observed) if column.index not in skipped)
+    return {position: accumulator for position, accumulator in made if accumulator is not None}
+
+
+def _readings(table: Table, accumulators: dict[int, Any]) -> dict[int, Any]:
+    results = ((table.indexes[position], accumulator.result()) for position, accumulator in accumulators.items())
+    return {index: result for index, result in results if result is not None}
+
+
+def _groups(files: Iterable[LocalFile]) -> Iterator[list[LocalFile]]:
+    group: list[LocalFile] = []
+    size = 0
+    for file in files:
+        group.append(file)
+        # The reader says what is wrong with a path.
+        with suppress(OSError, ValueError):
+            size += file.path.stat().st_size
+        if len(group) == GROUP_FILES or size >= GROUP_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

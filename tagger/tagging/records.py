@@ -1,0 +1,88 @@
+"""Datasets as their catalogue lists them, and what the tagger makes of them."""
+
+from dataclasses import dataclass, field
+
+from tagger.coverage.extent import Extent
+from tagger.evidence.observation import ColumnObservation
+from tagger.tagging.results import Claim, Coverage, TaggedTable
+
+
+@dataclass(frozen=True)
+class Resource:
+    id: str
+    url: str
+    name: str = ""
+    format: str = ""
+    # Set where the catalogue itself holds the file, to any text that changes when the file does.
+    # Such a file is asked of the catalogue, and its URL is never fetched.
+    local_version: str | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    id: str
+    name: str
+    title: str = ""
+    description: str = ""
+    publisher: str = ""
+    publisher_title: str = ""
+    private: bool = False
+    keywords: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    resources: tuple[Resource, ...] = ()
+    landing_page: str = ""
+    licence: str = ""
+    # The publisher's own, which ours never replace.
+    themes: tuple[str, ...] = ()
+    coverage: Coverage = Coverage()
+    # Places that the publisher gave by name or IRI, not as a box.
+    places: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ObservedTable:
+    """All that is needed to tag and link a table again. Extents and sketches are by column index."""
+
+    name: str
+    rows: int
+    truncated: bool
+    columns: tuple[ColumnObservation, ...]
+    extents: dict[int, Extent] = field(default_factory=dict)
+    sketches: dict[int, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class TaggedResource:
+    """A resource with both tables and a failure could be read once, but not at the last try."""
+
+    resource: Resource
+    tables: tuple[TaggedTable, ...] = ()
+    failure: Failure | None = None
+    content_hash: str | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What anyone who may read a dataset is told of it, in pages, search and RDF."""
+
+    tags: tuple[Claim, ...] = ()
+    topics: tuple[Claim, ...] = ()
+    coverage: Coverage = Coverage()
+    column_names: tuple[str, ...] = ()
+    column_tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TaggedDataset:
+    dataset: Dataset
+    summary: Summary
+    resources: tuple[TaggedResource, ...]
+    model: str
+    # Seconds since the epoch, when the result last changed.
+    tagged_at: float

@@ -1,0 +1,1 @@
+"""The broad topics of datasets."""

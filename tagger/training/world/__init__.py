@@ -1,1 +1,0 @@
-"""What libraries know of the world, compiled for the observer: `python -m tagger.training.world`."""

@@ -1,0 +1,167 @@
+import csv
+import io
+
+import pytest
+
+from tagger.pipeline import curation
+from tagger.pipeline.describer import Describer
+from tagger.review.verdicts import Subject
+from tagger.store.column_questions import next_column_question
+from tagger.store.judged import judged_tables
+from tagger.store.removal import clear, purge
+from tagger.store.results import public_pages
+from tagger.store.saving import hide
+from tagger.store.verdicts import select_verdicts
+from tagger.tagging.vocabulary import shipped_vocabulary
+from tagger.training.verdict_labels import export_verdicts, read_verdicts
+from tests.people import STAFF
+
+AMOUNT = "Amount (£)"
+PUZZLE = "Kind,Val 1,X,Loc,Num\n" + "".join(f"k{n % 3},{n * 7}.5,{1990 + n},Avon {n},{n % 12 + 1}\n" for n in range(30))
+
+
+@pytest.fixture
+def months(town):
+    town.add("january", "spending-2025-01.csv")
+    town.add("february", "spending-2025-02.csv")
+    town.add("elsewhere", "spending-2025-03.csv", publisher="another")
+    town.run()
+    return town
+
+
+def test_a_verdict_takes_effect_at_once_and_can_be_undone(months):
+    verdict = months.judge("january", AMOUNT, "money", accepted=False)
+    assert "money" not in months.tags("january")
+    months.undo(verdict)
+    assert "money" in months.tags("january")
+    assert "money" in months.tags("february")
+
+
+def test_an_editors_verdict_serves_the_series_of_that_publisher_only(months):
+    months.judge("january", AMOUNT, "percentage")
+    assert [months.column_tag(name, AMOUNT) for name in ("february", "elsewhere")] == ["percentage", "money"]
+
+
+def test_a_sysadmins_verdict_serves_the_whole_series_but_yields_to_a_datasets_own(months):
+    months.judge("february", AMOUNT, "money")
+    months.judge("january", AMOUNT, "percentage", sysadmin=True)
+    assert [months.column_tag(name, AMOUNT) for name in ("february", "elsewhere")] == ["money", "percentage"]
+
+
+def test_a_verdict_on_a_private_dataset_serves_no_other(months):
+    months.add("secret", "spending-2025-04.csv", private=True)
+    months.run()
+    months.judge("secret", AMOUNT, "percentage", sysadmin=True)
+    months.queue("january")
+    months.run()
+    assert [months.column_tag(name, AMOUNT) for name in ("secret", "january")] == ["percentage", "money"]
+
+
+def test_a_verdict_outlives_clearing_new_resource_ids_and_a_new_column_order(months):
+    months.judge("january", "Service area", "region")
+    reordered = io.StringIO()
+    rows = csv.reader(months.server.files["spending-2025-01.csv"].decode().splitlines())
+    csv.writer(reordered).writerows(row[::-1] for row in rows)
+    months.server.link("moved.csv", reordered.getvalue().replace("Service area", "SERVICE_AREA"))
+    with months.engine.begin() as db:
+        clear(db)
+    months.add("january", "moved.csv")
+    months.run()
+    assert months.column_tag("january", "SERVICE_AREA") == "region"
+
+
+def test_a_verdict_leaves_a_like_named_column_of_another_table_alone(town):
+    town.add("two", "wards.csv", "road-collisions.csv")
+    town.run()
+    town.judge("two", "Latitude", "none")
+    tables = [each.tables[0] for each in town.result("two").resources]
+    assert [bool(c.tags) for table in tables for c in table.columns if c.header == "Latitude"] == [False, True]
+
+
+def test_a_datasets_tags_and_topics_can_be_rejected_and_added(months):
+    months.give("january", Subject("tag", "money", "money"), False)
+    months.give("january", Subject("tag", "health", "health"), True)
+    months.run()
+    summary = months.result("january").summary
+    assert "money" not in {*months.tags("january"), *summary.column_tags}
+    assert ("health", "curator") in [(claim.id, claim.origin) for claim in summary.topics]
+
+
+def test_accepting_a_personal_tag_releases_it_on_that_dataset_alone(town):
+    town.server.link("staff.csv", STAFF)
+    town.add("staff", "staff.csv")
+    town.add("more-staff", "staff.csv")
+    town.run()
+    town.judge("staff", "Full name", "person-name")
+    assert "person-name" in town.tags("staff")
+    assert town.column_tag("staff", "Email") is None
+    assert town.column_tag("more-staff", "Full name") is None
+
+
+def test_questions_are_about_ones_own_datasets_and_are_asked_once_for_a_series(town):
+    town.server.link("one.csv", PUZZLE)
+    town.server.link("two.csv", PUZZLE + "k1,1.5,1999,Avon,3\n")
+    town.add("one", "one.csv")
+    town.add("two", "two.csv")
+    town.run()
+    asked = []
+    with town.engine.connect() as db:
+        assert next_column_question(db, ["another"]) is None
+    for _ in range(6):
+        with town.engine.connect() as db:
+            question = next_column_question(db, ["council"])
+        if question:
+            assert question.examples
+            asked.append(question.column.header)
+            town.judge(question.dataset.id, question.column.header, "none")
+    assert question is None
+    assert 0 < len(asked) == len(set(asked))
+    with town.engine.connect() as db:
+        assert sum(len(table.verdicts) for table in judged_tables(db)) == len(asked)
+
+
+def import_labels(town, path):
+    with town.engine.begin() as db:
+        verdicts, problems = read_verdicts(db, path, town.listed.get, shipped_vocabulary(), curation.Curator("admin"))
+        curation.give(db, Describer(shipped_vocabulary()), verdicts)
+    return problems
+
+
+def test_verdicts_come_back_whole_from_their_label_file(months, tmp_path):
+    months.judge("january", AMOUNT, "money", accepted=False)
+    months.judge("january", AMOUNT, "percentage", sysadmin=True)
+    months.give("february", Subject("tag", "health", "health"), True)
+    months.give("february", Subject("link", "january", "series"), False)
+    with months.engine.begin() as db:
+        before = select_verdicts(db)
+        assert export_verdicts(db, tmp_path / "verdicts.csv", months.listed.get) == 4
+        clear(db, verdicts=True)
+    assert import_labels(months, tmp_path / "verdicts.csv") == import_labels(months, tmp_path / "verdicts.csv") == []
+    with months.engine.connect() as db:
+        after = select_verdicts(db)
+    assert [{**vars(v), "created_at": pytest.approx(v.created_at, abs=1e-5)} for v in before] == list(map(vars, after))
+
+
+def test_a_typed_label_file_gives_verdicts_and_names_each_bad_row(months, tmp_path):
+    path = tmp_path / "labels.csv"
+    path.write_text("table;index;header;tag\r\njanuary;2;;Region\r\nmarch;0;;date\r\njanuary;0;Cost;money\r\n")
+    problems = import_labels(months, path)
+    assert months.column_tag("january", "Service area") == "region"
+    assert ["'march'" in problems[0], "'Cost'" in problems[1]] == [True, True]
+
+
+def test_a_verdict_on_its_series_does_not_bring_a_hidden_dataset_back(months):
+    with months.engine.begin() as db:
+        hide(db, ["february"])
+    months.judge("january", AMOUNT, "percentage")
+    with months.engine.connect() as db:
+        assert [each.dataset.id for page in public_pages(db) for each in page] == ["elsewhere", "january"]
+
+
+def test_a_series_stops_following_a_purged_datasets_verdicts(months):
+    months.judge("january", AMOUNT, "percentage")
+    months.run()
+    with months.engine.begin() as db:
+        purge(db, ["january"])
+    months.run()
+    assert months.column_tag("february", AMOUNT) == "money"

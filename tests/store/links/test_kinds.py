@@ -1,0 +1,124 @@
+import random
+
+import pytest
+
+from tests.store.links.shelf import WARDS, dataset, spending
+
+
+def wards(**options):
+    return dataset("wards", {"GSS code": WARDS, "Hectares": [f"{n}.5" for n in range(40)]}, **options)
+
+
+def lookup_and_facts(key_header, header, keys, publishers, tag=""):
+    shuffled = random.Random(0).sample(keys, len(keys))
+    return (
+        dataset(
+            "lookup", {key_header: shuffled, "Note": ["x"] * len(keys)}, tags={key_header: tag}, publisher=publishers[0]
+        ),
+        dataset(
+            "facts", {header: shuffled[:20] * 3, "Cost": ["1.5"] * 60}, tags={header: tag}, publisher=publishers[1]
+        ),
+    )
+
+
+def test_a_join_is_told_to_both_sides(shelf):
+    shelf.add(wards())
+    shelf.add(dataset("trees", {"Ward code": [*WARDS[:23], "E05099998", "E05099999"] * 3}, publisher="parks"))
+    outward, inward = shelf.links("trees")["wards"], shelf.links("wards")["trees"]
+    assert (outward.kind, outward.column, outward.other_column) == ("joinable", "Ward code", "GSS code")
+    assert outward.reason == "92% of Ward code is in Wards: GSS code"
+    assert (inward.column, inward.other_column, inward.score) == ("GSS code", "Ward code", outward.score)
+
+
+def test_a_few_values_find_a_very_large_key(shelf):
+    codes = [f"E01{number:06}" for number in range(40_000)]
+    shelf.add(
+        dataset("areas", {"LSOA11CD": codes}), dataset("crimes", {"Where": codes[700:712] * 4}, publisher="police")
+    )
+    assert shelf.links("crimes")["areas"].reason == "100% of Where is in Areas: LSOA11CD"
+
+
+@pytest.mark.parametrize(
+    ("key_header", "header", "keys", "publishers", "tag", "joins"),
+    [
+        ("Post reference", "Reporting post", range(1, 30), "aa", "identifier", True),
+        ("Post reference", "Reporting post", range(1, 30), "ab", "identifier", False),
+        ("Post reference", "Reporting post", range(11000, 14000, 100), "ab", "identifier", False),
+        ("Post reference", "Reporting post", [f"A{n}" for n in range(30)], "ab", "identifier", False),
+        ("Post reference", "Bedrooms", range(1, 30), "aa", "", False),
+        ("School district", "Council district", range(1, 30), "aa", "area-identifier", False),
+        ("ID", "ID", range(1, 30), "aa", "identifier", False),
+        ("ID", "lookup_id", range(1, 30), "aa", "identifier", True),
+        ("Row number", "Row number", range(1, 30), "aa", "identifier", False),
+        ("Season", "Season", range(1990, 2020), "aa", "", False),
+        ("Pupils", "Pupils", range(100, 130), "aa", "count", False),
+        ("ZIP", "Postal code", range(10001, 10031), "ab", "postcode", True),
+        ("Mail", "Mail", [f"box{n}@town.example" for n in range(30)], "aa", "email contact", False),
+    ],
+)
+def test_what_may_be_a_key(shelf, key_header, header, keys, publishers, tag, joins):
+    shelf.add(*lookup_and_facts(key_header, header, list(keys), publishers, tag))
+    assert bool(shelf.links("facts", "joinable")) == bool(shelf.links("lookup", "joinable")) == joins
+
+
+def test_two_bodies_in_one_folder_keep_their_numbers_apart(shelf):
+    posts, options = [3, 1, 4, 5, 9, 2, 6, 8, 7], {"tags": {"Body": "organisation"}, "publisher": ""}
+    for body in ("Mint", "Navy"):
+        shelf.add(dataset(f"senior-{body}", {"Post": posts, "Body": [body] * 9}, **options))
+        shelf.add(dataset(f"junior-{body}", {"Reporting post": posts * 2, "Body": [body] * 18}, **options))
+    assert list(shelf.links("junior-Mint", "joinable")) == ["senior-Mint"]
+
+
+def test_a_column_held_back_is_no_key_and_no_reason(shelf):
+    homes = {"Home postcode": [f"AB{n} 2CD" for n in range(30)], "Class": ["x"] * 30}
+    shelf.add(dataset("pupils", homes, held_back=["Home postcode"]), dataset("routes", homes | {"Class": ["y"] * 30}))
+    assert not [link for link in shelf.links("routes").values() if link.column or "postcode" in link.reason]
+
+
+def test_a_copy_is_a_duplicate_but_next_years_edition_is_a_series(shelf):
+    shelf.add(
+        dataset("first", spending(1), title="Spending 2012", description="Payments to suppliers."),
+        dataset("copy", spending(1), title="Spending 2012", description="Payments to suppliers.", publisher="hub"),
+        dataset("next", spending(2), title="Spending 2013", description="Payments to suppliers."),
+    )
+    found = {other: (link.kind, link.reason) for other, link in shelf.links("first").items()}
+    assert found == {"copy": ("duplicate", "Same file"), "next": ("series", "Same columns, 2013")}
+
+
+def test_a_series_survives_small_changes_of_header(shelf):
+    renamed = dict(
+        zip(
+            ["DATE", "Supplier name", "ExpenseType", "Expense areas", "Transaction no", "Amount (£)"],
+            spending(2).values(),
+            strict=True,
+        )
+    )
+    shelf.add(dataset("ours", spending(1)), dataset("theirs", renamed, publisher="county"))
+    assert shelf.links("ours", "series")["theirs"].reason == "Nearly the same columns, from County"
+
+
+def test_a_short_layout_makes_a_series_only_with_a_like_title(shelf):
+    titles = {"a": "Births in Northtown 2020", "b": "Births in Northtown 2021", "c": "Potholes"}
+    shelf.add(*(dataset(name, {"Month": [1, 2], "Value": [name, 4]}, title=title) for name, title in titles.items()))
+    assert list(shelf.links("a", "series")) == ["b"]
+
+
+def test_a_layout_of_addresses_makes_no_series_across_publishers(shelf):
+    tags = dict.fromkeys(["Address", "Town", "County", "Postcode", "Latitude", "Longitude"], "location")
+    for name in ("pubs", "clinics"):
+        shelf.add(dataset(name, {header: [name, header] for header in tags}, tags=tags, publisher=name))
+    assert not shelf.links("pubs")
+
+
+def test_rare_columns_relate_and_common_ones_do_not(shelf):
+    def table(name, *headers):
+        columns = {header: [name] for header in ("Date", "Status", *headers)}
+        return dataset(name, columns, title=name)
+
+    words = [first + second + "q" for first in "bcdfghjk" for second in ("lm", "np", "rt", "vw", "xz")]
+    shelf.add(*(table(word, f"{word}a", f"{word}b", f"{word}c") for word in words))
+    shelf.add(
+        table("oaks", "Species", "Girth", "Planter"), table("elms", "Species", "Girth", "Disease", "Felled", "Park")
+    )
+    assert list(shelf.links("oaks")) == ["elms"]
+    assert "Girth" in shelf.links("oaks")["elms"].reason
