@@ -1,5 +1,13 @@
 """Errors whose message is meant for the user."""
 
+# A PDF, a map service or a picture is as its publisher meant it to be.
+NOT_TABLES = frozenset({"document", "map-service", "not-a-table", "hidden"})
+
+
+def is_not_a_table(kind: str) -> bool:
+    """Whether a FileError of this kind only says what a file is, and so does not count as a failure."""
+    return kind in NOT_TABLES
+
 
 class AutotagError(Exception):
     """Something wrong with an input, said in one line. Commands print it without a traceback."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from tagger.tables.outcomes import Skipped
 from tagger.tagging.results import Claim, Coverage, TaggedColumn, TaggedTable
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ class TaggedFile:
     tags: tuple[Claim, ...]
     topics: tuple[Claim, ...]
     coverage: Coverage
+    # The sheets, layers and members that gave no table, each with its cause.
+    skipped: tuple[Skipped, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `autotag tag --format json` prints."""
@@ -27,6 +30,7 @@ class TaggedFile:
             "tags": [claim.to_dict() for claim in self.tags],
             "topics": [claim.to_dict() for claim in self.topics],
             "coverage": self.coverage.to_dict(),
+            "skipped": [part.to_dict() for part in self.skipped],
         }
 
     def to_frame(self) -> "pd.DataFrame":

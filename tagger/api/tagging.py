@@ -92,9 +92,9 @@ class Tagger:
         summaries = [summarise(each, vocabulary) for each in tables]
         inferred = infer_claims(self.model, [(_UNTITLED, summary) for summary in summaries])
         results = []
-        for (source, _), own, summary, claims in zip(files, tables, summaries, inferred, strict=True):
+        for (source, file), own, summary, claims in zip(files, tables, summaries, inferred, strict=True):
             whole = completed(summary, claims, vocabulary)
-            results.append(TaggedFile(source, own, whole.tags, whole.topics, whole.coverage))
+            results.append(TaggedFile(source, own, whole.tags, whole.topics, whole.coverage, skipped=file.skipped))
         return results
 
 

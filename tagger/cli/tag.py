@@ -17,7 +17,7 @@ from tagger.tables.startup import skip_pandas
 @engine_option
 @model_option
 @click.option("--explain", is_flag=True, help="Say why each tag was given.")
-@click.option("--suffix", default="-auto", show_default=True, help="PairLabels generated keywords in RDF.")
+@click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
 @seed_option
 def tag(
     sources: tuple[str, ...],
@@ -36,8 +36,7 @@ def tag(
     for source, outcome in zip(sources, tagger.tag_all(sources), strict=True):
         failed |= isinstance(outcome, FileError)
         if output_format == "json":
-            error = {"source": source, "error": str(outcome)} if isinstance(outcome, FileError) else None
-            click.echo(json.dumps(outcome.to_dict() if isinstance(outcome, TaggedFile) else error))
+            click.echo(json.dumps(outcome.to_dict() if isinstance(outcome, TaggedFile) else _error(source, outcome)))
         elif isinstance(outcome, FileError):
             _print_error(source, outcome)
         elif output_format == "text":
@@ -52,6 +51,10 @@ def tag(
         raise click.exceptions.Exit(1)
 
 
+def _error(source: str, error: FileError) -> dict[str, str]:
+    return {"source": source, "error": error.message, "kind": error.kind}
+
+
 def _print_error(source: str, error: FileError) -> None:
     from tagger.cli.printing import printable
 
@@ -62,5 +65,6 @@ def _print_text(file: TaggedFile, explain: bool) -> None:
     from tagger.cli.printing import printable, summary_lines, table_lines
 
     tables = [line for table in file.tables for line in table_lines(table, explain=explain)]
+    tables += [printable(f"  Not read: {f'{part.name}: ' if part.name else ''}{part.message}") for part in file.skipped]
     summary = summary_lines(file.tags, file.topics, file.coverage)
     click.echo("\n".join([click.style(printable(file.source), bold=True), *tables, *summary, ""]))

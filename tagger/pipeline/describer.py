@@ -105,7 +105,13 @@ class Describer:
                     questions.setdefault(like, OpenQuestion(position, number, column.index, key, like, value))
             tables[position].append(describe_table(observed, judged, self.vocabulary, released))
         resources = tuple(
-            TaggedResource(listed, tuple(tables[position]), state.failure, state.content_hash)
+            TaggedResource(
+                listed,
+                tuple(tables[position]),
+                state.failure,
+                state.content_hash,
+                skipped=files.get(state.content_hash, StoredFile("")).skipped,
+            )
             for position, (listed, state) in enumerate(zip(record.resources, states, strict=True))
         )
         return resources, tuple(sorted(questions.values(), key=lambda each: -each.worth)[:_QUESTIONS_A_DATASET])

@@ -16,6 +16,7 @@ from tagger.evidence.observer import OBSERVER_VERSION
 from tagger.pipeline.catalogue import Catalogue
 from tagger.store.backlog import Task
 from tagger.store.files import Check, StoredFile, address_of, last_checks, load_files, save_files
+from tagger.tables.outcomes import READER_VERSION
 from tagger.tagging.inspection import GROUP_BYTES, GROUP_FILES, Inspected, Inspector, LocalFile
 from tagger.tagging.records import Dataset, Failure, Resource
 
@@ -91,7 +92,8 @@ class DownloadBatch:
 
     def _observer(self, *, limited: bool) -> str:
         """What an observation depends on. The release and its limits count only where a file was not read whole."""
-        return f"{OBSERVER_VERSION} {_RELEASE} {self._inspector.limits}" if limited else str(OBSERVER_VERSION)
+        versions = f"{OBSERVER_VERSION}.{READER_VERSION}"
+        return f"{versions} {_RELEASE} {self._inspector.limits}" if limited else versions
 
     def _validators(self, address: str) -> tuple[str | None, str | None]:
         check = self.checks[address]
@@ -157,7 +159,7 @@ class DownloadBatch:
         if isinstance(outcome, FileError):
             return StoredFile(self._observer(limited=True), failure=Failure(outcome.kind, outcome.message))
         observer = self._observer(limited=any(table.truncated for table in outcome.observed))
-        return StoredFile(observer, outcome.observed, self._inspector.model.id, outcome.tagged)
+        return StoredFile(observer, outcome.observed, self._inspector.model.id, outcome.tagged, skipped=outcome.skipped)
 
     def _settle(self, address: str, check: Check) -> None:
         failure = self._files[check.content_hash or ""].failure
@@ -185,7 +187,9 @@ class DownloadBatch:
         for content_hash in {check.content_hash or "" for check in self.checks.values()}:
             stored = self._files.get(content_hash)
             if stored and stored.model not in ("", self._inspector.model.id) and self._is_current(content_hash):
-                self.changed[content_hash] = self._stored(self._inspector.again(stored.observed))
+                self.changed[content_hash] = self._stored(
+                    replace(self._inspector.again(stored.observed), skipped=stored.skipped)
+                )
 
 
 def _hash_of(path: Path) -> str:

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
 from tagger.store.database import upsert
 from tagger.store.schema import file, resource
+from tagger.tables.outcomes import Skipped
 from tagger.tagging.records import Failure, ObservedTable, Resource
 from tagger.tagging.results import TaggedColumn
 
@@ -20,6 +21,7 @@ class StoredFile:
     model: str = ""
     tagged: tuple[tuple[TaggedColumn, ...], ...] = ()
     failure: Failure | None = None
+    skipped: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ def load_files(db: Connection, hashes: Iterable[str | None]) -> dict[str, Stored
     rows = db.execute(
         sa.select(file.c.content_hash, *columns).where(file.c.content_hash.in_(set(filter(None, hashes))))
     )
-    return {content_hash: StoredFile(*values) for content_hash, *values in rows}
+    stored = {content_hash: StoredFile(*values) for content_hash, *values in rows}
+    return {key: replace(each, skipped=each.skipped or ()) for key, each in stored.items()}
 
 
 def save_files(db: Connection, files: Mapping[str, StoredFile]) -> None:

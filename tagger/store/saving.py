@@ -93,7 +93,10 @@ def save_results(db: Connection, results: Sequence[Result], digests: Mapping[str
                 "published_digest": None,
             }
         )
-        states += [{"of": result.record.id, "at": at, "tables": r.tables} for at, r in enumerate(result.resources)]
+        states += [
+            {"of": result.record.id, "at": at, "tables": r.tables, "skipped": r.skipped}
+            for at, r in enumerate(result.resources)
+        ]
         tags += [{**owner, "tag": claim.id} for claim in (*result.summary.tags, *result.summary.topics)]
         shapes = {"\n".join(["", *sorted(column_keys(table.columns)), ""]) for table in tables}
         layouts += [{**owner, "columns": shape} for shape in shapes]

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from tagger.messages import Message, packed, unpacked
 from tagger.review.verdicts import Subject
+from tagger.tables.outcomes import Skipped
 from tagger.tagging.records import Dataset, Failure, ObservedTable, Summary
 from tagger.tagging.results import Claim, TaggedColumn, TaggedTable
 
@@ -80,6 +81,7 @@ resource = sa.Table(
     sa.Column("failure_kind", sa.Text, index=True),
     sa.Column("failure", Packed(Failure)),
     sa.Column("tables", Packed(tuple[TaggedTable, ...])),
+    sa.Column("skipped", Packed(tuple[Skipped, ...])),
 )
 
 file = sa.Table(
@@ -90,6 +92,7 @@ file = sa.Table(
     sa.Column("observed", Packed(tuple[ObservedTable, ...]), nullable=False),
     sa.Column("model", sa.Text, nullable=False),
     sa.Column("tagged", Packed(tuple[tuple[TaggedColumn, ...], ...]), nullable=False),
+    sa.Column("skipped", Packed(tuple[Skipped, ...])),
     sa.Column("failure", Packed(Failure)),
 )
 

@@ -27,7 +27,7 @@ def as_utf8(source: Source) -> Source:
     path = source.budget.scratch_file()
     with path.open("w", encoding="utf-8", newline="") as file:
         file.writelines(codecs.iterdecode(source.chunks(MEGABYTE), encoding, "replace"))
-    return source.part(source.name, path)
+    return replace(source.part(source.name, path), encoding=source.encoding and codecs.lookup(encoding).name)
 
 
 def _telling_lines(source: Source) -> bytes:

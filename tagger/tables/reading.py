@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib import import_module
+from itertools import compress
 from pathlib import Path, PurePosixPath
 
 import pyarrow.compute as pc
@@ -16,7 +17,7 @@ from tagger.tables.decoding import as_utf8
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
 from tagger.tables.scratch import no_room
 from tagger.tables.source import Source
-from tagger.tables.table import Table
+from tagger.tables.table import Table, Tables
 
 LONGEST_NAME = 2000
 
@@ -36,7 +37,7 @@ def open_tables(
     limits: Limits = DEFAULT_LIMITS,
     truncated: bool = False,
     headed: bool = False,
-) -> Iterator[list[Table]]:
+) -> Iterator[Tables]:
     """At least one table, or a FileError. They can be scanned until the block ends.
 
     A table with no name of its own takes the stem of `name`, or of the path. `truncated` says that this is only the
@@ -45,11 +46,14 @@ def open_tables(
     path = Path(path)
     with ExitStack() as cleanup:
         try:
-            tables = _read(replace(Source.of(path, Budget(limits, cleanup)), truncated=truncated, headed=headed), 0)
+            source = replace(Source.of(path, Budget(limits, cleanup)), truncated=truncated, headed=headed)
+            found = _read(source, 0)
         except OSError as error:
             raise _file_error(error, path) from error
         stem = PurePosixPath((path.name if name is None else name).removesuffix(".gz")).stem
-        yield [_named(table, stem) for table in _without_notes(tables)]
+        tables = Tables(_named(table, stem) for table in _without_notes(found, source))
+        tables.skipped = tuple(replace(part, name=_storable(part.name)) for part in source.skipped)
+        yield tables
 
 
 def _file_error(error: OSError, path: Path) -> FileError:
@@ -95,8 +99,7 @@ def _read_members(members: list[Source], depth: int) -> list[Table]:
         try:
             tables += _read(member, depth + 1)
         except FileError as error:
-            if error.kind == "too-large" or error.retry_after:
-                raise
+            member.skip(member.name, error)
             errors.append(error)
     if len(members) > 1:
         tables = [table for table in tables if len(table.sample[0]) + any(table.headers) > 1]
@@ -111,9 +114,14 @@ def _is_message(table: Table) -> bool:
     return len(table.headers) == 1 and len(table.sample[0]) + bool(table.headers[0]) <= 1
 
 
-def _without_notes(tables: list[Table]) -> list[Table]:
+def _without_notes(tables: list[Table], source: Source) -> list[Table]:
     """A cover sheet or a read-me beside real tables is not one of them."""
-    return [table for table in tables if not _is_note(table)] or tables if len(tables) > 1 else tables
+    notes = [len(tables) > 1 and _is_note(table) for table in tables]
+    if all(notes):
+        return tables
+    for table in compress(tables, notes):
+        source.skip(table.name, kinds.not_a_table("a page of notes"))
+    return [table for table, note in zip(tables, notes, strict=True) if not note]
 
 
 def _is_note(table: Table) -> bool:
@@ -124,11 +132,12 @@ def _is_note(table: Table) -> bool:
     return rows < 10 or sum(int(length.sum()) for length in lengths) > 40 * rows
 
 
-def _named(table: Table, stem: str) -> Table:
-    def storable(text: str) -> str:
-        return text[:LONGEST_NAME].replace("\0", "")
+def _storable(text: str) -> str:
+    return text[:LONGEST_NAME].replace("\0", "")
 
+
+def _named(table: Table, stem: str) -> Table:
     # The second table in a file with no name is "(2)".
     unnamed = not table.name or (table.name[0] == "(" and table.name[1:-1].isdigit())
     name = f"{stem} {table.name}".strip() if unnamed else table.name
-    return replace(table, name=storable(name), headers=tuple(header and storable(header) for header in table.headers))
+    return replace(table, name=_storable(name), headers=tuple(header and _storable(header) for header in table.headers))

@@ -1,11 +1,13 @@
 """The bytes that a reader is given."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from tagger.errors import FileError
 from tagger.tables.budget import Budget
+from tagger.tables.outcomes import Skipped
 
 # A file this small is read from the disk once.
 SMALL_BYTES = 100_000
@@ -23,6 +25,10 @@ class Source:
     truncated: bool = False
     # The caller knows that there is a header, so only its place is in doubt.
     headed: bool = False
+    # That of the file as published; None for what was unpacked or converted from it.
+    encoding: str | None = "utf-8"
+    # Shared by all the parts of one file.
+    skipped: list[Skipped] = field(default_factory=list)
 
     @classmethod
     def of(cls, path: Path, budget: Budget) -> "Source":
@@ -60,4 +66,10 @@ class Source:
     def part(self, name: str, path: Path, start: int = 0, end: int | None = None) -> "Source":
         """Something made from this source, such as a sheet or a member."""
         end = path.stat().st_size if end is None else end
-        return Source(name, path, start, end, self.budget, self.truncated, self.headed)
+        return Source(name, path, start, end, self.budget, self.truncated, self.headed, None, self.skipped)
+
+    def skip(self, name: str, error: FileError) -> None:
+        """Notes a part that gave no table. A limit, or a fault that may pass, is the whole file's."""
+        if error.kind == "too-large" or error.retry_after:
+            raise error
+        self.skipped.append(Skipped(name, error.kind, error.message))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from tagger.tables.outcomes import CsvDialect, Skipped
+
 
 @dataclass(frozen=True)
 class Table:
@@ -19,3 +21,11 @@ class Table:
     # With no positions, the batches still count the rows.
     scan: Callable[[Sequence[int]], Iterator[pa.RecordBatch]]
     truncated: bool = False
+    # To be asked after a scan, which may find rows to leave out. None unless the file itself is this one table.
+    dialect: Callable[[], CsvDialect] | None = None
+
+
+class Tables(list[Table]):
+    """The tables of a file, and its parts that gave none."""
+
+    skipped: tuple[Skipped, ...] = ()

@@ -31,7 +31,9 @@ def describe_table(
             for column in columns
         ]
     coverage = table_coverage([column for column in columns if not column.held_back], observed.extents)
-    return TaggedTable(observed.name, observed.rows, observed.truncated, tuple(columns), coverage, personal)
+    return TaggedTable(
+        observed.name, observed.rows, observed.truncated, tuple(columns), coverage, personal, dialect=observed.dialect
+    )
 
 
 def summarise(tables: Sequence[TaggedTable], vocabulary: Vocabulary, rejected: Set[str] = frozenset()) -> Summary:

@@ -14,8 +14,9 @@ from tagger.errors import FileError
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.observer import observe
 from tagger.tables.limits import DEFAULT_LIMITS, MEGABYTE, Limits
+from tagger.tables.outcomes import Skipped
 from tagger.tables.reading import open_tables
-from tagger.tables.table import Table
+from tagger.tables.table import Table, Tables
 from tagger.tagging.columns import tag_columns
 from tagger.tagging.model import Model
 from tagger.tagging.personal import describes_people
@@ -43,6 +44,7 @@ class LocalFile:
 class Inspected:
     observed: tuple[ObservedTable, ...]
     tagged: tuple[tuple[TaggedColumn, ...], ...]
+    skipped: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ class Inspector:
             return [FileError("unexpected", f"The tagger could not read this file ({type(error).__name__}).", 3600)]
 
     def _together(self, group: list[LocalFile]) -> list[Inspected | FileError]:
-        opened: list[Sequence[Table] | FileError] = []
+        opened: list[Tables | FileError] = []
         with ExitStack() as stack:
             for file in group:
                 try:
@@ -100,7 +102,7 @@ class Inspector:
         return [
             tables
             if isinstance(tables, FileError)
-            else Inspected(tuple(next(observed) for _ in tables), tuple(next(tagged) for _ in tables))
+            else Inspected(tuple(next(observed) for _ in tables), tuple(next(tagged) for _ in tables), tables.skipped)
             for tables in opened
         ]
 
@@ -123,7 +125,13 @@ class Inspector:
                     if position in accumulators:
                         accumulators[position].add(cells)
         return ObservedTable(
-            table.name, rows, table.truncated, observed, _readings(table, extents), _readings(table, sketches)
+            table.name,
+            rows,
+            table.truncated,
+            observed,
+            _readings(table, extents),
+            _readings(table, sketches),
+            dialect=table.dialect() if table.dialect else None,
         )
 
     def _personal_indexes(self, observed: Sequence[ColumnObservation], tagged: Sequence[TaggedColumn]) -> set[int]:

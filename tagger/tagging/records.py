@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tagger.coverage.extent import Extent
 from tagger.evidence.observation import ColumnObservation
+from tagger.tables.outcomes import CsvDialect, Skipped
 from tagger.tagging.results import Claim, Coverage, TaggedTable
 
 
@@ -49,6 +50,7 @@ class ObservedTable:
     columns: tuple[ColumnObservation, ...]
     extents: dict[int, Extent] = field(default_factory=dict)
     sketches: dict[int, bytes] = field(default_factory=dict)
+    dialect: CsvDialect | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class TaggedResource:
     tables: tuple[TaggedTable, ...] = ()
     failure: Failure | None = None
     content_hash: str | None = None
+    skipped: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tagger.messages import Message
+from tagger.tables.outcomes import CsvDialect
 
 Origin = Literal["model", "rule", "curator", "plugin"]
 
@@ -71,6 +72,8 @@ class TaggedTable:
     coverage: Coverage = Coverage()
     # Seems to describe identifiable people. Only a dataset's editors may learn this.
     personal: bool = False
+    # Only where the file itself is this one table, as delimited text.
+    dialect: CsvDialect | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What anyone may be told. The warning about personal data is for the caller to add."""

@@ -24,7 +24,7 @@ def run(*arguments):
 def test_json_has_a_line_for_each_input_and_a_failure_sets_the_exit_status():
     done = run(WEB_PAGE, SPENDING, "nowhere.csv", "--format", "json")
     page, spending, missing = map(json.loads, done.stdout.splitlines())
-    assert (done.exit_code, set(page), missing["source"]) == (1, {"source", "error"}, "nowhere.csv")
+    assert (done.exit_code, set(page), missing["source"]) == (1, {"source", "error", "kind"}, "nowhere.csv")
     amount = spending["tables"][0]["columns"][5]
     assert (amount["index"], amount["header"], amount["tags"][0]["id"]) == (5, "Amount (£)", "money")
     assert amount["tags"][0]["interval"][0] <= amount["tags"][0]["interval"][1]

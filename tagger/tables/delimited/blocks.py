@@ -54,13 +54,17 @@ def tidied(block: bytes, dialect: Dialect) -> bytes:
     return block
 
 
-def rows_of(block: bytes, dialect: Dialect) -> Iterator[list[str]]:
-    """A run of empty rows is given as one."""
+def every_row(block: bytes, dialect: Dialect) -> Iterator[list[str]]:
     # The limit on a line's length has been applied already.
     csv.field_size_limit(2**31 - 1)
     lines = io.TextIOWrapper(io.BytesIO(block), "utf-8", "replace", newline="")
+    return csv.reader(lines, delimiter=dialect.delimiter, quotechar=dialect.quote)
+
+
+def rows_of(block: bytes, dialect: Dialect) -> Iterator[list[str]]:
+    """A run of empty rows is given as one."""
     gap = False
-    for row in csv.reader(lines, delimiter=dialect.delimiter, quotechar=dialect.quote):
+    for row in every_row(block, dialect):
         after_gap, gap = gap, not any(row)
         if not (gap and after_gap):
             yield row

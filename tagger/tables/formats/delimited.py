@@ -5,17 +5,18 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 import pyarrow as pa
 
-from tagger.tables.delimited.blocks import batch_of_rows, blocks, parse, parse_even, rows_of, tidied
+from tagger.tables.delimited.blocks import batch_of_rows, blocks, every_row, parse, parse_even, rows_of, tidied
 from tagger.tables.delimited.dialect import Dialect, find_dialect
 from tagger.tables.delimited.quoting import whole_rows
 from tagger.tables.layout.grid import Layout, find_layout, tables_in_grid
-from tagger.tables.layout.row_filter import blank_rows
+from tagger.tables.layout.row_filter import SPACE, blank_rows
 from tagger.tables.limits import MEGABYTE
+from tagger.tables.outcomes import CsvDialect
 from tagger.tables.sampling import batch_of, blanks, sample_of, sample_size, spread
 from tagger.tables.source import Source
 from tagger.tables.table import Table
@@ -40,7 +41,11 @@ def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table
         block, whole = next(blocks(source, dialect, size), (b"", True))
         grid, complete = _grid(block, dialect, source)
         if whole and complete and (held or size == HEAD_BYTES):
-            return [replace(table, truncated=source.truncated) for table in tables_in_grid(grid, source)]
+            found = tables_in_grid(grid, source)
+            if len(found) == 1:
+                [(table, layout)] = found
+                return [_as_published(table, source, dialect, block, grid, layout)]
+            return [replace(table, truncated=source.truncated) for table, _ in found]
         if (filled := int((~blank_rows(grid)).sum())) >= HEAD_ROWS:
             break
     layout = find_layout(grid, source.headed)
@@ -48,7 +53,30 @@ def read_delimited(source: Source, dialect: Dialect | None = None) -> list[Table
         return []
     above = int((~blank_rows(grid.slice(0, layout.start))).sum())
     clean = not layout.row_filter.suspects(grid.column(layout.row_filter.anchor).slice(layout.start + 1)).any()
-    return [_Stream(source, dialect, layout, grid.num_columns, above, clean).table(grid, len(block) // filled + 1)]
+    table = _Stream(source, dialect, layout, grid.num_columns, above, clean).table(grid, len(block) // filled + 1)
+    return [_as_published(table, source, dialect, block, grid, layout)]
+
+
+def _as_published(
+    table: Table, source: Source, dialect: Dialect, block: bytes, grid: pa.RecordBatch, layout: Layout | None
+) -> Table:
+    """Adds how to read the file, given its first block and the cells of that."""
+    if not source.encoding or dialect.delimiter == " ":
+        return replace(table, truncated=source.truncated)
+    found = CsvDialect(source.encoding, dialect.delimiter, dialect.quote, repaired=block != source.read(len(block)))
+    if not layout:
+        return replace(table, truncated=source.truncated, dialect=lambda: found)
+    # The grid has each run of empty rows as one, so the rows above the data are counted again.
+    filled = np.flatnonzero(~blank_rows(grid.slice(0, layout.start + 1)))
+    above, heading = filled.searchsorted([layout.top, layout.start]).tolist()
+    rows = ((number, row) for number, row in enumerate(every_row(block, dialect)) if "".join(row).strip(SPACE))
+    numbers, cells = zip(*islice(rows, heading + 1), strict=True)
+    top = numbers[min(above, len(numbers) - 1)]
+    end = numbers[min(heading, len(numbers)) - 1] + 1 if heading > above else top
+    short = heading > above and len(cells[-1]) > len(cells[max(0, len(cells) - 2)])
+    found = replace(found, skip_rows=top, header_rows=end - top, repaired=found.repaired or short)
+    row_filter = layout.row_filter
+    return replace(table, truncated=source.truncated, dialect=lambda: replace(found, filtered=row_filter.filtered))
 
 
 def _first_lines(source: Source, size: int) -> str:

@@ -1,7 +1,7 @@
 """From a grid of cells, as a file or sheet has them, to the tables in it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -31,7 +31,8 @@ MOST_SECTIONS = 60
 @dataclass(frozen=True)
 class Layout:
     headers: tuple[str | None, ...]
-    # The place of the first row of data, and the log odds that the header is one.
+    # The places of the first row of the header and of the data, and the log odds that the header is one.
+    top: int
     start: int
     odds: float
     row_filter: RowFilter
@@ -69,7 +70,9 @@ def find_layout(grid: pa.RecordBatch, headed: bool, filled: np.ndarray | None = 
 
     heading = find_heading(top(), Body(rows), headed)
     data = [row for row in rows if row.number >= heading.start]
-    return Layout(heading.names, heading.start, heading.odds, RowFilter(Body(data or rows), heading.rows, headed))
+    row_filter = RowFilter(Body(data or rows), heading.rows, headed)
+    first = heading.rows[0].number if heading.rows else heading.start
+    return Layout(heading.names, first, heading.start, heading.odds, row_filter)
 
 
 def _comments(cells: pa.StringArray, filled: np.ndarray) -> int:
@@ -79,20 +82,22 @@ def _comments(cells: pa.StringArray, filled: np.ndarray) -> int:
     return max(0, int(flags(pc.match_substring_regex(cells, r"^#(?:\W|$)"))[filled].argmin()) - 1)
 
 
-def tables_in_grid(grid: pa.RecordBatch, source: Source) -> list[Table]:
+def tables_in_grid(grid: pa.RecordBatch, source: Source) -> list[tuple[Table, Layout | None]]:
+    """Each table with its layout, which is None for a header with nothing but data below it."""
     if header := plain_header(grid):
-        return [_table(source.name, header, range(len(header)), grid.slice(1))]
+        return [(_table(source.name, header, range(len(header)), grid.slice(1)), None)]
     filled = np.flatnonzero(~blank_rows(grid))
     tables = []
     for start, end in pairwise([0, *_later_tables(grid, filled), len(grid)]):
         part = grid.slice(start, end - start)
         if layout := find_layout(part, source.headed, filled[(filled >= start) & (filled < end)] - start):
-            tables.append((part.slice(layout.start), layout))
+            placed = replace(layout, top=start + layout.top, start=start + layout.start)
+            tables.append((part.slice(layout.start), placed))
     # Details of an export, listed above the table, are not a table of their own.
     most = max((len(rows) for rows, _ in tables), default=0)
     tables = [(rows, layout) for rows, layout in tables if len(rows) == most or not _is_preamble(rows, layout)]
     return [
-        _sifted_table(f"{source.name} ({number})".strip() if number > 1 else source.name, rows, layout)
+        (_sifted_table(f"{source.name} ({number})".strip() if number > 1 else source.name, rows, layout), layout)
         for number, (rows, layout) in enumerate(tables, 1)
     ]
 

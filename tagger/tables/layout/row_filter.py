@@ -15,7 +15,7 @@ from tagger.tables.layout.shapes import BLANK, FIGURES, NUMBER, PLACEHOLDER, Row
 
 FOOTER_ROWS = 100
 
-_SPACE = " \t\r\n\xa0\u3000\ufeff"
+SPACE = " \t\r\n\xa0\u3000\ufeff"
 _JOIN = "\x1f"
 _TOTAL_WORDS = """
 total totals subtotal sub-total totale totales totaux totais totalt totaal totalen eindtotaal sum summe suma somme
@@ -38,7 +38,7 @@ def blank_rows(grid: pa.RecordBatch) -> np.ndarray:
 
 
 def _are_blank(cells: pa.StringArray) -> np.ndarray:
-    return pc.binary_length(pc.utf8_ltrim(cells, _SPACE)).to_numpy() == 0
+    return pc.binary_length(pc.utf8_ltrim(cells, SPACE)).to_numpy() == 0
 
 
 def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
@@ -64,10 +64,12 @@ def _sums(row: Row, batch: pa.RecordBatch) -> Iterator[bool]:
 
 class RowFilter:
     def __init__(self, body: Body, heading: Sequence[Row], cautious: bool) -> None:
-        """A cautious row_filter is for a user's own records, where a row kept in error does less harm than one lost."""
+        """A cautious filter is for a user's own records, where a row kept in error does less harm than one lost."""
         self._cautious = cautious
         self._body = body
         self._heading = heading
+        # Whether any row that is not blank has been taken out.
+        self.filtered = False
         # Every row to be taken out gives itself away in this one column, so a scan need not read the others.
         self.anchor = min(body.usual, default=0)
         self.last_usual = max(body.usual, default=0)
@@ -79,7 +81,7 @@ class RowFilter:
         unwanted = self.suspects(batch.column(self.anchor))
         if not unwanted.any():
             return batch
-        columns = [pc.utf8_trim(column, _SPACE) for column in batch.filter(pa.array(unwanted)).columns]
+        columns = [pc.utf8_trim(column, SPACE) for column in batch.filter(pa.array(unwanted)).columns]
         lines = pc.binary_join_element_wise(*columns, _JOIN)
         headers = pa.array([_JOIN.join(row.cells) for row in self._heading], pa.string())
         # "Total" is also a value, as in "Sex: Total", but then the row is as full as any other.
@@ -89,6 +91,7 @@ class RowFilter:
                 gaps |= pc.binary_length(columns[place]).to_numpy() == 0
         totals = gaps & flags(pc.match_substring_regex(lines, _TOTAL_ROW)) & (not self._cautious)
         unwanted[unwanted] = totals | flags(pc.or_(pc.match_substring_regex(lines, _RULE), pc.is_in(lines, headers)))
+        self.filtered = self.filtered or not blank_rows(batch.filter(pa.array(unwanted))).all()
         return batch.filter(pa.array(~unwanted))
 
     def without_footer(self, batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -101,6 +104,7 @@ class RowFilter:
                 break
             if row.number > above.number + 1 or self._is_total(row, batch) or self._is_misfit(row, batch):
                 end = row.number
+        self.filtered |= end < len(batch)
         return batch.slice(0, end)
 
     def _may_be_footer(self, row: Row, batch: pa.RecordBatch) -> bool:
