@@ -95,7 +95,8 @@ def generate(
     """Write the network as PyMC source."""
     import numpy as np
 
-    from tagger.bayes.network.generator import generate_network, generate_target, observed_values
+    from tagger.bayes.classifier.generator import classifier_tables, generate_classifier
+    from tagger.bayes.network.generator import generate_network, observed_values
     from tagger.bayes.network.query import check_known, pose
     from tagger.training.parameters import find_parameters
 
@@ -108,7 +109,7 @@ def generate(
     generated = generate_network(network, found.distributions, observed)
     source, trained = generated.source, found.classifier
     if trained:
-        source = generate_target(trained.family_names, trained.classes, before=source)
+        source += "\n" + generate_classifier(trained.families)
     if not out:
         click.echo(source, nl=False)
         if generated.large:
@@ -119,6 +120,8 @@ def generate(
         out.write_text(source, encoding="utf-8")
         if generated.large:
             np.savez_compressed(out.with_suffix(".npz"), *(generated.tables[name] for name in generated.large))
+        if trained:
+            np.savez_compressed(out.with_suffix(".tables.npz"), allow_pickle=False, **classifier_tables(trained))
     except OSError as error:
         raise AutotagError(f"Cannot write {out}: {error.strerror}.") from error
     click.echo(printable(f"Wrote {out}."))

@@ -75,7 +75,7 @@ def _train(listings: tuple[Path, ...], model: Model, out: Path, quick: bool, see
     training = train_topics(
         datasets, model, sample=not quick, seed=seed, report=lambda stage: click.echo(stage, err=True)
     )
-    save_model(out, topics=training.classifier, vocabulary_text=model.vocabulary_text)
+    save_model(out, topics=training.classifier, vocabulary_text=model.vocabulary_text, seed=seed)
     click.echo(f"Learnt from {sum(bool(each.topic) for each in datasets):,} datasets, and wrote {out}.")
     click.echo(
         f"Cross-validated by portal: {training.accuracy:.3f} right first time, "

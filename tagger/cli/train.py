@@ -57,7 +57,7 @@ def train(
         report=lambda stage: click.echo(stage, err=True),
     )
     topics = start.topics if model_folder and (model_folder / "topics").is_dir() else None
-    save_model(out, columns=training.classifier, topics=topics, vocabulary_text=own_text)
+    save_model(out, columns=training.classifier, topics=topics, vocabulary_text=own_text, seed=seed)
     evaluation = evaluate_held_out(training, tables, vocabulary)
     click.echo(f"Learnt from {len(evaluation.outcomes):,} columns of {len(tables):,} tables, and wrote {out}.")
     score = evaluation.overall

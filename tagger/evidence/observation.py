@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass, field
 
+# Stored observations are made again when this changes. Raise it with any change to what is observed.
+# A node keeps its name and meaning from one version to the next, so that older models still fit.
+OBSERVER_VERSION = 4
+# That of the models which record none.
+FIRST_OBSERVER = 4
+
 # A categorical node's state, a continuous node's value, or a bag of words.
 Observed = str | float | tuple[str, ...]
 

@@ -12,9 +12,6 @@ from tagger.evidence.sample import Sample, places_in_groups
 from tagger.evidence.survey import SHARE_KINDS, Survey
 from tagger.tables.table import Table
 
-# Stored observations are made again when this changes. Raise it with any change to what is observed.
-OBSERVER_VERSION = 4
-
 _EXAMPLES = 12
 # Enough to share each call's overhead, and few enough to bound memory.
 _COLUMNS_AT_ONCE = 1500

@@ -12,7 +12,7 @@ from sqlalchemy.engine import Engine
 
 from tagger.download.downloader import Downloaded, Downloader, Request
 from tagger.errors import FileError
-from tagger.evidence.observer import OBSERVER_VERSION
+from tagger.evidence.observation import OBSERVER_VERSION
 from tagger.pipeline.catalogue import Catalogue
 from tagger.store.backlog import Task
 from tagger.store.files import Check, StoredFile, address_of, last_checks, load_files, save_files

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from tagger.bayes.classifier.engines import predict
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.explanations import column_reasons, follows_from
 from tagger.tagging.model import Model
@@ -81,7 +82,7 @@ def _tag_batch(
     if not columns:
         return []
     hierarchy, threshold = _hierarchy(model), model.columns.network.threshold
-    prediction = model.columns.predict([column.evidence for column in columns], list(map(len, tables)), engine, seed)
+    prediction = predict(model.columns, [column.evidence for column in columns], list(map(len, tables)), engine, seed)
     draws = prediction.draws @ hierarchy.implies
     # A header alone does not show what a column holds.
     draws[[not column.filled for column in columns]] = 0

@@ -1,9 +1,12 @@
 """A trained model: a folder with a classifier for columns, one for topics, and any tags of its own."""
 
 import hashlib
+import logging
+import shlex
 import shutil
+import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,8 +16,11 @@ from tagger import shipped
 from tagger.bayes.classifier.inference import Classifier
 from tagger.bayes.classifier.storage import load_classifier, save_classifier
 from tagger.errors import AutotagError
+from tagger.evidence.observation import FIRST_OBSERVER, OBSERVER_VERSION
 from tagger.formats import check_version
 from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
+
+log = logging.getLogger(__name__)
 
 VERSION = 1
 MANIFEST, VOCABULARY = "model.json", "vocabulary.toml"
@@ -47,7 +53,9 @@ class Model:
 
     @cached_property
     def columns(self) -> Classifier:
-        return load_classifier(self.part("columns"))
+        classifier = load_classifier(self.part("columns"))
+        _check_observer(self.part("columns"), classifier)
+        return classifier
 
     @cached_property
     def topics(self) -> Classifier:
@@ -74,7 +82,12 @@ class Model:
 
 
 def save_model(
-    folder: Path, *, columns: Classifier | None = None, topics: Classifier | None = None, vocabulary_text: str = ""
+    folder: Path,
+    *,
+    columns: Classifier | None = None,
+    topics: Classifier | None = None,
+    vocabulary_text: str = "",
+    seed: int | None = None,
 ) -> None:
     """Write these parts, each whole or not at all. Any other part that the folder has stays."""
     check_destination(folder)
@@ -86,12 +99,29 @@ def save_model(
         for name, classifier in zip(PARTS, (columns, topics), strict=True):
             if classifier:
                 with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-                    save_classifier(classifier, Path(scratch, "new"))
+                    save_classifier(_with_provenance(classifier, seed), Path(scratch, "new"))
                     if (folder / name).exists():
                         shutil.move(folder / name, Path(scratch, "old"))
                     shutil.move(Path(scratch, "new"), folder / name)
     except OSError as error:
         raise AutotagError(f"Cannot write the model to {folder}: {error.strerror}.") from error
+
+
+def _with_provenance(classifier: Classifier, seed: int | None) -> Classifier:
+    made = classifier.provenance
+    if made is None or made.observer is not None:
+        return classifier
+    # Folders are left out, since a model may be passed on.
+    command = shlex.join(Path(argument).name or argument for argument in sys.argv)
+    return replace(classifier, provenance=replace(made, observer=OBSERVER_VERSION, seed=seed, command=command))
+
+
+def _check_observer(folder: Path, classifier: Classifier) -> None:
+    observer = (classifier.provenance and classifier.provenance.observer) or FIRST_OBSERVER
+    if observer > OBSERVER_VERSION:
+        raise AutotagError(f"{folder} was trained by a later release, which observes columns otherwise. Upgrade.")
+    if observer < OBSERVER_VERSION and folder.parent != shipped.MODEL:
+        log.warning("%s was trained by an earlier release, and misses newer evidence. Train it again.", folder)
 
 
 def check_destination(folder: Path) -> None:

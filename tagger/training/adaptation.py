@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tagger.bayes.classifier.inference import Classifier, Weights
+from tagger.bayes.classifier.inference import Classifier
 from tagger.bayes.classifier.training import train
 from tagger.errors import AutotagError
 from tagger.store.judged import JudgedTable
@@ -18,7 +18,6 @@ from tagger.tagging.patterns import check_patterns
 from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
 from tagger.training.labelled import read_labelled
 from tagger.training.verdict_examples import (
-    CORRECTION_WEIGHT,
     SURE,
     UNSAID,
     Answer,
@@ -87,33 +86,23 @@ def adapt(
 
     rng = np.random.default_rng(seed)
     tally = _cross_validate(base.columns, examples, vocabulary, rng)
-    columns = update(base.columns, examples, vocabulary, rng) if examples else base.columns
+    columns = update(base.columns, examples, vocabulary, rng, sample=True) if examples else base.columns
     topics = base.topics if base.part("topics") != Model.load().part("topics") else None
-    save_model(out, columns=columns, topics=topics, vocabulary_text=own_vocabulary)
+    save_model(out, columns=columns, topics=topics, vocabulary_text=own_vocabulary, seed=seed)
     said = Counter(answer.tag for example in examples for answer in example.answers.values())
     taught = [tag for tag, concept in own.tags.items() if not (concept.pattern or tag in shipped_vocabulary().tags)]
     return Adaptation(answers=said.total(), examples={tag: said[tag] for tag in taught}, **tally)
 
 
 def update(
-    base: Classifier, examples: Sequence[Example], vocabulary: Vocabulary, rng: np.random.Generator
+    base: Classifier,
+    examples: Sequence[Example],
+    vocabulary: Vocabulary,
+    rng: np.random.Generator,
+    sample: bool = False,
 ) -> Classifier:
     cases = list(example_cases(base, examples, vocabulary))
-    trained = train(base.network, cases, rng=rng, sample=False, folds=2, base=base).classifier
-    return Classifier(
-        trained.families, _nudged(base.weights, trained.weights), _nudged(base.local_weights, trained.local_weights)
-    )
-
-
-def _nudged(old: Weights, fitted: Weights) -> Weights:
-    """PyMC's draws, moved towards the refitted weights, with the biases of any new classes.
-
-    A correction is counted many times to teach its words, but says no more than one case of how far to trust a family.
-    """
-    size = len(old.mode)
-    shift = (fitted.mode[:size] - old.mode) / CORRECTION_WEIGHT
-    draws = np.hstack([old.draws + shift, fitted.draws[: len(old.draws), size:]])
-    return Weights(np.concatenate([old.mode + shift, fitted.mode[size:]]), fitted.precision, draws)
+    return train(base.network, cases, rng=rng, sample=sample, folds=2, base=base).classifier
 
 
 def _check_own_tags(own: Vocabulary, vocabulary: Vocabulary) -> None:

@@ -3,15 +3,23 @@ from itertools import product
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import CategoricalNB
 
+from tagger.bayes.classifier.engines import predict
+from tagger.bayes.classifier.families import Families
 from tagger.bayes.classifier.folds import assign_folds
+from tagger.bayes.classifier.generator import generate_classifier
 from tagger.bayes.classifier.inference import Weights
 from tagger.bayes.classifier.neighbours import affinities, messages
 from tagger.bayes.classifier.reasons import heaviest_terms
 from tagger.bayes.classifier.storage import load_classifier, save_classifier
+from tagger.bayes.classifier.target_sampler import sample_targets
 from tagger.bayes.classifier.training import train
+from tagger.bayes.figures import save_figure
 from tagger.bayes.language.parser import parse_graph
 from tagger.bayes.network.cases import Case, plate_lengths
+from tagger.bayes.network.drawing import network_figure
 from tagger.bayes.network.elimination import exact_answer
 from tagger.bayes.network.query import pose
 
@@ -57,7 +65,7 @@ def trained(network, cases=CASES, **options):
 
 
 def predicted(classifier, cases=UNSEEN, **options):
-    return classifier.predict([case.evidence for case in cases], plate_lengths(cases), **options)
+    return predict(classifier, [case.evidence for case in cases], plate_lengths(cases), **options)
 
 
 def accuracy(classifier):
@@ -77,6 +85,43 @@ def test_with_every_weight_1_it_is_the_counted_network(edges):
     for case, answer in zip(UNSEEN[:10], predicted(plain, UNSEEN[:10]).probabilities, strict=True):
         expected = exact_answer(pose(plain.network, plain.families.distributions, ["fruit"], case.evidence))
         assert answer == pytest.approx(list(expected["fruit"].values()), abs=1e-4)
+
+
+def with_weights(classifier, *weights):
+    vector = np.array([*weights] + [0.0] * len(classifier.classes))
+    return replace(classifier, weights=Weights(vector, np.eye(len(vector)), vector[None]))
+
+
+def coded(cases):
+    return np.array([[("green", "yellow", "red").index(c.evidence["colour"]), int(c.evidence["noise"])] for c in cases])
+
+
+def test_the_counted_network_agrees_with_scikit_learn():
+    network = parse_graph(
+        "node fruit, colour, noise: categorical(smoothing = 0.001)\nfruit -> colour, noise\ntarget fruit"
+    )
+    ours = predicted(with_weights(trained(network).classifier, 1.0, 1.0, 1.0)).probabilities
+    theirs = CategoricalNB(alpha=0.001).fit(coded(CASES), [case.label for case in CASES]).predict_proba(coded(UNSEEN))
+    assert ours == pytest.approx(theirs, abs=1e-4)
+
+
+def test_the_softmax_agrees_with_scikit_learn():
+    def design(cases):
+        colours, noises = coded(cases).T
+        return np.column_stack([np.ones(len(cases)), np.eye(3)[colours], np.eye(4)[noises]])
+
+    network = parse_graph("node fruit, colour, noise: categorical\nsoftmax fruit <- * (penalty = 50)\ntarget fruit")
+    ours = predicted(with_weights(trained(network).classifier, 0.0, 1.0)).probabilities
+    theirs = LogisticRegression(C=1 / 50, fit_intercept=False).fit(design(CASES), [case.label for case in CASES])
+    assert ours == pytest.approx(theirs.predict_proba(design(UNSEEN)), abs=0.01)
+
+
+def test_training_recovers_the_planted_posterior():
+    learnt = trained(graph("fruit -> colour, colour_again, size"), baskets(600, 2)).classifier
+    colour = np.where(coded(UNSEEN)[:, :1] == np.arange(3), 0.6 + 0.4 / 3, 0.4 / 3)
+    size = np.exp(-(((np.array([[case.evidence["size"]] for case in UNSEEN]) - np.arange(3)) / 1.5) ** 2) / 2)
+    planted = colour * size / (colour * size).sum(axis=1, keepdims=True)
+    assert np.abs(predicted(learnt).probabilities - planted).mean() < 0.02
 
 
 def test_neighbours_messages_give_the_chains_exact_posterior():
@@ -126,6 +171,31 @@ def test_the_answer_does_not_depend_on_the_batch(classifier, engine):
 def test_pymc_samples_what_the_exact_engine_computes(classifier):
     exact, sampled = (predicted(classifier, UNSEEN[:120], engine=engine).probabilities for engine in ("exact", "pymc"))
     assert 0 < np.abs(exact - sampled).max() < 0.005
+
+
+def test_an_edited_edge_changes_the_source_the_drawing_and_both_engines_together(tmp_path):
+    gaps = [replace(case, evidence=dict(list(case.evidence.items())[n % 7 :])) for n, case in enumerate(UNSEEN[:60])]
+    seen = []
+    for edges in (
+        "fruit -> size, length, words",
+        "noise -> fruit -> size, length, words, colour\ncolour -> size, length",
+    ):
+        learnt = trained(graph(edges)).classifier
+        save_figure(network_figure(learnt.network), tmp_path / "graph.svg")
+        exact, sampled = (predicted(learnt, gaps, engine=engine).probabilities for engine in ("exact", "pymc"))
+        assert np.abs(exact - sampled).max() < 0.005
+        seen.append((generate_classifier(learnt.families), (tmp_path / "graph.svg").read_text(), sampled))
+    (source, drawing, answers), (new_source, new_drawing, new_answers) = seen
+    assert ['counted(tables["P colour"]' in each for each in (source, new_source)] == [False, True]
+    assert drawing != new_drawing
+    assert np.abs(answers - new_answers).max() > 0.3
+
+
+def test_the_pymc_engine_is_given_no_term(classifier, monkeypatch):
+    expected = predicted(classifier, UNSEEN[:6]).probabilities
+    monkeypatch.delattr(Families, "score")
+    sampled = sample_targets(classifier, [case.evidence for case in UNSEEN[:6]], [6], 0)
+    assert sampled.mean(axis=1) == pytest.approx(expected, abs=0.005)
 
 
 def test_nuts_converges_on_the_posterior(classifier):

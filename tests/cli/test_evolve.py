@@ -95,8 +95,16 @@ def test_features_keeps_the_node_that_matters(labelled, tmp_path):
     assert report["held_out"]["evolved"]["f1"] == 1
 
 
-def test_structure_writes_a_graph_that_train_reads(labelled, tmp_path):
+def test_structure_finds_the_missing_edge_and_writes_a_graph_that_train_reads(labelled, tmp_path):
+    rng = Random(0)
+    for table in range(12):
+        cells = "".join(f"{rng.randint(10, 90)},{rng.randint(10_000, 90_000)}\n" for _ in range(8))
+        (tmp_path / f"{table}.csv").write_text("age,cost\n" + cells)
+    nodes = "node tag, primitive, letter_case: categorical\nnode length: discretised"
+    (tmp_path / "small.graph").write_text(f"version 1\n{nodes}\ntag -> primitive, letter_case\ntarget tag")
     report = evolved("structure", *labelled, "--generations", 10)
-    assert report["held_out"]["evolved"]["f1"] >= report["held_out"]["starting"]["f1"]
+    assert report["held_out"]["evolved"]["f1"] == 1
+    assert report["held_out"]["starting"]["f1"] < 0.7
     graph = tmp_path / "out" / "columns.graph"
+    assert "tag" in read_graph(graph).parents("length")
     assert run("train", labelled[0], "--graph", graph, "--quick", "--out", tmp_path / "model").exit_code == 0

@@ -1,10 +1,13 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from tagger import shipped
+from tagger.bayes.classifier.inference import Provenance
 from tagger.bayes.language.parser import read_graph
 from tagger.errors import AutotagError
+from tagger.evidence.observation import OBSERVER_VERSION
 from tagger.tagging.model import Model, save_model
 
 OWN_TAG = '[tags.bin-day]\nlabel = "Bin day"\ndefinition = "The day of a collection."\n'
@@ -59,3 +62,22 @@ def test_a_folder_of_other_things_is_neither_loaded_nor_replaced(tmp_path):
         Model.load(tmp_path)
     with pytest.raises(AutotagError, match="would replace its 'columns'"):
         save_model(tmp_path, columns=Model.load().columns)
+
+
+def made_by_observer(folder, observer):
+    columns = Model.load().columns
+    save_model(folder, columns=replace(columns, provenance=Provenance("data", observer)), seed=7)
+    return Model.load(folder)
+
+
+def test_a_model_records_how_it_was_made(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["/opt/bin/autotag", "train", "/home/me/labels.csv"])
+    made = made_by_observer(tmp_path, None).columns.provenance
+    assert made == Provenance("data", OBSERVER_VERSION, 7, "autotag train labels.csv")
+
+
+def test_a_model_of_another_observer_is_not_used_silently(tmp_path, caplog):
+    with pytest.raises(AutotagError, match="later release"):
+        _ = made_by_observer(tmp_path, OBSERVER_VERSION + 1).columns
+    assert made_by_observer(tmp_path, OBSERVER_VERSION - 1).columns.classes
+    assert "earlier release" in caplog.text

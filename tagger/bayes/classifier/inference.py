@@ -40,12 +40,25 @@ class Prediction:
         return self.draws.mean(axis=1)
 
 
+@dataclass(frozen=True)
+class Provenance:
+    """How a classifier was made."""
+
+    # A digest of its training cases, and of those of the classifier that it updates.
+    data: str
+    # The version of the observer that made those cases. These three are filled in when it is first saved in a model.
+    observer: int | None = None
+    seed: int | None = None
+    command: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Classifier:
     families: Families
     weights: Weights
     # Weights for a case on its own, which give the belief that it passes to its neighbours.
     local_weights: Weights
+    provenance: Provenance | None = None
 
     @property
     def network(self) -> Network:
@@ -59,9 +72,7 @@ class Classifier:
     def family_names(self) -> tuple[str, ...]:
         return self.families.names + (NEIGHBOURS if self.network.chained else ())
 
-    def predict(
-        self, evidence: Sequence[Evidence], lengths: Sequence[int] | None = None, engine: str = "exact", seed: int = 0
-    ) -> Prediction:
+    def predict(self, evidence: Sequence[Evidence], lengths: Sequence[int] | None = None) -> Prediction:
         """`lengths` says how many consecutive cases each plate has. Without it, each case stands alone."""
         lengths = [1] * len(evidence) if lengths is None else lengths
         scored = self.families.score(evidence)
@@ -69,13 +80,7 @@ class Classifier:
         if self.network.chained:
             context = neighbour_terms(self.families, terms, self.local_weights.mode, lengths)
             terms = np.concatenate([terms, context], axis=1)
-        if engine == "pymc":
-            from tagger.bayes.classifier.target_sampler import sample_targets
-
-            draws = sample_targets(self, terms, lengths, seed)
-        else:
-            draws = posteriors(terms, self.weights.draws)
-        return Prediction(evidence, scored, context, draws)
+        return Prediction(evidence, scored, context, posteriors(terms, self.weights.draws))
 
 
 def posteriors(terms: np.ndarray, draws: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from tagger.bayes.classifier.families import Families
-from tagger.bayes.classifier.inference import Classifier, Weights
+from tagger.bayes.classifier.inference import Classifier, Provenance, Weights
 from tagger.bayes.language.writer import write_graph
 from tagger.bayes.network.distributions.kinds import KINDS
 from tagger.bayes.network.structure import Network
@@ -35,6 +35,7 @@ class _Index(_Versioned):
     edges: dict[str, tuple[float, ...]]
     # For each array: its shape, and how many of its cells are stored.
     arrays: dict[str, tuple[tuple[int, ...], int]]
+    provenance: Provenance | None = None
 
 
 def save_classifier(classifier: Classifier, folder: Path) -> None:
@@ -55,6 +56,7 @@ def save_classifier(classifier: Classifier, folder: Path) -> None:
         {name: distribution.states for name, distribution in families.distributions.items()},
         {name: distribution.edges for name, distribution in families.distributions.items()},
         {name: (array.shape, len(places[name])) for name, array in arrays.items()},
+        classifier.provenance,
     )
     folder.mkdir(parents=True, exist_ok=True)
     (folder / GRAPH).write_text(graph, encoding="utf-8")
@@ -101,4 +103,4 @@ def _assembled(index: _Index, arrays: Mapping[str, np.ndarray]) -> Classifier:
     }
     families = Families(index.network, index.network.target or "", distributions, coefficients, arrays["transitions"])
     weights, local = (Weights(*(arrays[f"{part}/{f.name}"] for f in fields(Weights))) for part in ("weights", "local"))
-    return Classifier(families, weights, local)
+    return Classifier(families, weights, local, index.provenance)

@@ -1,15 +1,17 @@
 """Trains a classifier: counts, the softmax CPT, then weights fitted on terms from folds that did not see the case."""
 
+import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, pairwise
 from typing import TYPE_CHECKING
 
+import msgspec
 import numpy as np
 
 from tagger.bayes.classifier.families import NEIGHBOURS, Families
 from tagger.bayes.classifier.folds import NEVER_HELD_OUT, assign_folds, held_out_masks
-from tagger.bayes.classifier.inference import Classifier, Weights, neighbour_terms, posteriors
+from tagger.bayes.classifier.inference import Classifier, Provenance, Weights, neighbour_terms, posteriors
 from tagger.bayes.classifier.softmax import Hints, fit_softmax
 from tagger.bayes.classifier.weights import Examples, Prior, first_prior, fit_weights, updated_prior
 from tagger.bayes.network.cases import Case, plate_lengths
@@ -62,7 +64,9 @@ def train(
     terms = out_of_fold_terms(network, cases, rng=rng, folds=folds, base=earlier, hints=hints, report=report)
     report("Weighing the evidence")
     labels = families.distributions[families.target].encode([case.label for case in cases]).codes - 1
-    examples = Examples(terms.scores, labels, np.array([case.weight for case in cases]))
+    importance = np.array([case.weight for case in cases])
+    # A correction is counted many times to teach its words, but says no more than one case of whom to trust.
+    examples = Examples(terms.scores, labels, np.minimum(importance, 1) if base else importance)
     labelled = (labels >= 0) & (terms.folds != NEVER_HELD_OUT)
 
     def prior_for(names: Sequence[str], weights: Weights | None) -> Prior:
@@ -81,7 +85,7 @@ def train(
     for inside in held_out_masks(terms.folds):
         without = fit_weights(examples[labelled & ~inside], prior, rng, weights.mode)
         held_out[inside] = posteriors(examples.terms[inside], without.draws).mean(axis=1)
-    classifier = Classifier(families, weights, local)
+    classifier = Classifier(families, weights, local, Provenance(_digest(cases, base)))
     if not sample:
         return Training(classifier, held_out, None)
     report("Sampling the weights with PyMC")
@@ -135,6 +139,13 @@ def fit_families(
     states = distributions[network.target].states
     families = Families(network, network.target, distributions, {}, _transitions(cases, states, base))
     return replace(families, coefficients=fit_softmax(families, labelled, base, means))
+
+
+def _digest(cases: Sequence[Case], base: Classifier | None) -> str:
+    digest = hashlib.sha256((base.provenance.data if base and base.provenance else "").encode())
+    for case in cases:
+        digest.update(msgspec.msgpack.encode((dict(case.evidence), case.label, float(case.weight)), enc_hook=str))
+    return digest.hexdigest()[:16]
 
 
 def _transitions(cases: Sequence[Case], classes: Sequence[str], base: Families | None) -> np.ndarray:

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tagger.bayes.classifier.generator import generate_classifier
 from tagger.bayes.classifier.inference import Classifier, Weights, posteriors
 from tagger.bayes.classifier.weights import DRAWS, Examples, curvature, slope
-from tagger.bayes.network.generator import generate_target
+from tagger.bayes.network.generator import header
 from tagger.bayes.network.runtime import load_source, pymc_session
 from tagger.errors import AutotagError
 
@@ -40,7 +41,7 @@ def sample_weights(
     laplace = classifier.weights
     arguments = _contested(examples, laplace)
     with pymc_session() as pm:
-        generated = load_source(generate_target(classifier.family_names, classifier.classes))
+        generated = load_source(header() + generate_classifier(classifier.families))
         with generated.weights_model(*arguments):
             # With the curvature at the mode as the mass matrix, only the step size needs tuning.
             covariance = np.linalg.inv(laplace.precision)

@@ -22,6 +22,7 @@ HEADER = '''"""PyMC models generated from a graph file. To change them, edit the
 
 {imports}import numpy as np
 import pymc as pm
+import pytensor
 import pytensor.tensor as pt
 '''
 
@@ -61,29 +62,6 @@ def network(observed=OBSERVED, size=1, tables=None):
     return model
 '''
 
-TARGET = '''
-
-def weights_model(terms, candidates, importance, prior_mean, prior_precision):
-    """Training: what counts cannot give. `terms` is cases by candidates by FAMILIES, the right class first."""
-    with pm.Model() as model:
-        weights = pm.MvNormal("weights", mu=prior_mean, tau=prior_precision)
-        weight, bias = weights[: len(FAMILIES)], weights[len(FAMILIES) :]
-        # The categorical likelihood, written as each rival's odds against the right class, which is much quicker.
-        leads = (terms[:, 1:] - terms[:, :1]).swapaxes(0, 1).reshape(-1, len(FAMILIES))
-        log_odds = pt.dot(leads, weight).reshape((-1, len(terms))) + bias[candidates.T[1:]] - bias[candidates[:, 0]]
-        pm.Potential("labels", -pt.dot(importance, pt.log1p(pt.exp(log_odds).sum(axis=0))))
-    return model
-
-
-def target_model(draws, trials):
-    """Tagging: the target of each observed case, sampled `trials` times under each posterior draw of the weights."""
-    with pm.Model() as model:
-        terms = pm.Data("terms", np.zeros((1, len(FAMILIES), len(CLASSES))))
-        weight, bias = draws[:, : len(FAMILIES)], draws[:, len(FAMILIES) :]
-        log_odds = pt.tensordot(terms, weight, axes=[1, 1]).dimshuffle(0, 2, 1) + bias
-        pm.Multinomial("target", n=trials, p=pm.math.softmax(log_odds, axis=-1))
-    return model
-'''
 
 # Names that the generated functions use, which no node's variable may hide.
 RESERVED = {"np", "pm", "pt", "model", "tables", "options", "observed", "size", "piecewise", "EDGES"}
@@ -122,27 +100,25 @@ def generate_network(
     tables = {name: _table(network, distributions, name) for name in distributions}
     large = tuple(name for name, table in tables.items() if table.size > MAX_INLINE_CELLS)
     states = {name: value_names(each) for name, each in distributions.items() if each.node.kind != "bag"}
-    edges = {name: f"np.array({_literal(each.edges)})" for name, each in distributions.items() if each.edges}
+    edges = {name: f"np.array({literal(each.edges)})" for name, each in distributions.items() if each.edges}
     lines = [line for name in distributions for line in _node(network, distributions, name, variables)]
     inline = {name: f"np.array({_rounded(table)})" for name, table in tables.items() if name not in large}
     beside = ' | dict(zip(LARGE, np.load(Path(__file__).with_suffix(".npz")).values()))' if large else ""
     parts = [
-        HEADER.format(imports="from pathlib import Path\n\n" if large else ""),
-        _dictionary("STATES", {name: _literal(names) for name, names in states.items()}),
+        header("from pathlib import Path\n\n" if large else ""),
+        _dictionary("STATES", {name: literal(names) for name, names in states.items()}),
         _dictionary("EDGES", edges) if edges else "",
         _dictionary("TABLES", inline),
-        f"LARGE = {_literal(large)}\n" if large else "",
-        _dictionary("OBSERVED", {name: _literal(value) for name, value in (observed or {}).items()}),
+        f"LARGE = {literal(large)}\n" if large else "",
+        _dictionary("OBSERVED", {name: literal(value) for name, value in (observed or {}).items()}),
         PIECEWISE if any(isinstance(each, Mte) for each in distributions.values()) else "",
         NETWORK.format(all_tables=f"TABLES{beside}", nodes="\n".join(" " * 8 + line for line in lines)),
     ]
     return Generated("".join(parts), tables, large)
 
 
-def generate_target(families: Sequence[str], classes: Sequence[str], before: str | None = None) -> str:
-    """The source of a classifier's weights and target, on its own or after other generated source."""
-    start = HEADER.format(imports="") if before is None else f"{before}\n"
-    return f"{start}\nFAMILIES = {_literal(families)}\nCLASSES = {_literal(classes)}\n{TARGET}"
+def header(imports: str = "") -> str:
+    return HEADER.format(imports=imports)
 
 
 def _is_bernoulli(distribution: Distribution) -> bool:
@@ -160,9 +136,9 @@ def _table(network: Network, distributions: Mapping[str, Distribution], name: st
 def _node(
     network: Network, distributions: Mapping[str, Distribution], name: str, variables: Mapping[str, str]
 ) -> list[str]:
-    own, label, variable = distributions[name], _literal(name), variables[name]
+    own, label, variable = distributions[name], literal(name), variables[name]
     places = [
-        f'pt.searchsorted(EDGES[{_literal(parent)}][1:-1], {variables[parent]}, side="right")'
+        f'pt.searchsorted(EDGES[{literal(parent)}][1:-1], {variables[parent]}, side="right")'
         if network.node(parent).continuous
         else variables[parent]
         for parent in network.parents(name)
@@ -171,13 +147,13 @@ def _node(
     row, options = f"tables[{label}]{index}", f"**options({label})"
     if own.node.kind == "bag":
         likelihood = f"pt.log(tables[{label}][..., observed[{label}]]).sum(axis=-1){index}"
-        return [f"if observed.get({label}):", f"    pm.Potential({_literal(variable)}, {likelihood})"]
+        return [f"if observed.get({label}):", f"    pm.Potential({literal(variable)}, {likelihood})"]
     if isinstance(own, Gaussian):
-        call = f"pm.Normal({_literal(variable)}, mu={row}[..., 0], sigma={row}[..., 1]"
+        call = f"pm.Normal({literal(variable)}, mu={row}[..., 0], sigma={row}[..., 1]"
     elif isinstance(own, Mte):
-        call = f"piecewise({_literal(variable)}, {row}, EDGES[{label}], {_literal(own.rates)}"
+        call = f"piecewise({literal(variable)}, {row}, EDGES[{label}], {literal(own.rates)}"
     else:
-        call = f"pm.{'Bernoulli' if _is_bernoulli(own) else 'Categorical'}({_literal(variable)}, p={row}"
+        call = f"pm.{'Bernoulli' if _is_bernoulli(own) else 'Categorical'}({literal(variable)}, p={row}"
     return [f"{variable} = {call}, {options})"]
 
 
@@ -195,9 +171,9 @@ def variable_names(names: Sequence[str]) -> dict[str, str]:
     return variables
 
 
-def _literal(value: object) -> str:
+def literal(value: object) -> str:
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_literal, value))}]"
+        return f"[{', '.join(map(literal, value))}]"
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) and value.isprintable() else ascii(value)
 
 
@@ -206,5 +182,5 @@ def _rounded(table: np.ndarray) -> object:
 
 
 def _dictionary(name: str, entries: Mapping[str, str]) -> str:
-    lines = "".join(f"\n    {_literal(key)}: {value}," for key, value in entries.items())
+    lines = "".join(f"\n    {literal(key)}: {value}," for key, value in entries.items())
     return f"\n{name} = {{{lines}{lines and chr(10)}}}\n"

@@ -34,7 +34,8 @@ def _numpy_mode() -> Any:
         """NumPy adds and multiplies two arrays at a time. Given more, PyTensor loops over their cells in Python."""
         return [reduce(node.op, node.inputs)] if len(node.inputs) > 2 else None
 
-    return FAST_COMPILE.register((in2out(in_pairs), 99))
+    # Working out shapes beforehand takes longer than running a graph.
+    return FAST_COMPILE.excluding("ShapeOpt").register((in2out(in_pairs), 99))
 
 
 def load_source(source: str) -> Any:
