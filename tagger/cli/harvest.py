@@ -21,7 +21,7 @@ from tagger.errors import AutotagError
 @click.argument("source")
 @click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to write.")
 @click.option("--allow-host", multiple=True, metavar="HOST", help="Trust another private host, besides SOURCE's.")
-@click.option("--suffix", default="-auto", show_default=True, help="PairLabels generated keywords in RDF.")
+@click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
 @click.option("--rdf", multiple=True, type=click.Choice(["json-ld", "xml"]), help="Write this beside Turtle.")
 @format_option()
 @model_option

@@ -9,7 +9,7 @@ from tagger.formats import check_version
 from tagger.tables.records import read_records, write_csv
 
 VERSION = 1
-# PairLabels a column that could be read two ways. It is neither learnt from nor scored.
+# Marks a column that could be read two ways. It is neither learnt from nor scored.
 UNSURE = "?"
 REQUIRED = ("table", "index", "tag")
 FIELDS = ("table", "sheet", "index", "header", "tag", "source", "language")

@@ -13,7 +13,7 @@ URN = "urn:autotag:"
 @dataclass(frozen=True)
 class Publication:
     vocabulary: Vocabulary
-    # PairLabels a keyword as generated.
+    # Marks a keyword as generated.
     suffix: str = "-auto"
     # The address of the CKAN portal, where there is one.
     site: str = ""
