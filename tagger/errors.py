@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user."""
 
+from tagger.messages import Message
+
 # A PDF, a map service or a picture is as its publisher meant it to be.
 NOT_TABLES = frozenset({"document", "map-service", "not-a-table", "hidden"})
 
@@ -19,9 +21,9 @@ class FileError(AutotagError):
     def __init__(self, kind: str, message: str, retry_after: float | None = None) -> None:
         super().__init__(kind, message, retry_after)
         self.kind = kind
-        self.message = message
+        self.message = message if isinstance(message, Message) else Message(message)
         # Seconds to wait before trying again; None where trying again would not help.
         self.retry_after = retry_after
 
     def __str__(self) -> str:
-        return self.message
+        return str(self.message)

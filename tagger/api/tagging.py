@@ -73,7 +73,9 @@ class Tagger:
         from tagger.download.downloader import Downloaded, Downloader, Request
         from tagger.download.settings import DownloadSettings, typed_hosts
 
-        downloader = Downloader(DownloadSettings(allowed_hosts=typed_hosts(urls), limits=self._inspector.limits))
+        downloader = Downloader(
+            DownloadSettings(typed_hosts(urls), limits=self._inspector.limits, proxy_variables=True)
+        )
         fetched: dict[str, LocalFile | FileError] = {}
         for request, outcome in downloader.fetch_all(map(Request, dict.fromkeys(urls))):
             if isinstance(outcome, Downloaded):

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import signal
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from tagger.errors import AutotagError
 @click.option("--allow-host", multiple=True, metavar="HOST", help="Trust another private host, besides SOURCE's.")
 @click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
 @click.option("--rdf", multiple=True, type=click.Choice(["json-ld", "xml"]), help="Write this beside Turtle.")
+@click.option("--retry", is_flag=True, help="Download and read every failed file again, whatever the cause.")
 @format_option()
 @model_option
 @engine_option
@@ -33,6 +35,7 @@ def harvest(
     allow_host: Sequence[str],
     suffix: str,
     rdf: Sequence[str],
+    retry: bool,
     output_format: str,
     **options: Any,
 ) -> None:
@@ -53,15 +56,20 @@ def harvest(
     logging.getLogger("rdflib").setLevel(logging.ERROR)
     # Datasets that could not be tagged are listed at the end.
     logging.getLogger("tagger.pipeline").setLevel(logging.CRITICAL)
+    # Being told to stop is an interruption too, and counts against no file.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     place = _place(source, out)
     hosts = (*typed_hosts([place] if isinstance(place, str) else []), *allow_host)
-    settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts), **options)
+    settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts, proxy_variables=True), **options)
     try:
         with progress_bars() as progress:
-            outcome = vars(Harvest(place, out, settings, suffix, {"turtle", *rdf}, partial(_bar, progress)).run())
+            run = Harvest(place, out, settings, suffix, {"turtle", *rdf}, partial(_bar, progress), retry).run
+            outcome = vars(run())
     except OSError as error:
         raise AutotagError(f"{error.filename or out}: {error.strerror}.") from error
     click.echo(json.dumps(outcome) if output_format == "json" else _summary(outcome))
+    for note in outcome["notes"]:
+        click.echo(f"Note: {printable(note)}", err=True)
     for problem in outcome["problems"]:
         click.echo(f"Error: {printable(problem)}", err=True)
     if outcome["problems"]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from tagger.errors import FileError
+from tagger.messages import Message
 
 Address = IPv4Address | IPv6Address
 
@@ -13,6 +14,8 @@ _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # Some Python releases call these public: protocol assignments, and the 6to4 and Teredo tunnels.
 _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2002::/16", "2001::/23")))
+# Public by number, but a cloud keeps them for its own machines: Azure's platform, and IBM Cloud's private services.
+_CLOUD = tuple(map(ip_network, ("168.63.129.16/32", "161.26.0.0/16", "166.8.0.0/14")))
 
 
 def is_public(address: Address) -> bool:
@@ -21,7 +24,8 @@ def is_public(address: Address) -> bool:
             return is_public(IPv4Address(address.packed[-4:]))
         if address not in _GLOBAL_UNICAST:
             return False
-    return address.is_global and not address.is_multicast and not any(address in network for network in _SPECIAL)
+    reserved = any(address in network for network in (*_SPECIAL, *_CLOUD))
+    return address.is_global and not address.is_multicast and not reserved
 
 
 def permitted_addresses(host: str, port: int, allowed_hosts: Sequence[str]) -> list[str]:
@@ -34,7 +38,7 @@ def permitted_addresses(host: str, port: int, allowed_hosts: Sequence[str]) -> l
         return found
     if permitted := [address for address in found if _is_permitted(ip_address(address), allowed_hosts)]:
         return permitted
-    raise FileError("private-address", "The link leads to a private network address, which is not allowed.")
+    raise FileError("private-address", Message("The link leads to a private network address, which is not allowed."))
 
 
 def _is_permitted(address: Address, allowed_hosts: Sequence[str]) -> bool:

@@ -16,7 +16,7 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import Url
 
 from tagger.download.failures import connection_failure
-from tagger.download.outcomes import Downloaded
+from tagger.download.outcomes import Downloaded, origin_of
 from tagger.download.pace import current_pace
 from tagger.tables.limits import MEGABYTE
 from tagger.tables.scratch import no_room, scratch_file
@@ -27,6 +27,8 @@ CHUNK_BYTES = MEGABYTE // 4
 
 
 def save_body(response: BaseHTTPResponse, url: Url, limit: int) -> Downloaded:
+    chunked = "chunked" in response.headers.get("Transfer-Encoding", "").lower()
+    maybe_cut = response.length_remaining is None and not chunked and not _is_packed(response)
     if (response.length_remaining or 0) > limit:
         limit = min(limit, START_BYTES)
     try:
@@ -39,14 +41,23 @@ def save_body(response: BaseHTTPResponse, url: Url, limit: int) -> Downloaded:
     except OSError as error:
         raise no_room(error) from error
     etag, modified, content_type = (_header(response, name) for name in ("ETag", "Last-Modified", "Content-Type"))
-    return Downloaded(path, content_hash, etag, modified, truncated, _file_name(response, url), url.url, content_type)
+    if maybe_cut:
+        # With a validator, half a file would be taken as unchanged for good.
+        etag = modified = None
+    name = _file_name(response, url)
+    return Downloaded(
+        path, content_hash, etag, modified, truncated, name, url.url, content_type, origin_of(url), maybe_cut
+    )
+
+
+def _is_packed(response: BaseHTTPResponse) -> bool:
+    return response.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip")
 
 
 def _chunks(response: BaseHTTPResponse) -> Iterator[bytes]:
     # GzipFile unpacks only as much as is asked for, whichever release of urllib3 is installed.
-    packed = response.headers.get("Content-Encoding", "").lower() in ("gzip", "x-gzip")
     stream: Any = response
-    if packed:
+    if _is_packed(response):
         stream = gzip.GzipFile(fileobj=stream, mode="rb")
     try:
         while chunk := stream.read(CHUNK_BYTES):

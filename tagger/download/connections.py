@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 from urllib.parse import unquote
+from urllib.request import getproxies, proxy_bypass
 
 import certifi
 import urllib3
@@ -21,27 +22,30 @@ from tagger.errors import AutotagError
 class Connections:
     def __init__(self, settings: DownloadSettings) -> None:
         self._settings = settings
-        options: dict[str, Any] = {"num_pools": settings.total, "maxsize": settings.per_host}
-        self._manager = _proxy_manager(settings.proxy, options) if settings.proxy else urllib3.PoolManager(**options)
-        self._manager.pool_classes_by_scheme = {
-            pool.scheme: type(pool.__name__, (pool,), {"ConnectionCls": _guarded(pool.ConnectionCls, settings)})
-            for pool in (urllib3.HTTPConnectionPool, urllib3.HTTPSConnectionPool)
-        }
+        self._variables = getproxies() if settings.proxy_variables and not settings.proxy else {}
+        self._managers = {settings.proxy: _manager(settings.proxy, settings)}
 
     def get(self, url: Url, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:
         """One request, with no redirect followed and the body left unread."""
-        if self._settings.proxy:
+        proxy = self._proxy_for(url)
+        if proxy not in self._managers:
+            self._managers[proxy] = _manager(proxy, self._settings)
+        if proxy:
             # The proxy makes the connection, and may know names that this machine cannot look up.
             with suppress(socket.gaierror):
                 port = url.port or (443 if url.scheme == "https" else 80)
                 permitted_addresses(url.host or "", port, self._settings.allowed_hosts)
         # A kept connection may have been closed by the server just as it is used again.
         with suppress(urllib3.exceptions.ProtocolError):
-            return self._send(url, headers)
-        return self._send(url, headers)
+            return self._send(self._managers[proxy], url, headers)
+        return self._send(self._managers[proxy], url, headers)
 
-    def _send(self, url: Url, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:
-        return self._manager.urlopen(
+    def _proxy_for(self, url: Url) -> str | None:
+        named = self._variables.get(url.scheme or "") or self._variables.get("all")
+        return named if named and not proxy_bypass(url.netloc or "") else self._settings.proxy
+
+    def _send(self, manager: urllib3.PoolManager, url: Url, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:
+        return manager.urlopen(
             "GET",
             url.url,
             headers=headers,
@@ -53,6 +57,18 @@ class Connections:
         )
 
 
+def _manager(proxy: str | None, settings: DownloadSettings) -> urllib3.PoolManager:
+    options: dict[str, Any] = {"num_pools": settings.total, "maxsize": settings.per_host}
+    manager = _proxy_manager(proxy, options) if proxy else urllib3.PoolManager(**options)
+    manager.pool_classes_by_scheme = {
+        pool.scheme: type(
+            pool.__name__, (pool,), {"ConnectionCls": _guarded(pool.ConnectionCls, settings, bool(proxy))}
+        )
+        for pool in (urllib3.HTTPConnectionPool, urllib3.HTTPSConnectionPool)
+    }
+    return manager
+
+
 def _proxy_manager(proxy: str, options: dict[str, Any]) -> urllib3.PoolManager:
     try:
         url = parse_url(proxy if "://" in proxy else f"http://{proxy}")
@@ -62,7 +78,7 @@ def _proxy_manager(proxy: str, options: dict[str, Any]) -> urllib3.PoolManager:
         raise AutotagError("The download proxy must be an http:// or https:// address.") from error
 
 
-def _guarded(base: Any, settings: DownloadSettings) -> type[HTTPConnection]:
+def _guarded(base: Any, settings: DownloadSettings, proxied: bool) -> type[HTTPConnection]:
     class Guarded(base):
         response_class = PacedResponse
 
@@ -72,7 +88,7 @@ def _guarded(base: Any, settings: DownloadSettings) -> type[HTTPConnection]:
             super().connect()
 
         def _new_conn(self) -> socket.socket:
-            if settings.proxy:
+            if proxied:
                 return super()._new_conn()
             *others, last = permitted_addresses(self.host, self.port, settings.allowed_hosts)
             for address in others:

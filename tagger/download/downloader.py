@@ -2,8 +2,11 @@
 
 import http.client
 import threading
+import urllib.request
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.cookiejar import CookieJar
+from typing import cast
 from urllib.parse import quote, urljoin
 
 from urllib3 import BaseHTTPResponse
@@ -13,11 +16,12 @@ from urllib3.util import Url, parse_url
 from tagger.download.body import save_body
 from tagger.download.connections import Connections
 from tagger.download.failures import connection_failure, status_failure
-from tagger.download.outcomes import Downloaded, NotModified, Outcome, Request
+from tagger.download.outcomes import Downloaded, NotModified, Outcome, Request, origin_of
 from tagger.download.pace import Pace, current_pace
 from tagger.download.schedule import Schedule
 from tagger.download.settings import DownloadSettings
 from tagger.errors import FileError
+from tagger.messages import Message
 
 __all__ = ["Downloaded", "Downloader", "NotModified", "Outcome", "Request"]
 
@@ -37,9 +41,15 @@ class Downloader:
             raise outcome
         return outcome
 
-    def fetch_all(self, requests: Iterable[Request], seconds: float | None = None) -> Iterator[tuple[Request, Outcome]]:
-        """Each request once, as it ends. Those not started after `seconds` end with a FileError of kind `deferred`."""
-        return Schedule(requests, self._attempt, self.settings, seconds).outcomes()
+    def fetch_all(self, requests: Iterable[Request]) -> Iterator[tuple[Request, Outcome]]:
+        """Each request once, as it ends."""
+        with closing(self.schedule()) as schedule:
+            schedule.add({request: request for request in requests})
+            while finished := schedule.take():
+                yield finished
+
+    def schedule(self) -> Schedule:
+        return Schedule(self._attempt, self.settings)
 
     def _attempt(self, request: Request, abandoned: threading.Event) -> Outcome:
         current_pace.set(Pace(self.settings.limits.seconds, 2 * self.settings.timeout, abandoned))
@@ -51,15 +61,21 @@ class Downloader:
             return connection_failure(error)
 
     def _follow(self, request: Request) -> Downloaded | NotModified:
-        conditions = {"If-None-Match": request.etag, "If-Modified-Since": request.last_modified}
-        conditions = {name: value for name, value in conditions.items() if value}
-        given = {"User-Agent": self.settings.user_agent, "Accept": request.accept, "Accept-Encoding": "gzip"}
-        headers = {name: quote(value, safe=_PRINTABLE) for name, value in (given | conditions).items() if value}
+        plain = _headers({"User-Agent": self.settings.user_agent, "Accept": request.accept, "Accept-Encoding": "gzip"})
+        validators = _headers({"If-None-Match": request.etag, "If-Modified-Since": request.last_modified})
         url = _web_address(request.url)
+        origin = request.origin or origin_of(url)
+        # Some servers redirect until their cookie comes back. It lasts for this one download.
+        cookies = CookieJar()
         for _ in range(MOST_REDIRECTS + 1):
-            response = self._connections.get(url, headers)
+            # Another address would compare them with another file.
+            conditions = validators if origin_of(url) == origin else {}
+            sent = urllib.request.Request(url.url, headers=plain | conditions)
+            cookies.add_cookie_header(sent)
+            response = self._connections.get(url, {name.title(): value for name, value in sent.header_items()})
             try:
                 if location := response.get_redirect_location():
+                    cookies.extract_cookies(cast(http.client.HTTPResponse, response), sent)
                     # http.client reads headers as Latin-1; escaping those bytes gives back the link as it was sent.
                     url = _web_address(quote(location, safe=_PRINTABLE, encoding="latin-1"), base=url.url)
                 elif response.status == 304 and conditions:
@@ -70,16 +86,22 @@ class Downloader:
                     raise status_failure(response)
             finally:
                 _finish(response)
-        raise FileError("redirect-loop", f"The link was redirected more than {MOST_REDIRECTS} times.")
+        raise FileError(
+            "redirect-loop", Message("The link was redirected more than {most} times.", most=MOST_REDIRECTS)
+        )
+
+
+def _headers(given: dict[str, str | None]) -> dict[str, str]:
+    return {name: quote(value, safe=_PRINTABLE) for name, value in given.items() if value}
 
 
 def _web_address(link: str, base: str = "") -> Url:
     try:
         url = parse_url(urljoin(base, link.strip()))
     except ValueError as error:
-        raise FileError("bad-url", "The link is not a valid web address.") from error
+        raise FileError("bad-url", Message("The link is not a valid web address.")) from error
     if url.scheme not in ("http", "https") or not url.host:
-        raise FileError("bad-url", "Only links that start with http:// or https:// are opened.")
+        raise FileError("bad-url", Message("Only links that start with http:// or https:// are opened."))
     return url._replace(auth=None, fragment=None)
 
 

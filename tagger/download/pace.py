@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tagger.errors import FileError
+from tagger.messages import Message
 
 SLOWEST_BYTES_A_SECOND = 1024
 
@@ -26,7 +27,9 @@ class Pace:
         allowed = min(self.seconds, self.grace + self.received / SLOWEST_BYTES_A_SECOND)
         elapsed = time.monotonic() - self.started
         if elapsed > allowed or self.abandoned.is_set():
-            message = f"The server was too slow: the download was stopped after {elapsed:.0f} seconds."
+            message = Message(
+                "The server was too slow: the download was stopped after {seconds} seconds.", seconds=round(elapsed)
+            )
             raise FileError("timeout", message, retry_after=3600)
 
 

@@ -20,6 +20,8 @@ class DownloadSettings:
     total: int = 32
     # Seconds for which a server may say nothing.
     timeout: float = 30
+    # Without `proxy`, follow `http_proxy`, `https_proxy` and `no_proxy`, as a command's user expects.
+    proxy_variables: bool = False
 
 
 def typed_hosts(urls: Iterable[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """One run over a source: list it, tag what has changed, and write the folder."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -39,6 +40,8 @@ class Outcome:
     report: str
     # Parts of the source that were not listed, and datasets that could not be tagged.
     problems: list[str]
+    # What was left out on purpose, or could not be shown to be whole.
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Harvest:
     suffix: str
     syntaxes: Collection[str]
     stage: Stage
+    retry: bool = False
 
     def run(self) -> Outcome:
         address = self.source.rstrip("/") if isinstance(self.source, str) else self.source.as_uri()
@@ -78,27 +82,35 @@ class Harvest:
     def _update(self, engine: Engine, record: Record, listing: Listing, publication: Publication) -> Outcome:
         with engine.begin() as db:
             mirror = Mirror(db, listing)
-        changed = self._tag(engine, mirror)
+            if self.retry:
+                mirror.retry_failed(db)
+        show, done, changed, written_early = self.stage("Tagging"), 0, set[str](), False
+        show(0, len(mirror))
+        with closing(Pipeline(engine, mirror, self.settings).batches(patience=PATIENCE)) as batches:
+            for batch in batches:
+                changed.update(batch.changed)
+                show(done := done + len(batch.done), len(mirror))
+                if batch.stalled and changed and not written_early:
+                    # The report does not wait for slow servers. It is written again if they answer.
+                    record, written_early = self._write(engine, record, listing, publication), True
+        show(len(mirror), len(mirror))
+        self._write(engine, record, listing, publication)
         with engine.begin() as db:
             status = load_status(db)
-            gaps = sorted(gap.reason for gap in listing.gaps)
-            catalogue = Catalogue(listing.title, listing.description, homepage=listing.homepage)
-            choices = (catalogue, publication, sorted(self.syntaxes), gaps)
-            if record.written != fingerprint(self.folder, db, *choices):
-                write_folder(self.folder, catalogue, self._entries(db, status.datasets), *choices[1:])
-                write_record(self.folder, replace(record, written=fingerprint(self.folder, db, *choices)))
-            problems = gaps + mirror.finish(db)
+            problems = sorted(gap.reason for gap in listing.gaps if gap.failed) + mirror.finish(db)
         failed, report = status.files - status.files_read, str(self.folder / REPORT)
-        return Outcome(status.datasets, changed, len(mirror.removed), status.files_read, failed, report, problems)
+        counts = (status.datasets, len(changed), len(mirror.removed), status.files_read, failed)
+        return Outcome(*counts, report, problems, sorted(gap.reason for gap in listing.gaps if not gap.failed))
 
-    def _tag(self, engine: Engine, mirror: Mirror) -> int:
-        show, done, changed = self.stage("Tagging"), 0, set[str]()
-        show(0, len(mirror))
-        for batch in Pipeline(engine, mirror, self.settings).batches(patience=PATIENCE):
-            changed.update(batch.changed)
-            show(done := done + len(batch.done), len(mirror))
-        show(len(mirror), len(mirror))
-        return len(changed)
+    def _write(self, engine: Engine, record: Record, listing: Listing, publication: Publication) -> Record:
+        gaps = sorted(gap.reason for gap in listing.gaps)
+        catalogue = Catalogue(listing.title, listing.description, homepage=listing.homepage)
+        choices = (catalogue, publication, sorted(self.syntaxes), gaps)
+        with engine.begin() as db:
+            if record.written != fingerprint(self.folder, db, *choices):
+                write_folder(self.folder, catalogue, self._entries(db, len(listing.datasets)), *choices[1:])
+                write_record(self.folder, record := replace(record, written=fingerprint(self.folder, db, *choices)))
+        return record
 
     def _entries(self, db: Connection, total: int) -> Iterator[Entry]:
         show = self.stage("Writing")

@@ -34,7 +34,7 @@ class PipelineSettings:
     # Of the tags and topics that `amend` adds.
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     batch_size: int = 50
-    # After this long, a batch hands back the downloads that it has not started.
-    batch_seconds: float = 20
+    # Downloads not started by then go to the back of the backlog, so that a slow host cannot fill the worker's hands.
+    batch_seconds: float = 3
     # How long a dead worker's batch waits before another takes it.
     lease_seconds: float = 60

@@ -2,33 +2,51 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
 from sqlalchemy.engine import Engine
 
-from tagger.download.downloader import Downloaded, Downloader, Request
+from tagger.download.downloader import Downloaded, Outcome, Request
 from tagger.errors import FileError
 from tagger.evidence.observation import OBSERVER_VERSION
+from tagger.messages import Message
 from tagger.pipeline.catalogue import Catalogue
 from tagger.store.backlog import Task
 from tagger.store.files import Check, StoredFile, address_of, last_checks, load_files, save_files
+from tagger.tables.limits import MEGABYTE
 from tagger.tables.outcomes import READER_VERSION
 from tagger.tagging.inspection import GROUP_BYTES, GROUP_FILES, Inspected, Inspector, LocalFile
 from tagger.tagging.records import Dataset, Failure, Resource
 
 _RELEASE = version("ckanext-autotag")
 MOST_TRIES = 6
-# A batch that has died this often is read a file at a time, to find the one to blame.
-SUSPECT_ATTEMPTS = 2
-CRASHED = Failure("crashed", "Reading this file stopped the tagger, so it is skipped.")
+# A dataset whose worker has died is read a file at a time. A file that was being read at two more deaths is to blame.
+SUSPECTED = Failure("suspected", Message("The tagger stopped while it was reading this file."))
+CRASHED = Failure("crashed", Message("Reading this file stopped the tagger, so it is skipped."))
+# Seconds before a link that has just broken is tried again.
+_BROKEN_LINK_PAUSE = 60
+
+
+@dataclass(frozen=True)
+class Ready:
+    """Datasets that wait for no download, with the last try at each address, and their files."""
+
+    tasks: list[Task]
+    datasets: list[Dataset]
+    checks: Mapping[str, Check]
+    changed: dict[str, StoredFile]
+    # In the store already, and good as they are.
+    reused: dict[str, StoredFile]
+    # Those of which nothing is new, because none of their downloads got its turn.
+    unstarted: list[Task]
 
 
 class DownloadBatch:
-    """One batch's work. Afterwards `checks` has the last try at each address, and `changed` the files to save."""
+    """Give it the outcome of each of its `requests`, and take the datasets from it as they become ready."""
 
     def __init__(
         self, engine: Engine, inspector: Inspector, tasks: Sequence[Task], datasets: Sequence[Dataset], began: float
@@ -36,53 +54,71 @@ class DownloadBatch:
         self._engine, self._inspector = engine, inspector
         # Checks bear the time before the datasets were listed, so that a change made since is not taken as seen.
         self._began = began
-        self._suspect = any(task.attempts >= SUSPECT_ATTEMPTS for task in tasks)
-        by_id = {task.dataset_id: task for task in tasks}
-        listed = [(by_id[each.id], address_of(r), r) for each in datasets for r in each.resources]
+        self._suspect = any(task.attempts for task in tasks)
+        self._tasks = {task.dataset_id: task for task in tasks}
+        self._datasets = {each.id: each for each in datasets}
+        self._addresses = {each.id: set(map(address_of, each.resources)) for each in datasets}
+        listed = [(self._tasks[each.id], address_of(r), r) for each in datasets for r in each.resources]
         with engine.connect() as db:
             known = last_checks(db, {address for _, address, _ in listed})
             self._files = load_files(db, (check.content_hash for check in known.values()))
         self.checks = {address: known.get(address, Check()) for _, address, _ in listed}
-        self.changed: dict[str, StoredFile] = {}
         self._local = {address for _, address, resource in listed if resource.local_version is not None}
         self._due = {address: resource for task, address, resource in listed if self._is_due(address, task)}
         self._forced = {address for task, address, _ in listed if task.force}
+        self._awaited = self._due.keys() - self._local
+        self._deferred: set[str] = set()
+        # The hashes of the files that this batch has read or tagged, and of those among them that are not saved yet.
+        self._fresh: set[str] = set()
+        self._unsaved: set[str] = set()
         self._unread: dict[str, LocalFile] = {}
         self._arrived: dict[str, Check] = {}
         self._held = ExitStack()
 
-    def run(self, catalogue: Catalogue, downloader: Downloader, seconds: float) -> None:
-        with self._held:
-            requests = {}
-            for address, resource in self._due.items():
-                if resource.local_version is None:
-                    requests[Request(resource.url, *self._validators(address))] = address
-                else:
-                    self._take_local(address, resource, catalogue)
-            for request, outcome in downloader.fetch_all(requests, seconds):
-                address = requests[request]
-                if isinstance(outcome, FileError):
-                    self._fail(address, outcome)
-                elif isinstance(outcome, Downloaded):
-                    self._held.enter_context(outcome)
-                    check = Check(self._began, outcome.content_hash, outcome.etag, outcome.last_modified)
-                    self._take(address, check, LocalFile(outcome.path, truncated=outcome.truncated))
-                else:
-                    self._settle(address, self.checks[address])
-            self._read_unread()
-        self._retag_outdated()
+    def requests(self) -> dict[str, Request]:
+        awaited = ((address, each) for address, each in self._due.items() if address in self._awaited)
+        return {address: Request(each.url, *self._validators(address)) for address, each in awaited}
 
-    def reused(self) -> dict[str, StoredFile]:
-        """The files that were in the store already, and serve as they are."""
-        wanted = {check.content_hash for check in self.checks.values()} - self.changed.keys()
-        return {content_hash: stored for content_hash, stored in self._files.items() if content_hash in wanted}
+    def take_local_files(self, catalogue: Catalogue) -> None:
+        for address, resource in self._due.items():
+            if address in self._local:
+                self._take_local(address, resource, catalogue)
+
+    def receive(self, address: str, outcome: Outcome) -> None:
+        self._awaited.remove(address)
+        if isinstance(outcome, FileError):
+            self._fail(address, outcome)
+        elif isinstance(outcome, Downloaded):
+            self._held.enter_context(outcome)
+            check = Check(self._began, outcome.content_hash, outcome.etag, outcome.last_modified, origin=outcome.origin)
+            self._take(address, check, LocalFile(outcome.path, truncated=outcome.truncated))
+        else:
+            self._settle(address, self.checks[address])
+
+    def take_ready(self) -> Ready:
+        self._read_unread()
+        tasks, unstarted = [], []
+        for dataset_id in list(self._tasks):
+            due = self._addresses.get(dataset_id, set()) & self._due.keys()
+            if not due & self._awaited:
+                (unstarted if due and due <= self._deferred else tasks).append(self._tasks.pop(dataset_id))
+        datasets = [self._datasets[task.dataset_id] for task in tasks if task.dataset_id in self._datasets]
+        hashes = {self.checks[address].content_hash for each in datasets for address in self._addresses[each.id]}
+        wanted = [content_hash for content_hash in self._files if content_hash in hashes]
+        self._retag_outdated(wanted)
+        changed = {each: self._files[each] for each in wanted if each in self._unsaved}
+        self._unsaved -= changed.keys()
+        reused = {each: self._files[each] for each in wanted if each not in changed}
+        return Ready(tasks, datasets, self.checks, changed, reused, unstarted)
+
+    def close(self) -> None:
+        self._held.close()
 
     def _is_due(self, address: str, task: Task) -> bool:
         check = self.checks[address]
         if check.retry_at is not None:
-            # Queuing a dataset again does not cut short the wait that a server asked for.
-            at_once = task.force or address in self._local
-            return check.retry_at <= time.time() or (at_once and check.checked_at < task.check_after)
+            # A host that asked for a pause still gets it, from the schedule.
+            return check.retry_at <= time.time() or check.checked_at < task.check_after
         lost = check.content_hash and not check.failure and not self._is_current(check.content_hash)
         return bool(lost) or check.checked_at <= task.check_after
 
@@ -95,10 +131,10 @@ class DownloadBatch:
         versions = f"{OBSERVER_VERSION}.{READER_VERSION}"
         return f"{versions} {_RELEASE} {self._inspector.limits}" if limited else versions
 
-    def _validators(self, address: str) -> tuple[str | None, str | None]:
+    def _validators(self, address: str) -> tuple[str | None, str | None, str | None]:
         check = self.checks[address]
         trusted = address not in self._forced and self._is_current(check.content_hash)
-        return (check.etag, check.last_modified) if trusted else (None, None)
+        return (check.etag, check.last_modified, check.origin) if trusted else (None, None, None)
 
     def _take_local(self, address: str, resource: Resource, catalogue: Catalogue) -> None:
         if resource.local_version == self._validators(address)[0]:
@@ -118,7 +154,7 @@ class DownloadBatch:
             with self._engine.connect() as db:
                 self._files |= load_files(db, [content_hash])
         blamed = self._suspect and self._files.get(content_hash, StoredFile("")).failure == CRASHED
-        again = address in self._forced and content_hash not in self.changed and not blamed
+        again = address in self._forced and content_hash not in self._fresh and not blamed
         if again or not self._is_current(content_hash):
             self._unread[content_hash] = file
         self._arrived[address] = check
@@ -132,7 +168,7 @@ class DownloadBatch:
             if isinstance(outcome, FileError) and outcome.retry_after is not None:
                 failed[content_hash] = outcome
             else:
-                self._files[content_hash] = self.changed[content_hash] = self._stored(outcome)
+                self._keep(content_hash, outcome)
         for address, check in self._arrived.items():
             if check.content_hash in failed:
                 self._fail(address, failed[check.content_hash])
@@ -146,14 +182,26 @@ class DownloadBatch:
             yield from zip(self._unread, self._inspector.files(self._unread.values()), strict=True)
             return
         for content_hash, file in self._unread.items():
-            # If this process dies on the file, the next worker finds the blame already recorded.
-            self._save_now(content_hash, StoredFile(self._observer(limited=True), failure=CRASHED))
-            yield content_hash, next(self._inspector.files([file]))
-            self._save_now(content_hash, self._files.get(content_hash, StoredFile("")))
+            # If this process dies on the file, the next worker finds that already recorded.
+            before = self._files.get(content_hash, StoredFile(""))
+            blamed = StoredFile(self._observer(limited=True), failure=CRASHED)
+            self._save_now(content_hash, blamed if before.failure == SUSPECTED else StoredFile("", failure=SUSPECTED))
+            try:
+                outcome = next(self._inspector.files([file]))
+            except (KeyboardInterrupt, SystemExit):
+                self._save_now(content_hash, before)
+                raise
+            self._save_now(content_hash, StoredFile("") if before.failure == SUSPECTED else before)
+            yield content_hash, outcome
 
     def _save_now(self, content_hash: str, stored: StoredFile) -> None:
         with self._engine.begin() as db:
             save_files(db, {content_hash: stored})
+
+    def _keep(self, content_hash: str, outcome: Inspected | FileError) -> None:
+        self._files[content_hash] = self._stored(outcome)
+        self._fresh.add(content_hash)
+        self._unsaved.add(content_hash)
 
     def _stored(self, outcome: Inspected | FileError) -> StoredFile:
         if isinstance(outcome, FileError):
@@ -168,33 +216,44 @@ class DownloadBatch:
             # A server that is down often answers with a page that says so.
             self._fail(address, FileError(failure.kind, failure.message, retry_after=0))
         else:
-            self.checks[address] = replace(check, checked_at=self._began, failure=failure, tries=0, retry_at=None)
+            now = self._began
+            self.checks[address] = replace(check, checked_at=now, read_at=now, failure=failure, tries=0, retry_at=None)
 
     def _fail(self, address: str, error: FileError) -> None:
         earlier, now, failure = self.checks[address], time.time(), Failure(error.kind, error.message)
-        if error.retry_after is None:
+        pause = error.retry_after
+        if error.kind == "not-found" and earlier.content_hash and address not in self._local:
+            # A file that was there before is often only being replaced.
+            pause = _BROKEN_LINK_PAUSE
+        if pause is None:
             self.checks[address] = Check(self._began, failure=failure)
         elif error.kind == "deferred":
-            self.checks[address] = replace(earlier, retry_at=now + error.retry_after)
+            self._deferred.add(address)
+            self.checks[address] = replace(earlier, retry_at=now + pause)
+        elif error.kind == "host-busy":
+            # It was not asked for, so this is no try. A request for a pause that it got itself stays on record.
+            asked = earlier.failure if earlier.failure and earlier.failure.kind == "busy" else failure
+            self.checks[address] = replace(earlier, checked_at=self._began, failure=asked, retry_at=now + pause)
         else:
             tries = earlier.tries + 1
-            retry_at = now + max(error.retry_after, 16**earlier.tries) if tries < MOST_TRIES else None
+            retry_at = now + max(pause, 16**earlier.tries) if tries < MOST_TRIES else None
             self.checks[address] = replace(
                 earlier, checked_at=self._began, failure=failure, tries=tries % MOST_TRIES, retry_at=retry_at
             )
 
-    def _retag_outdated(self) -> None:
-        for content_hash in {check.content_hash or "" for check in self.checks.values()}:
-            stored = self._files.get(content_hash)
-            if stored and stored.model not in ("", self._inspector.model.id) and self._is_current(content_hash):
-                self.changed[content_hash] = self._stored(
-                    replace(self._inspector.again(stored.observed), skipped=stored.skipped)
-                )
+    def _retag_outdated(self, hashes: Sequence[str]) -> None:
+        for content_hash in hashes:
+            stored = self._files[content_hash]
+            if stored.model not in ("", self._inspector.model.id) and self._is_current(content_hash):
+                self._keep(content_hash, replace(self._inspector.again(stored.observed), skipped=stored.skipped))
 
 
 def _hash_of(path: Path) -> str:
+    digest = hashlib.sha256()
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            while chunk := file.read(MEGABYTE):
+                digest.update(chunk)
     except OSError as error:
-        raise FileError("not-found", f"The file could not be opened: {error.strerror}.") from error
+        raise FileError("not-found", Message("The file could not be opened: {cause}.", cause=error.strerror)) from error
+    return digest.hexdigest()

@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
+from tagger.errors import NOT_TABLES
 from tagger.sources.listing import Listing
 from tagger.sources.names import with_safe_names
 from tagger.store import schema
@@ -47,6 +48,14 @@ class Mirror:
     def publish(self, ids: Collection[str]) -> None:
         """The files are written once, when all is tagged."""
 
+    def retry_failed(self, db: Connection) -> None:
+        """Download and read again every dataset that has a failed file, whatever the cause."""
+        resource = schema.resource
+        failed = db.execute(
+            sa.select(resource.c.dataset_id).where(resource.c.failure_kind.not_in(NOT_TABLES))
+        ).scalars()
+        enqueue(db, self._listed.keys() & set(failed), Priority.BULK, force=True)
+
     def finish(self, db: Connection) -> list[str]:
         """Mark the run as ended, and say why any dataset could not be tagged."""
         backlog = schema.backlog
@@ -61,8 +70,4 @@ class Mirror:
         if unlisted := [{"id": row.dataset_id} for row in left if row.dataset_id not in self._listed]:
             db.execute(backlog.delete().where(backlog.c.dataset_id == sa.bindparam("id")), unlisted)
         db.execute(backlog.update().values(claim=None))
-        # Someone who runs this again wants failed files tried now, unless their server asked us to wait.
-        resource = schema.resource
-        waiting = sa.and_(resource.c.retry_at.is_not(None), resource.c.failure_kind.is_distinct_from("busy"))
-        db.execute(resource.update().where(waiting).values(retry_at=time.time()))
         enqueue(db, self._listed, Priority.BULK, check_files=not resuming)

@@ -16,6 +16,8 @@ class Gap:
 
     prefix: str
     reason: str
+    # False where nothing went wrong, as when the server does not want a folder crawled.
+    failed: bool = True
 
 
 @dataclass(frozen=True)

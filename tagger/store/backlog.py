@@ -1,18 +1,24 @@
 """The datasets waiting to be tagged, which any number of workers claim in batches."""
 
+import logging
+import threading
 import time
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import takewhile
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.engine import Connection
+from sqlalchemy.engine import Connection, Engine
+from sqlalchemy.exc import SQLAlchemyError
 
 from tagger.store.database import upsert
 from tagger.store.schema import backlog
+
+log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 6 * 3600
 # A dataset that has killed this many workers is past the search for a file to blame, and waits as after an error.
@@ -92,6 +98,28 @@ def _task(row: Any, token: str) -> Task:
     return Task(row.dataset_id, token, row.generation, row.check_after, row.force, row.attempts)
 
 
+@contextmanager
+def renewing(engine: Engine, token: str, lease: float) -> Iterator[None]:
+    """Keep a claim for as long as this process lives and works on it."""
+    ended = threading.Event()
+
+    def keep() -> None:
+        while not ended.wait(lease / 4):
+            try:
+                with engine.begin() as db:
+                    renew(db, token, lease)
+            except SQLAlchemyError as error:
+                log.warning("Could not renew a claim: %s", type(error).__name__)
+
+    thread = threading.Thread(target=keep, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
+
+
 def renew(db: Connection, token: str, lease: float) -> None:
     # Rows that are locked are being saved; waiting for them could deadlock with that.
     free = sa.select(backlog.c.dataset_id).where(backlog.c.claim == token).with_for_update(skip_locked=True)
@@ -127,6 +155,13 @@ def fail(db: Connection, tasks: Sequence[Task], reason: str) -> None:
     for task in tasks:
         pause = min(30 * 4 ** (task.attempts - 1), _LONGEST_PAUSE) if task.attempts else 0
         _release(db, task, due_at=time.time() + pause, note=reason)
+
+
+def release(db: Connection, tasks: Sequence[Task]) -> None:
+    """Hand tasks back as they were, behind those that are waiting."""
+    still_current(db, tasks)
+    for task in tasks:
+        _release(db, task, due_at=time.time(), attempts=task.attempts)
 
 
 def _release(db: Connection, task: Task, **values: Any) -> None:

@@ -1,6 +1,7 @@
 """What was observed of each file and how a model tagged it, by content hash, and where each file came from."""
 
 import hashlib
+import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
 from tagger.store.database import upsert
-from tagger.store.schema import file, resource
+from tagger.store.schema import dataset, file, resource
 from tagger.tables.outcomes import Skipped
 from tagger.tagging.records import Failure, ObservedTable, Resource
 from tagger.tagging.results import TaggedColumn
@@ -36,6 +37,10 @@ class Check:
     # Failed tries in a row, and when the next is due.
     tries: int = 0
     retry_at: float | None = None
+    # Which address the validators belong to, after redirects.
+    origin: str | None = None
+    # When the file was last known to be as its hash says.
+    read_at: float | None = None
 
 
 def address_of(listed: Resource) -> str:
@@ -50,6 +55,13 @@ def last_checks(db: Connection, addresses: Collection[str]) -> dict[str, Check]:
         sa.select(resource.c.address, *columns).where(resource.c.address.in_(addresses)).order_by("checked_at")
     )
     return {address: Check(*values) for address, *values in rows}
+
+
+def busy_addresses(db: Connection) -> list[tuple[str, float]]:
+    """The URLs whose server has asked any worker to wait, and until when."""
+    asked = sa.select(dataset.c.record, resource.c.position, resource.c.retry_at).join_from(resource, dataset)
+    rows = db.execute(asked.where(resource.c.failure_kind == "busy", resource.c.retry_at > time.time()))
+    return [(record.resources[position].url, until) for record, position, until in rows]
 
 
 def load_files(db: Connection, hashes: Iterable[str | None]) -> dict[str, StoredFile]:

@@ -34,7 +34,9 @@ def load_datasets(db: Connection, ids: Collection[str], *, for_editor: bool = Fa
     tagged = []
     for row in rows:
         resources = (
-            TaggedResource(listed, state.tables or (), state.failure, state.content_hash, skipped=state.skipped or ())
+            TaggedResource(
+                listed, state.tables or (), state.failure, state.content_hash, state.skipped or (), state.read_at
+            )
             for listed, state in zip(row.record.resources, states[row.id], strict=False)
         )
         shown = (r if for_editor else replace(r, tables=tuple(map(public_table, r.tables))) for r in resources)

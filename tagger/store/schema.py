@@ -78,6 +78,8 @@ resource = sa.Table(
     sa.Column("checked_at", sa.Float, nullable=False),
     sa.Column("tries", sa.Integer, nullable=False),
     sa.Column("retry_at", sa.Float),
+    sa.Column("origin", sa.Text),
+    sa.Column("read_at", sa.Float),
     sa.Column("failure_kind", sa.Text, index=True),
     sa.Column("failure", Packed(Failure)),
     sa.Column("tables", Packed(tuple[TaggedTable, ...])),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tagger.coverage.extent import Extent
 from tagger.evidence.observation import ColumnObservation
+from tagger.messages import Message
 from tagger.tables.outcomes import CsvDialect, Skipped
 from tagger.tagging.results import Claim, Coverage, TaggedTable
 
@@ -56,7 +57,7 @@ class ObservedTable:
 @dataclass(frozen=True)
 class Failure:
     kind: str
-    message: str
+    message: Message
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class TaggedResource:
     failure: Failure | None = None
     content_hash: str | None = None
     skipped: tuple[Skipped, ...] = ()
+    # Seconds since the epoch, when the tables were last known to be the file's.
+    read_at: float | None = None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,12 @@ PRIVATE = """127.0.0.1 127.9.9.9 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254
 2002:7f00:1::"""
 
 
-@pytest.mark.parametrize("address", PRIVATE.split())
+# The platform and metadata addresses of Azure, AWS, Google, Alibaba, Oracle and IBM. Nothing connects to them here.
+CLOUD = """168.63.129.16 ::ffff:168.63.129.16 169.254.169.254 169.254.170.2 fd00:ec2::254 fd20:ce::254 100.100.100.200
+192.0.0.192 161.26.0.10 166.9.0.1"""
+
+
+@pytest.mark.parametrize("address", PRIVATE.split() + CLOUD.split())
 def test_private_addresses(address):
     assert not is_public(ip_address(address))
 

@@ -83,7 +83,7 @@ def test_only_web_links_are_opened(serve, link):
 
 
 def test_no_credentials_are_sent(serve, tmp_path, monkeypatch):
-    server = serve(lambda h: h.reply(TABLE) if h.path == "/b" else h.reply(status=302, Location="/b", Set_Cookie="a=1"))
+    server = serve(lambda h: h.reply(TABLE) if h.path == "/b" else h.reply(status=302, Location="/b"))
     proxy = serve(lambda h: h.reply(TABLE))
     (tmp_path / "netrc").write_text("default login me password secret")
     monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
@@ -92,6 +92,58 @@ def test_no_credentials_are_sent(serve, tmp_path, monkeypatch):
     assert file.url == f"{server.url}/b"
     assert [(headers["Authorization"], headers["Cookie"]) for _, headers, _ in server.seen] == [(None, None)] * 2
     assert not proxy.seen
+
+
+def test_a_redirects_cookie_goes_back_to_its_host_for_that_download_alone(serve):
+    def answer(handler):
+        if handler.headers["Cookie"] != "seen=1":
+            return handler.reply(status=302, Location="/a.csv", Set_Cookie="seen=1; Path=/")
+        return handler.reply(status=302, Location=f"http://localhost:{other.server_port}/")
+
+    server, other = serve(answer), serve(lambda h: h.reply(TABLE))
+    downloader = Downloader(DownloadSettings(("127.0.0.1",)))
+    assert [downloader.fetch(Request(server.url)).path.read_bytes() for _ in range(2)] == [TABLE] * 2
+    assert [headers["Cookie"] for _, headers, _ in server.seen + other.seen] == [None, "seen=1"] * 2 + [None] * 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "unchanged"),
+    [
+        ("/2025.csv", "/2025.csv", True),
+        ("/2025.csv", "/2026.csv", False),
+        ("/get?id=1", "/get?id=2", False),
+        ("/a.csv?X-Amz-Signature=1", "/a.csv?X-Amz-Signature=2", True),
+    ],
+)
+def test_validators_go_only_to_the_address_that_gave_them(serve, first, second, unchanged):
+    targets = [second, first]
+
+    def answer(handler):
+        if handler.headers["If-Modified-Since"]:
+            return handler.reply(status=304)
+        if handler.path == "/latest":
+            return handler.reply(status=302, Location=targets.pop())
+        return handler.reply(TABLE, Last_Modified=formatdate(0, usegmt=True))
+
+    server = serve(answer)
+    file = fetch(server, "/latest")
+    again = Request(f"{server.url}/latest", file.etag, file.last_modified, file.origin)
+    assert (Downloader(DownloadSettings((server.host,))).fetch(again) == NotModified()) == unchanged
+    assert not targets
+
+
+def test_a_body_of_no_stated_length_keeps_no_validator(serve):
+    file = fetch(serve(lambda h: h.reply(TABLE, Content_Length=None, Connection="close", ETag='"1"')))
+    assert (file.path.read_bytes(), file.maybe_cut, file.etag) == (TABLE, True, None)
+
+
+def test_proxy_variables_are_followed_where_asked(serve, monkeypatch):
+    proxy, server = serve(lambda h: h.reply(b"by proxy")), serve(lambda h: h.reply(b"direct"))
+    monkeypatch.setenv("http_proxy", proxy.url)
+    monkeypatch.setenv("no_proxy", "files.example")
+    assert fetch(server, proxy_variables=True).path.read_bytes() == b"by proxy"
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert fetch(server, proxy_variables=True).path.read_bytes() == b"direct"
 
 
 def test_the_proxy_is_used_but_not_for_private_hosts(serve):

@@ -130,3 +130,19 @@ def test_an_unexpected_error_in_reading_is_not_remembered_against_the_file(town,
     later(3601)
     town.run()
     assert "money" in town.tags("spending")
+
+
+@pytest.mark.parametrize("deaths", [0, 1, 2])
+def test_interruptions_never_mark_a_file_as_crashing(town, later, monkeypatch, deaths):
+    town.add("spending", JANUARY)
+    for stop in [Killed] * deaths + [KeyboardInterrupt] * 5:
+
+        def stopped(self, given, stop=stop):
+            raise stop
+
+        with monkeypatch.context() as patch, pytest.raises(stop):
+            patch.setattr(Inspector, "tables", stopped)
+            town.run()
+        later(3600)
+    town.run()
+    assert "money" in town.tags("spending")

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from ckanext.autotag.catalogue import PortalCatalogue
 from ckanext.autotag.database import engine
@@ -21,8 +21,6 @@ log = logging.getLogger(__name__)
 TURN_SECONDS = 60
 # During a harvest datasets arrive one by one. Waiting this long for more saves a fork and a Solr commit for each.
 LINGER_SECONDS = 2
-# Downloads not started by then go to the back of the backlog, so a slow host holds up neither quick ones nor an editor.
-BATCH_SECONDS = 3
 
 
 @contextmanager
@@ -33,23 +31,23 @@ def open_pipeline() -> Iterator[Pipeline]:
         amend=amend,
         vocabulary=added_vocabulary(),
         batch_size=int(option("batch_size")),
-        batch_seconds=BATCH_SECONDS,
         lease_seconds=int(option("lease_seconds")),
     )
-    with scratch_folder():
-        yield Pipeline(engine(), PortalCatalogue(), settings)
+    with scratch_folder(), closing(Pipeline(engine(), PortalCatalogue(), settings)) as pipeline:
+        yield pipeline
 
 
 def drain() -> None:
-    ends = time.monotonic() + TURN_SECONDS
+    ends = time.time() + TURN_SECONDS
     with open_pipeline() as pipeline:
-        while time.monotonic() < ends:
+        # Downloads that began in this turn are seen to their end, and other datasets are tagged meanwhile.
+        while (pipeline.waiting_since or time.time()) < ends:
             if _more_than_a_batch(pipeline.settings.batch_size):
                 # An idle worker takes this job and does the same, until all are at work.
                 wake_workers()
-            if batch := pipeline.run_batch():
+            if (batch := pipeline.run_batch()) and (batch.claimed or batch.done):
                 log.info("Took %d datasets: %d done, %d changed", batch.claimed, len(batch.done), len(batch.changed))
-            if not _wait_for_more():
+            if not pipeline.waiting_since and not _wait_for_more():
                 return
     wake_workers()
 

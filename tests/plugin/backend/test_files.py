@@ -108,7 +108,6 @@ def test_a_server_that_is_down_today_keeps_yesterdays_tags(publish, run_worker, 
 
 
 def test_a_slow_host_does_not_hold_up_a_quick_one(publish, run_worker, site, monkeypatch):
-    monkeypatch.setattr("ckanext.autotag.jobs.draining.BATCH_SECONDS", 1)
     quick_was_done = []
 
     def dawdle(name):
