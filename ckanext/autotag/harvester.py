@@ -42,9 +42,11 @@ class WebIndexHarvester(HarvesterBase):
             self._save_gather_error(str(error), harvest_job)
             return []
         for gap in listing.gaps:
-            self._save_gather_error(gap.reason, harvest_job)
+            self._save_gather_error(gap.reason, harvest_job) if gap.failed else log.info("%s", gap.reason)
         known = {each.guid: each for each in _current(harvest_job.source_id)}
-        contents: dict[str, str | None] = {each.id: msgspec.json.encode(each).decode() for each in listing.datasets}
+        before = {guid: _folder(known[guid]) for guid in known.keys() & listing.partial}
+        folders = (listing.completed(each, before.get(each.id)) for each in listing.datasets)
+        contents: dict[str, str | None] = {each.id: msgspec.json.encode(each).decode() for each in folders}
         # A file can change under its old name, which only asking for it reveals.
         unchanged = [
             known[guid].package_id for guid in contents if guid in known and known[guid].content == contents[guid]

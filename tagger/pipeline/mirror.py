@@ -32,7 +32,10 @@ class Mirror:
             purge(db, self.removed[start : start + _AT_ONCE])
         for identifier in self.removed:
             del held[identifier]
-        self._listed = {each.id: each for each in with_safe_names(listing.datasets, held)}
+        stored = sa.select(schema.dataset.c.record).where(schema.dataset.c.id == sa.bindparam("id"))
+        before = {each: db.execute(stored, {"id": each}).scalar() for each in listing.partial}
+        datasets = [listing.completed(each, before.get(each.id)) for each in listing.datasets]
+        self._listed = {each.id: each for each in with_safe_names(datasets, held)}
         self._paths = listing.paths
         self._queue(db, cheap_to_check=listing.kind == "folder")
 

@@ -11,8 +11,8 @@ from rdflib.term import Node
 from tagger.download.downloader import Downloader
 from tagger.errors import FileError
 from tagger.sources.documents import Document, fetch_document, joined
-from tagger.sources.listing import Counter, Gap, Listing, clean_text
-from tagger.sources.rdf_documents import RdfReader
+from tagger.sources.listing import Counter, Gap, Listing, clean_text, unconfirmed
+from tagger.sources.rdf_documents import RdfReader, rdf_syntax
 from tagger.sources.stated import bounds_of, span_of
 from tagger.tagging.records import Dataset, Resource
 
@@ -26,7 +26,7 @@ GEOMETRY = URIRef("http://www.w3.org/ns/locn#geometry")
 def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> Listing:
     """Raises FileError where the first page is not a catalogue."""
     reader, url = RdfReader(downloader), first.url
-    page = _Page(reader.parse(first))
+    document, page = first, _Page(reader.parse(first))
     catalogue = page.catalogue()
     title = page.text(catalogue, DCTERMS.title) or urlsplit(url).netloc or "Catalogue"
     description, homepage = page.text(catalogue, DCTERMS.description), page.text(catalogue, FOAF.homepage)
@@ -37,6 +37,9 @@ def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> L
         datasets |= {each.id: each for each in page.datasets()}
         count(len(datasets))
         totals.add(page.total())
+        # JSON and XML that are cut do not parse, but Turtle may.
+        if document.maybe_cut and rdf_syntax(document) == "turtle":
+            gaps.append(unconfirmed("", url))
         if not (following := page.following()):
             break
         try:
@@ -44,7 +47,8 @@ def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> L
             if url in seen or len(seen) >= MOST_PAGES or len(datasets) == before:
                 raise FileError("endless", "The pages lead to no further datasets, but do not end.")
             seen.add(url)
-            page = _Page(reader.parse(fetch_document(downloader, url, ACCEPT)))
+            document = fetch_document(downloader, url, ACCEPT)
+            page = _Page(reader.parse(document))
         except FileError as error:
             gaps.append(Gap("", f"{url}: {error}"))
             break

@@ -1,6 +1,7 @@
 """Fetching a source's own pages, through the guarded downloader."""
 
 import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
@@ -13,6 +14,8 @@ from tagger.tables.limits import MEGABYTE
 LARGEST_DOCUMENT = 256 * MEGABYTE
 # Seconds for which we pause when a server asks us to.
 LONGEST_WAIT = 30
+# Seconds before each further try at a page that a server failed to send.
+PAUSES = (0.5, 2, 5)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,8 @@ class Document:
     url: str
     body: bytes
     content_type: str = ""
+    # Nothing in the reply showed that it had come to its end.
+    maybe_cut: bool = False
 
     @property
     def start(self) -> str:
@@ -28,14 +33,25 @@ class Document:
 
 
 def fetch_document(downloader: Downloader, url: str, accept: str) -> Document:
-    request = Request(url, accept=accept)
-    try:
-        return received(downloader.fetch(request))
-    except FileError as error:
-        if error.retry_after is None or error.retry_after > LONGEST_WAIT:
-            raise
-        time.sleep(error.retry_after)
-    return received(downloader.fetch(request))
+    [(_, outcome)] = fetch_pages(downloader, [url], accept)
+    return received(outcome)
+
+
+def fetch_pages(downloader: Downloader, urls: Iterable[str], accept: str) -> Iterator[tuple[str, Outcome]]:
+    """Each page's last outcome. Those that a server failed to send are asked for again, together."""
+    for pause in (*PAUSES, None):
+        again = {}
+        for request, outcome in downloader.fetch_all([Request(url, accept=accept) for url in urls]):
+            if pause is not None and isinstance(outcome, FileError) and outcome.retry_after is not None:
+                wait = pause if outcome.kind in ("server-error", "connection") else outcome.retry_after
+                if wait <= LONGEST_WAIT:
+                    again[request.url] = wait
+                    continue
+            yield request.url, outcome
+        if not again:
+            return
+        time.sleep(max(again.values()))
+        urls = list(again)
 
 
 def joined(base: str, link: str) -> str:
@@ -50,7 +66,8 @@ def received(outcome: Outcome) -> Document:
         raise outcome
     assert isinstance(outcome, Downloaded), "pages are never asked for conditionally"
     with outcome:
-        return Document(outcome.url, read_bounded(outcome.path, outcome.truncated), outcome.content_type or "")
+        body = read_bounded(outcome.path, outcome.truncated)
+        return Document(outcome.url, body, outcome.content_type or "", outcome.maybe_cut)
 
 
 def read_bounded(path: Path, truncated: bool = False) -> bytes:

@@ -1,7 +1,7 @@
 """What a source says that it holds."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tagger.tagging.records import Dataset
@@ -20,6 +20,10 @@ class Gap:
     failed: bool = True
 
 
+def unconfirmed(prefix: str, url: str) -> Gap:
+    return Gap(prefix, f"{url}: The reply may have been cut short, so nothing that it lacks is removed.", failed=False)
+
+
 @dataclass(frozen=True)
 class Listing:
     """Datasets' names are only suggestions until they have been through `names.with_safe_names`."""
@@ -32,6 +36,15 @@ class Listing:
     homepage: str = ""
     # Of a local folder's files, by resource id. No other file is ever opened.
     paths: Mapping[str, Path] = field(default_factory=dict)
+    # The ids of datasets that may have more files than are listed.
+    partial: Set[str] = frozenset()
+
+    def completed(self, dataset: Dataset, before: Dataset | None) -> Dataset:
+        """A dataset as listed, with the files that it had before where the list may be incomplete."""
+        if not before or dataset.id not in self.partial:
+            return dataset
+        files = {each.url: each for each in (*before.resources, *dataset.resources)}
+        return replace(dataset, resources=tuple(files[url] for url in sorted(files)))
 
     def removed(self, known: Iterable[str]) -> list[str]:
         """Those of the known ids that have surely left the source."""

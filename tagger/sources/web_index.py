@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from html.parser import HTMLParser
 from urllib.parse import quote, unquote, unquote_to_bytes, urljoin, urlsplit
 
-from tagger.download.downloader import Downloader, Request
+from protego import Protego
+
+from tagger.download.downloader import Downloader
 from tagger.errors import FileError
-from tagger.sources.documents import Document, received
+from tagger.sources.documents import Document, fetch_document, fetch_pages, received
 from tagger.sources.folders import file_resource, folder_dataset, is_clutter
-from tagger.sources.listing import Counter, Gap, Listing
+from tagger.sources.listing import Counter, Gap, Listing, unconfirmed
 from tagger.tagging.records import Dataset
 
 MOST_FOLDERS = 200_000
@@ -21,30 +24,51 @@ _NOT_DATA = re.compile(r"(\.(pdf|docx?|png|jpe?g|gif|svg)|(^|/)[^./]+)$", re.I)
 
 def list_index(address: str, first: Document, downloader: Downloader, count: Counter) -> Listing:
     """Only links under the first page's folder are followed. Raises FileError where that page is no index."""
-    crawl = _Crawl(_folder_of(first.url), _folder_of(address))
+    root = _folder_of(first.url)
+    crawl = _Crawl(root, _folder_of(address), _robots_rules(root, downloader))
+    if not crawl.allows(root):
+        raise FileError("robots", "The server's robots.txt asks crawlers to keep out of this folder.")
     waiting = crawl.read("", first)
     while waiting:
-        requests = {Request(crawl.root + path, accept="text/html"): path for path in waiting}
-        waiting = []
-        for request, outcome in downloader.fetch_all(requests):
+        pages, waiting = {root + path: path for path in waiting}, []
+        for url, page in fetch_pages(downloader, pages, "text/html"):
             try:
-                waiting += crawl.read(requests[request], received(outcome))
+                waiting += crawl.read(pages[url], received(page))
             except FileError as error:
-                crawl.gaps.append(Gap(crawl.identifier + requests[request], f"{request.url}: {error}"))
+                crawl.gaps.append(Gap(crawl.identifier + pages[url], f"{url}: {error}"))
             count(len(crawl.files))
     title = unquote(crawl.root.partition("://")[2].rstrip("/"))
-    return Listing("index", title, crawl.datasets(), crawl.gaps, homepage=crawl.root)
+    return Listing("index", title, crawl.datasets(), crawl.gaps, homepage=crawl.root, partial=crawl.partial)
+
+
+def says_index(page: Document) -> bool:
+    return bool(re.search(r"index of|directory listing|parent directory", page.start, re.I))
+
+
+def _robots_rules(root: str, downloader: Downloader) -> Callable[[str], bool]:
+    """As RFC 9309 has it: a missing file allows everything, and a server that fails to send it allows nothing."""
+    try:
+        text = fetch_document(downloader, urljoin(root, "/robots.txt"), "text/plain").body.decode(
+            "utf-8-sig", "replace"
+        )
+    except FileError as error:
+        if error.retry_after is not None:
+            raise FileError(error.kind, f"Its robots.txt could not be read. {error}") from error
+        text = ""
+    rules = Protego.parse(text)
+    return lambda url: rules.can_fetch(url, downloader.settings.user_agent)
 
 
 class _Crawl:
     """Paths are from the root and percent-encoded. A folder's ends with a slash."""
 
-    def __init__(self, root: str, identifier: str) -> None:
-        self.root = root
+    def __init__(self, root: str, identifier: str, allows: Callable[[str], bool]) -> None:
+        self.root, self.allows = root, allows
         # Ids follow the address as it was given, so that a new redirect does not replace every dataset.
         self.identifier = identifier
         self.files: dict[str, set[str]] = defaultdict(set)
         self.gaps: list[Gap] = []
+        self.partial: set[str] = set()
         self._seen = {""}
         self._contents: dict[str, int] = {}
 
@@ -56,14 +80,20 @@ class _Crawl:
         links = _Links(page.body.decode(errors="replace"))
         paths = {path for href in links.found if (path := self._path(here, href)) and not folder.startswith(path)}
         # A server that is down often answers with a page that says so, and may link to a notice.
-        if not links.says_index and all(_NOT_DATA.search(path) for path in paths):
+        if not says_index(page) and all(_NOT_DATA.search(path) for path in paths):
             raise FileError("not-an-index", "This is not a listing of files.")
+        if page.maybe_cut and not re.search(rb"</(html|body)>\s*$", page.body[-200:], re.I):
+            self.gaps.append(unconfirmed(self.identifier + folder, here))
+            self.partial.add(self.identifier + folder)
         if self._repeats_a_parent(folder, paths):
             return []
         inner = []
         for path in sorted(paths - self._seen):
             parent, slash, name = path.rpartition("/")
-            if name:
+            if not self.allows(self.root + path):
+                reason = f"{self.root}{path}: Left out, as the server's robots.txt asks."
+                self.gaps.append(Gap(self.identifier + path, reason, failed=False))
+            elif name:
                 self.files[parent + slash].add(name)
             elif len(self._seen) >= MOST_FOLDERS or path.count("/") > DEEPEST:
                 reason = f"An index is followed to {MOST_FOLDERS} folders and {DEEPEST} levels."
@@ -109,7 +139,6 @@ class _Links(HTMLParser):
     def __init__(self, page: str) -> None:
         super().__init__()
         self.found: list[str] = []
-        self.says_index = bool(re.search(r"index of|directory listing|parent directory", page[:4096], re.I))
         try:
             self.feed(page)
         except AssertionError as error:

@@ -10,7 +10,10 @@ import pytest
 from click.testing import CliRunner
 from rdflib import DCAT, DCTERMS, RDF, Graph, Literal
 
+from scripts.stack.daemons import wait_for
 from tagger.cli.main import main
+from tagger.errors import FileError
+from tagger.tagging.inspection import Inspector
 from tests.export.shapes import CHECKOUT, official_shapes, violations
 from tests.sources.web import running_web
 
@@ -101,18 +104,31 @@ def test_a_file_that_failed_is_tried_again_at_the_next_run(web, harvest):
     assert harvest(web.url)["files_failed"] == 0
 
 
-def test_a_killed_run_is_resumed(web, out, harvest):
+@pytest.mark.slow
+def test_the_report_does_not_wait_for_a_slow_file_and_a_killed_run_is_resumed(web, out, harvest):
     web.files = {f"/set-{number:02}/a.csv": f"Name,Amount\nx,{number}\ny,2\n" for number in range(56)}
-    reached, released = threading.Event(), threading.Event()
-    web.pages["/set-55/a.csv"] = lambda path: (reached.set(), released.wait(60), 503)[-1]
+    released = threading.Event()
+    web.pages["/set-00/a.csv"] = lambda path: (released.wait(60), 503)[-1]
     command = [sys.executable, "-c", "from tagger.cli.main import main; main()", "harvest", web.url, "--out", out]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        assert reached.wait(60)
+        wait_for((out / "index.html").exists, "the report", seconds=25)
         process.kill()
     released.set()
+    assert len(names(out)) == 55
     web.pages, web.asked = {}, []
     assert harvest(web.url)["files_read"] == 56
-    assert sum(path.endswith(".csv") for path in web.asked) == 6
+    assert [path for path in web.asked if path.endswith(".csv")] == ["/set-00/a.csv"]
+
+
+def test_retry_reads_a_file_that_was_given_up_on(web, harvest, monkeypatch):
+    def refuse(self, tables):
+        raise FileError("crashed", "Reading this file stopped the tagger.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Inspector, "tables", refuse)
+        assert harvest(web.url)["files_failed"] == 3
+    assert harvest(web.url)["files_failed"] == 3
+    assert harvest(web.url, "--retry")["files_failed"] == 0
 
 
 def test_a_folder_is_harvested_and_followed(tmp_path, out, harvest):
@@ -122,6 +138,8 @@ def test_a_folder_is_harvested_and_followed(tmp_path, out, harvest):
     shutil.copy(EXAMPLES / "spending-2025-01.csv", tmp_path / "Wards & café.csv")
     assert harvest(tmp_path)["changed"] == 1
     assert "money-auto" in (out / "datasets/wards-cafe.ttl").read_text(encoding="utf-8")
+    published = [*out.glob("datasets/*"), out / "catalog.ttl", out / "index.html", out / "links.csv"]
+    assert not any(str(tmp_path) in path.read_text(encoding="utf-8") for path in published)
 
 
 def test_a_remote_catalogue_reaches_no_local_file_and_names_none(web, tmp_path, out, harvest):

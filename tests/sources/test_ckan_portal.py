@@ -77,3 +77,52 @@ def test_the_publishers_themes_and_coverage_are_read():
     assert dataset.themes == ("HEAL", "ENVI")
     assert dataset.coverage == Coverage("2019-03-01", None, (-2, 50.5, 1.25, 52))
     assert dataset_of({"id": "a", "spatial": "North wards"}, "").places == ("North wards",)
+
+
+def test_one_bad_gateway_does_not_end_a_listing(web, listed):
+    failures = [502]
+    serve_portal(web, 5, lambda start, packages: start and failures and failures.pop())
+    listing = listed()
+    assert (len(listing.datasets), listing.gaps) == (5, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "asked"),
+    [
+        ("/dataset/?organization=parks", {"fq": ['+organization:"parks"']}),
+        ("/organization/parks", {"fq": ['+organization:"parks"']}),
+        ('/group/health?tags=a"b&q=beds&page=2', {"fq": ['+tags:"a\\"b" +groups:"health"'], "q": ["beds"]}),
+    ],
+)
+def test_a_pasted_search_page_lists_what_it_shows(web, listed, typed, asked):
+    serve_portal(web, 1)
+    assert len(listed(typed).datasets) == 1
+    sent = parse_qs(web.asked[0].partition("?")[2])
+    assert {name: sent[name] for name in sent.keys() & {"q", "fq"}} == asked
+
+
+def test_dkan_is_listed_without_a_search(web, listed):
+    def show(path):
+        name = path.rpartition("=")[2]
+        package = {"id": name, "name": name, "private": "Published", "resources": [{"url": f"{web.url}/{name}.csv"}]}
+        return 404 if name == "lost" else json.dumps({"result": [package]})
+
+    web.pages["/"] = "<html>Welcome</html>"
+    web.pages["/api/3/action/package_list"] = json.dumps({"result": ["trees", "lost", "wards"]})
+    web.pages["/api/3/action/package_show"] = show
+    listing = listed()
+    assert [(each.name, len(each.resources)) for each in listing.datasets] == [("trees", 1), ("wards", 1)]
+    assert listing.removed([f"{web.url}/dataset/lost"]) == []
+    assert listed(kind=listing.kind).datasets == listing.datasets
+
+
+@pytest.mark.parametrize(
+    ("typed", "feed"),
+    [("/browse?limitTo=datasets", "/data.json"), ("/explore", "/api/explore/v2.1/catalog/exports/dcat")],
+)
+def test_a_portals_own_page_leads_to_its_feed(web, listed, typed, feed):
+    web.pages[typed.partition("?")[0]] = '<html><a href="terms.csv">Terms</a></html>'
+    web.pages[feed] = json.dumps({"dataset": [{"identifier": "t", "title": "Trees"}]})
+    listing = listed(typed)
+    assert [each.title for each in listing.datasets] == ["Trees"]
+    assert listed(typed, kind=listing.kind).datasets == listing.datasets

@@ -128,4 +128,4 @@ def test_a_saved_catalogue_is_read_but_its_files_are_not_local(listed, tmp_path)
     path = tmp_path / "catalogue.ttl"
     path.write_text(f"{PREFIXES} [] a dcat:Dataset ; dcat:distribution [ dcat:downloadURL <beside.csv> ] .")
     [resource] = listed(path).datasets[0].resources
-    assert (resource.url, resource.local_version) == ((tmp_path / "beside.csv").as_uri(), None)
+    assert (resource.url, resource.local_version) == ("file:///beside.csv", None)

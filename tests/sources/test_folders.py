@@ -36,3 +36,21 @@ def test_a_name_stays_with_the_dataset_that_had_it_first():
     assert both["b"] == "roads"
     assert both["a"].startswith("roads-")
     assert names("a", {"a": both["a"]}) == {"a": both["a"]}
+
+
+def test_a_table_of_licences_is_a_dataset_and_what_is_left_out_is_named(listed, tmp_path):
+    for name in ("licence.csv", "LICENCE.txt"):
+        (tmp_path / name).write_text("x")
+    listing = listed(tmp_path)
+    assert [[file.name for file in each.resources] for each in listing.datasets] == [["licence.csv"]]
+    assert [("LICENCE.txt" in gap.reason, gap.failed) for gap in listing.gaps] == [(True, False)]
+
+
+def test_subfolders_name_publishers_and_nothing_holds_the_folders_own_path(listed, tmp_path):
+    for name in ("port_authority/ships/a.csv", "parks/b.csv", "2024/spending/c.csv", "README"):
+        (tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "data" / name).write_text("x")
+    listing = listed(tmp_path / "data")
+    publishers = {(each.publisher, each.publisher_title) for each in listing.datasets}
+    assert publishers == {("port_authority", "Port authority"), ("", "Parks"), ("", "")}
+    assert tmp_path.name not in repr((listing.datasets, listing.gaps))

@@ -1,6 +1,7 @@
 import pytest
 
 from tagger.errors import AutotagError
+from tests.sources.web import Unmeasured
 
 
 def contents(listing):
@@ -37,7 +38,7 @@ def test_no_link_leads_out_of_the_folder(web, untrusted, listed):
     ]
     web.pages["/pub/"] = "".join(f'<a href="{href}">x</a>' for href in [*hrefs, "about.html", "/pub/own.csv"])
     assert contents(listed("/pub/", kind="index")) == {"Pub": ["own.csv"]}
-    assert (web.asked, untrusted.asked) == (["/pub/"], [])
+    assert (web.asked, untrusted.asked) == (["/pub/", "/robots.txt"], [])
 
 
 @pytest.mark.parametrize("answer", [500, 403, "<![x[", '<html>Back soon: <a href="notice.pdf">why</a></html>'])
@@ -92,3 +93,34 @@ def test_anything_else_is_refused_with_the_reason(web, listed, answer, message):
     web.pages["/"] = answer
     with pytest.raises(AutotagError, match=message):
         listed("/")
+
+
+def test_robots_txt_is_obeyed(web, listed):
+    web.files = dict.fromkeys(["/data/open/a.csv", "/data/open/b.bak", "/data/drafts/c.csv"], "x")
+    web.pages["/robots.txt"] = "User-agent: *\nDisallow: /data/drafts/\nDisallow: /*.bak$\n"
+    listing = listed("/data/")
+    assert [[file.name for file in each.resources] for each in listing.datasets] == [["a.csv"]]
+    assert [gap.failed for gap in listing.gaps] == [False, False]
+    assert not any("drafts" in path for path in web.asked)
+    web.pages["/robots.txt"] = "User-agent: ckanext-autotag\nDisallow: /\n"
+    with pytest.raises(AutotagError, match=r"robots\.txt"):
+        listed("/data/")
+
+
+def test_a_folder_that_fails_once_is_asked_for_again(web, listed):
+    web.files, answers = {"/data/trees/a.csv": "x"}, [502]
+    web.pages["/data/trees/"] = lambda path: answers.pop() if answers else web.index(path)
+    listing = listed("/data/")
+    assert (len(listing.datasets), listing.gaps) == (1, [])
+
+
+def test_a_page_that_may_be_cut_removes_no_folder_and_no_file(web, listed):
+    web.files = dict.fromkeys(["/data/a/1.csv", "/data/a/2.csv", "/data/b/3.csv"], "x")
+    before = {each.id: each for each in listed("/data/").datasets}
+    del web.files["/data/a/2.csv"], web.files["/data/b/3.csv"]
+    for ending, removed, files in [("", 0, 2), ("</body></html>\n", 1, 1)]:
+        web.pages = {path: Unmeasured(web.index(path) + ending) for path in ("/data/", "/data/a/")}
+        listing = listed("/data/")
+        (dataset,) = listing.datasets
+        assert len(listing.removed(before)) == removed
+        assert len(listing.completed(dataset, before[dataset.id]).resources) == files

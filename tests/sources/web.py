@@ -8,6 +8,10 @@ from urllib.parse import quote, unquote
 from tests.serving import serving
 
 
+class Unmeasured(str):
+    """A page whose end is marked only by closing the connection."""
+
+
 class Web(ThreadingHTTPServer):
     """`files` are served with an index of each folder.
 
@@ -47,6 +51,9 @@ class _Handler(BaseHTTPRequestHandler):
             return self.reply(answer)
         if isinstance(answer, tuple):
             return self.reply(answer[0], **answer[1])
+        if isinstance(answer, Unmeasured):
+            self.close_connection = True
+            return self.wfile.write(f"HTTP/1.1 200 OK\r\n\r\n{answer}".encode())
         body = answer.encode() if isinstance(answer, str) else answer
         etag = f'"{hashlib.sha256(body).hexdigest()}"'
         if self.headers["If-None-Match"] == etag:
