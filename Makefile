@@ -7,13 +7,17 @@ export PATH := $(BIN):$(PATH)
 # Imports take three times as long without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo stop test lint bench messages install
+.PHONY: demo stop check test lint bench messages install
 
 demo: install
 	@$(BIN)/python -m scripts.stack demo
 
 stop:
 	@for python in .venv*/bin/python; do [ ! -x "$$python" ] || exec "$$python" -m scripts.stack stop; done
+
+# Needs no service, and takes under a minute.
+check: lint
+	$(BIN)/pytest -q -p no:ckan -p no:ckan_fixtures -m "not slow"
 
 test: lint
 	scripts/install-browser $(VENV)

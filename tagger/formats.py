@@ -2,13 +2,13 @@
 
 import filecmp
 import os
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO, TypeVar
 
 import msgspec
+import tomli
 import tomli_w
 
 from tagger.errors import AutotagError
@@ -24,13 +24,13 @@ def check_version(source: object, written: int, supported: int) -> None:
 def parse_settings(text: str, source: str, kind: type[Settings], version: int) -> Settings:
     """A versioned TOML file that people read and edit."""
     try:
-        content = tomllib.loads(text.removeprefix("\ufeff"))
+        content = tomli.loads(text.removeprefix("\ufeff"))
         written = content.pop("version", None)
         if not isinstance(written, int):
             raise AutotagError(f"{source} needs the line `version = {version}` at its top.")
         check_version(source, written, version)
         return msgspec.convert(content, kind)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except (tomli.TOMLDecodeError, msgspec.ValidationError) as error:
         raise AutotagError(f"{source}: {error}") from error
 
 

@@ -1,8 +1,9 @@
 """What is known of each language: a folder of plain data under graphs/languages."""
 
-import tomllib
 from functools import cache
 from typing import Any
+
+import tomli
 
 from tagger.shipped import GRAPHS
 
@@ -18,4 +19,4 @@ def language_codes() -> tuple[str, ...]:
 def language_file(code: str, name: str) -> dict[str, Any]:
     """The content of a folder's `name`.toml, which is empty where the language has no such file."""
     path = FOLDER / code / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8")) if code in language_codes() and path.is_file() else {}
+    return tomli.loads(path.read_text(encoding="utf-8")) if code in language_codes() and path.is_file() else {}

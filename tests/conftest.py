@@ -8,6 +8,7 @@ from pathlib import Path
 
 # Before any command under test hides it from pyarrow, which would remember that for the whole run.
 import pandas  # noqa: F401
+import pytest
 
 PLUGIN_TESTS = Path(__file__).resolve().with_name("plugin")
 
@@ -25,6 +26,11 @@ def pytest_configure(config):
 
 def pytest_ignore_collect(collection_path, config):
     return True if collection_path == PLUGIN_TESTS and not config.pluginmanager.has_plugin("ckan") else None
+
+
+@pytest.fixture(autouse=True)
+def short_pauses(monkeypatch):
+    monkeypatch.setattr("tagger.sources.documents.PAUSES", (0.01, 0.01, 0.01))
 
 
 def _prepare_site(config):

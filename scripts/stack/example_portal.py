@@ -51,7 +51,7 @@ class ExamplePortal(ThreadingHTTPServer):
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         # Clients are killed on purpose.
-        if not isinstance(sys.exception(), ConnectionError):
+        if not isinstance(sys.exc_info()[1], ConnectionError):
             super().handle_error(request, client_address)
 
     def _package(self, entry: dict[str, Any]) -> dict[str, Any]:

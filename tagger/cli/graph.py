@@ -73,8 +73,8 @@ def show(
 @click.option("--out", type=OUT, help="An .svg or .png file, in place of GRAPH's name with .svg in this folder.")
 def draw(graph_file: Path, out: Path | None) -> None:
     """Draw the network."""
+    from tagger.bayes.drawing import network_figure
     from tagger.bayes.figures import FORMATS, save_figure
-    from tagger.bayes.network.drawing import network_figure
 
     out = out or Path(f"{graph_file.stem}.svg")
     if out.suffix[1:].lower() not in FORMATS:

@@ -7,9 +7,10 @@ to restore the verdict whole, even where its dataset has not been tagged yet.
 import uuid
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from pathlib import Path
 
+from dateutil.parser import isoparse
 from sqlalchemy.engine import Connection
 
 from tagger.errors import AutotagError
@@ -63,7 +64,7 @@ def _label(verdict: Verdict, name: Callable[[str], str]) -> Label:
         "layout": " ".join(subject.layout),
         "reach": "portal" if verdict.portal_wide else "publisher",
         "author": verdict.author,
-        "created": datetime.fromtimestamp(verdict.created_at, UTC).isoformat(),
+        "created": datetime.fromtimestamp(verdict.created_at, timezone.utc).isoformat(),
         "id": verdict.id,
     }
     index = subject.layout.index(subject.key) if subject.kind == "column" else 0
@@ -118,7 +119,7 @@ def _stored_column(db: Connection, dataset: Dataset, label: Label, tag: str) -> 
 
 def _time(text: str | None) -> float | None:
     try:
-        moment = datetime.fromisoformat(text) if text else None
+        moment = isoparse(text) if text else None
     except ValueError as error:
         raise AutotagError(f"{text!r} is not a time such as 2026-01-31T09:30:00.") from error
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() if moment else None
+    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() if moment else None

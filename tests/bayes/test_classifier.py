@@ -16,10 +16,10 @@ from tagger.bayes.classifier.reasons import heaviest_terms
 from tagger.bayes.classifier.storage import load_classifier, save_classifier
 from tagger.bayes.classifier.target_sampler import sample_targets
 from tagger.bayes.classifier.training import train
+from tagger.bayes.drawing import network_figure
 from tagger.bayes.figures import save_figure
 from tagger.bayes.language.parser import parse_graph
 from tagger.bayes.network.cases import Case, plate_lengths
-from tagger.bayes.network.drawing import network_figure
 from tagger.bayes.network.elimination import exact_answer
 from tagger.bayes.network.query import pose
 

@@ -5,11 +5,6 @@ from tagger.sources.detection import list_source
 from tests.sources.web import running_web
 
 
-@pytest.fixture(autouse=True)
-def short_pauses(monkeypatch):
-    monkeypatch.setattr("tagger.sources.documents.PAUSES", (0.01, 0.01, 0.01))
-
-
 @pytest.fixture
 def web():
     with running_web() as server:

@@ -1,7 +1,7 @@
 """What the tagger adds to a dataset's RDF: keywords, themes, coverage, tables, claims and links."""
 
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 
 from tagger.export.neighbourhood import KIND_LABELS
 from tagger.export.rdf.concepts import concept, theme
@@ -104,6 +104,6 @@ class _Claims:
             model = Node(f"{URN}model:{segment(tagged.model)}", ("prov:Entity",), shared=True)
             node.add("prov:used", model.add("dct:identifier", tagged.model))
         if tagged.tagged_at:
-            ended = datetime.fromtimestamp(tagged.tagged_at, UTC).isoformat(timespec="seconds")
+            ended = datetime.fromtimestamp(tagged.tagged_at, timezone.utc).isoformat(timespec="seconds")
             node.add("prov:endedAtTime", Typed(ended, "xsd:dateTime"))
         return node

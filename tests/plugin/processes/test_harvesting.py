@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 
 import pytest
 from ckanapi import RemoteCKAN
@@ -24,7 +24,7 @@ def test_tags_follow_a_harvest_and_outlast_harvests_edits_and_switching_off(new_
     harvest(site, actions, "city", file_server.url)
     assert [job["title"] for job in actions.job_list()] == ["autotag"]
     # Before the tagging: had that touched a dataset's date, the harvester would pass over an edit of this age.
-    edited = datetime.now(UTC).replace(tzinfo=None).isoformat()
+    edited = datetime.now(timezone.utc).replace(tzinfo=None).isoformat()
     site.spawn("worker", "jobs", "worker")
     wait_until_tagged(site)
     with_money = names(actions, MONEY)
