@@ -1,15 +1,65 @@
-"""How far one column reaches. Apart from the accumulators, so that a web process can read it without pyarrow."""
+"""How far a column, a table or a dataset reaches. Light enough for a web process to import."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from tagger.messages import Message
+
+# The first and last day in ISO form, or only the years where the days are not known.
+Span = tuple[str, str]
+# West, south, east and north in WGS84 degrees. West exceeds east across the antimeridian, as in RFC 7946.
+Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
 class Extent:
-    """Each reading that the values allow. The column's tag decides later which of them counts."""
+    """Each reading that a column's values allow. The column's tag decides later which of them counts."""
 
-    # As dates, periods or years: the first and last day, in ISO form.
-    days: tuple[str, str] | None = None
-    # As latitudes or longitudes: the least and the greatest.
+    # As dates, periods or years.
+    days: Span | None = None
+    # As latitudes or longitudes: south and north, or west and east.
     degrees: tuple[float, float] | None = None
-    # As points or shapes: west, south, east and north.
-    bbox: tuple[float, float, float, float] | None = None
+    # As points or shapes.
+    bbox: Box | None = None
+    # The years that have rows. Empty means every year of `days`.
+    years: tuple[int, ...] = ()
+    # As figures for the period that the header names.
+    heading: Span | None = None
+    # The tag that header and values leave no doubt of, in a notation too rare for a model to have learnt.
+    evident: str | None = None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """When and where. `start` and `end` are ISO dates, or bare years where the days are not known."""
+
+    start: str | None = None
+    end: str | None = None
+    bbox: Box | None = None
+    # The years that have data. Left out, it is every year from `start` to `end`.
+    years: tuple[int, ...] = ()
+    # Where the time was found, if not in the table: "the title".
+    time_source: Message | None = None
+
+    def __post_init__(self) -> None:
+        if self.start and self.end and not self.years:
+            object.__setattr__(self, "years", years_of((self.start, self.end)))
+
+    def year_runs(self) -> list[str]:
+        """The years in short: ["2001", "2011–2014"]."""
+        firsts = [year for year in self.years if year - 1 not in self.years]
+        lasts = [year for year in self.years if year + 1 not in self.years]
+        return [f"{first}–{last}" if last > first else str(first) for first, last in zip(firsts, lasts, strict=True)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "start": self.start,
+            "end": self.end,
+            "years": list(self.years),
+            "time_source": self.time_source and str(self.time_source),
+            "bbox": self.bbox and list(self.bbox),
+        }
+
+
+def years_of(span: Span) -> tuple[int, ...]:
+    return tuple(range(int(span[0][:4]), int(span[1][:4]) + 1))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence, Set
 from dataclasses import replace
 
-from tagger.tagging.coverage import merge_coverage, table_coverage
+from tagger.coverage.summary import merge_coverage, table_coverage
 from tagger.tagging.personal import describes_people
 from tagger.tagging.records import ObservedTable, Summary
 from tagger.tagging.results import Claim, TaggedColumn, TaggedTable

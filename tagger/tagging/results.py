@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tagger.coverage.extent import Coverage as Coverage
 from tagger.messages import Message
 from tagger.tables.outcomes import CsvDialect
 
@@ -30,18 +31,6 @@ class Claim:
         interval = self.interval and [round(bound, _DIGITS) for bound in self.interval]
         claim = {"id": self.id, "probability": round(self.probability, _DIGITS), "interval": interval}
         return {**claim, "origin": self.origin, "reasons": list(map(str, self.reasons))}
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """ISO dates, and west, south, east and north in WGS84 degrees."""
-
-    start: str | None = None
-    end: str | None = None
-    bbox: tuple[float, float, float, float] | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"start": self.start, "end": self.end, "bbox": self.bbox and list(self.bbox)}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ckan.plugins import toolkit as tk
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.settings import option, suffix
 from tagger.store.results import load_summaries
-from tagger.tagging.records import Coverage, Summary
+from tagger.tagging.records import Summary
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def index_fields(summary: Summary) -> dict[str, list[str]]:
         TOPICS_FIELD: [claim.id + suffix() for claim in summary.topics],
         COLUMN_TAGS_FIELD: [tag + suffix() for tag in summary.column_tags],
         COLUMNS_FIELD: sorted({" ".join(name.split()) for name in names} - {""}),
-        YEARS_FIELD: _years(summary.coverage),
+        YEARS_FIELD: [f"{year:04d}" for year in summary.coverage.years[-_MOST_YEARS:]],
     }
 
 
@@ -63,9 +63,3 @@ def with_facets(facets: dict[str, str]) -> dict[str, str]:
     chosen = {f"vocab_auto_{name}" for name in tk.aslist(option("facets"))}
     # A filter in use needs its facet, or the page can neither name nor remove it.
     return facets | {field: title for field, title in titles.items() if field in chosen or field in tk.request.args}
-
-
-def _years(coverage: Coverage) -> list[str]:
-    if not (coverage.start and coverage.end):
-        return []
-    return [f"{year:04d}" for year in range(int(coverage.start[:4]), int(coverage.end[:4]) + 1)[-_MOST_YEARS:]]

@@ -1,5 +1,7 @@
 """Time spans and bounding boxes in DCAT's terms."""
 
+from tagger.coverage.boxes import halves
+from tagger.coverage.extent import Box
 from tagger.export.rdf.nodes import Node, Typed
 from tagger.tagging.results import Coverage
 
@@ -15,6 +17,11 @@ def period(coverage: Coverage) -> Node | None:
 def box(coverage: Coverage) -> Node | None:
     if not coverage.bbox:
         return None
-    west, south, east, north = (f"{degrees:.6f}".rstrip("0").rstrip(".") for degrees in coverage.bbox)
-    ring = f"{west} {south}, {east} {south}, {east} {north}, {west} {north}, {west} {south}"
-    return Node(None, ("dct:Location",)).add("dcat:bbox", Typed(f"POLYGON(({ring}))", "gsp:wktLiteral"))
+    rings = [f"(({_ring(half)}))" for half in halves(coverage.bbox)]
+    shape = f"POLYGON{rings[0]}" if len(rings) == 1 else f"MULTIPOLYGON({', '.join(rings)})"
+    return Node(None, ("dct:Location",)).add("dcat:bbox", Typed(shape, "gsp:wktLiteral"))
+
+
+def _ring(bounds: Box) -> str:
+    west, south, east, north = (f"{degrees:.6f}".rstrip("0").rstrip(".") for degrees in bounds)
+    return f"{west} {south}, {east} {south}, {east} {north}, {west} {north}, {west} {south}"

@@ -83,7 +83,8 @@ def _index_row(tagged: TaggedDataset, links: Sequence[Link]) -> dict[str, Any]:
         "words": " ".join((*record.keywords, *summary.column_names, *summary.column_tags)),
         "tags": [claim.id for claim in summary.tags],
         "topics": [claim.id for claim in summary.topics],
-        "years": sorted({day[:4] for day in (summary.coverage.start, summary.coverage.end) if day}),
+        "years": summary.coverage.year_runs(),
+        "all_years": " ".join(map(str, summary.coverage.years)),
         "tables": sum(len(each.tables) for each in tagged.resources),
         "links": len(links),
         "failures": [

@@ -62,7 +62,7 @@ const datasetLink = (row) => element("a", { href: `#dataset=${row.name}`, id: `o
 function datasetItem(row) {
   const chips = ["topic", "tag"].flatMap((name) =>
     FACETS[name].values(row).map((id) => element("a", { className: `chip ${name}`, href: `#${name}=${encodeURIComponent(id)}` }, label(id))));
-  const facts = [row.publisher, row.years.join(" to "), counted(row.tables, "table"), row.links && counted(row.links, "link"),
+  const facts = [row.publisher, row.years.join(", "), counted(row.tables, "table"), row.links && counted(row.links, "link"),
     row.failures.length && `${counted(row.failures.length, "file")} failed`];
   return element("li", { className: "card" }, element("h3", {}, datasetLink(row)),
     element("p", { className: "quiet" }, facts.filter(Boolean).join(" · ")),
@@ -147,7 +147,7 @@ async function start() {
   const chunks = await Promise.all([...document.querySelectorAll("script.index")].map(unpack));
   chunks.forEach((index, chunk) => index.forEach((row, place) => {
     const labels = [...row.tags, ...row.topics].map(label).join(" ");
-    const words = folded(`${row.title} ${row.publisher} ${row.summary} ${labels} ${row.words}`);
+    const words = folded(`${row.title} ${row.publisher} ${row.summary} ${labels} ${row.words} ${row.all_years}`);
     rows.push(Object.assign(row, { chunk, place, words, titleWords: folded(row.title) }));
   }));
   const { compare } = new Intl.Collator("en", { numeric: true });

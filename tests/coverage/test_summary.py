@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tagger.coverage.extent import Extent
-from tagger.tagging.coverage import merge_coverage, table_coverage
+from tagger.coverage.summary import merge_coverage, table_coverage
 from tagger.tagging.results import Claim, Coverage, TaggedColumn
 
 JANUARY = Extent(days=("2011-01-04", "2011-01-31"))
@@ -76,7 +76,7 @@ def test_tables_merge():
 
 
 def test_a_web_process_can_redo_dataset_tags_without_the_engine():
-    code = "import sys, tagger.tagging.coverage, tagger.tagging.rollup, tagger.review.questions; print(*sys.modules)"
+    code = "import sys, tagger.coverage.summary, tagger.tagging.rollup, tagger.review.questions; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pyarrow", "tagger.tagging.model"} & set(loaded)
 

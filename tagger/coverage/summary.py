@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
+from typing import Protocol
 
-from tagger.coverage.extent import Extent
+from tagger.coverage.boxes import enclose
+from tagger.coverage.extent import Box, Coverage, Extent, Span
 from tagger.coverage.periods import period_span
-from tagger.tagging.personal import is_about_birth
-from tagger.tagging.results import Coverage, TaggedColumn
-
-Span = tuple[str, str]
-Box = tuple[float, float, float, float]
 
 TIME_TAGS_FINEST_FIRST = ("date", "period", "year")
 _FIGURES = frozenset({"integer", "float", "currency", "percentage"})
@@ -19,7 +16,8 @@ _FIGURES = frozenset({"integer", "float", "currency", "percentage"})
 _EARLIEST_HEADER = 1900
 # How old a thing is says nothing of when the rows were recorded.
 _LIFETIME = re.compile(
-    r"built|b(ouw|au)jaa?h?r|constructed|construction.?year|year.?of.?constr|ann.e.de.constr|founded|established|manufactur"
+    r"birth|naiss|geboor|gebor|geburt|nacim|nasci|geb.{0,2}dat|(?<![a-z])(born|dob)(?![a-z])"
+    r"|built|b(ouw|au)jaa?h?r|constructed|construction.?year|year.?of.?constr|ann.e.de.constr|founded|established|manufactur"
     r"|(model|veh[a-z]*).?y(ea)?r",
     re.IGNORECASE,
 )
@@ -31,7 +29,25 @@ _INCIDENTAL = re.compile(
 )
 
 
-def table_coverage(columns: Sequence[TaggedColumn], extents: Mapping[int, Extent]) -> Coverage:
+class Tag(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+class Column(Protocol):
+    """A tagged column, with only the tags that are in force."""
+
+    @property
+    def index(self) -> int: ...
+    @property
+    def header(self) -> str | None: ...
+    @property
+    def primitive(self) -> str: ...
+    @property
+    def tags(self) -> Sequence[Tag]: ...
+
+
+def table_coverage(columns: Sequence[Column], extents: Mapping[int, Extent]) -> Coverage:
     """`extents` is keyed by column index."""
     tagged: dict[str, list[tuple[str, Extent]]] = {}
     for column in columns:
@@ -47,7 +63,8 @@ def merge_coverage(coverages: Iterable[Coverage]) -> Coverage:
     return Coverage(
         min((part.start for part in parts if part.start), default=None),
         max((part.end for part in parts if part.end), default=None),
-        _enclose([part.bbox for part in parts if part.bbox]),
+        enclose([part.bbox for part in parts if part.bbox]),
+        tuple(sorted({year for part in parts for year in part.years})),
     )
 
 
@@ -66,7 +83,7 @@ def _time_span(tagged: Mapping[str, list[tuple[str, Extent]]], across: Span | No
     return recorded or across or incidental
 
 
-def _span_of_headers(columns: Sequence[TaggedColumn]) -> Span | None:
+def _span_of_headers(columns: Sequence[Column]) -> Span | None:
     """For a table with a column of figures for each year, month or day."""
     # The year in "Census tracts 2010" is that of the boundaries.
     unplaced = [column for column in columns if all(claim.id != "location" for claim in column.tags)]
@@ -88,7 +105,7 @@ def _header_span(header: str) -> tuple[date, date] | None:
 
 
 def _is_lifetime(header: str) -> bool:
-    return is_about_birth(header) or bool(_LIFETIME.search(header))
+    return bool(_LIFETIME.search(header))
 
 
 def _join(span: Span | None, other: Span) -> Span:
@@ -113,11 +130,4 @@ def _bounding_box(tagged: Mapping[str, list[tuple[str, Extent]]]) -> Box | None:
     )
     pairs = [(west, south, east, north) for west, east in longitudes for south, north in latitudes]
     # Named columns leave no doubt about which number is which, as a pair in one cell does.
-    return _enclose(pairs or boxes)
-
-
-def _enclose(boxes: Sequence[Box]) -> Box | None:
-    if not boxes:
-        return None
-    wests, souths, easts, norths = zip(*boxes, strict=True)
-    return min(wests), min(souths), max(easts), max(norths)
+    return enclose(pairs or boxes)
