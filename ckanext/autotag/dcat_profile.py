@@ -17,9 +17,9 @@ from ckanext.autotag.dcat_wiring import last_search
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import readable
 from ckanext.autotag.settings import suffix
-from tagger.export.rdf.graphs import add_findings
-from tagger.export.rdf.nodes import safe_iri
 from tagger.export.rdf.publication import Publication
+from tagger.export.rdf.rdflib_graph import add_to_graph
+from tagger.iris import safe_iri
 from tagger.store.links.reading import Link, load_links
 from tagger.store.results import load_datasets
 from tagger.tagging.records import TaggedDataset
@@ -60,7 +60,9 @@ class AutotagProfile(RDFProfile):
         distributions = _distributions(tagged, package.get("resources", []))
         iris = {**{link.other: public[link.other] for link in links}, **distributions, identifier: str(reference)}
         listed = tuple(each for each in tagged.resources if each.resource.id in distributions)
-        add_findings(self.g, replace(tagged, resources=listed), links, replace(loaded.publication, iris=iris))
+        add_to_graph(
+            self.g, reference, replace(tagged, resources=listed), links, replace(loaded.publication, iris=iris)
+        )
 
 
 def _distributions(tagged: TaggedDataset, resources: Sequence[dict[str, Any]]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tagger.api.tagged_file import TaggedFile
 from tagger.api.tagging import is_web_address, local_path
-from tagger.export.rdf.graphs import datasets_document
+from tagger.export.rdf.documents import datasets_document
 from tagger.export.rdf.publication import Publication
 from tagger.tagging.model import Model
 from tagger.tagging.records import Dataset, Resource, Summary, TaggedDataset, TaggedResource

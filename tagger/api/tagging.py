@@ -37,11 +37,12 @@ class Tagger:
         explain: bool = True,
         seed: int = 0,
         limits: Limits = DEFAULT_LIMITS,
+        datatypes: bool = False,
     ) -> None:
         if engine not in ("exact", "pymc"):
             raise ValueError(f"The engine is 'exact' or 'pymc', not {engine!r}.")
         self.model = Model.load(None if model is None else Path(model))
-        self._inspector = Inspector(self.model, limits, engine, explain, seed)
+        self._inspector = Inspector(self.model, limits, engine, explain, seed, datatypes=datatypes)
 
     def tag(self, source: "Source | pd.DataFrame") -> TaggedFile:
         """Raises FileError, with the reason, for a file that cannot be fetched or read."""

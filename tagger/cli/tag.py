@@ -31,7 +31,9 @@ def tag(
     """Say what each column of a file holds, and what the file is about."""
     if engine == "exact":
         skip_pandas()
-    tagger = Tagger(model_folder, engine=engine, explain=explain, seed=seed)
+    tagger = Tagger(
+        model_folder, engine=engine, explain=explain, seed=seed, datatypes=output_format not in ("text", "json")
+    )
     failed, gathered = False, []
     for source, outcome in zip(sources, tagger.tag_all(sources), strict=True):
         failed |= isinstance(outcome, FileError)

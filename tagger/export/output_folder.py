@@ -45,7 +45,7 @@ def read_record(folder: Path, source: str) -> Record:
 
 
 def write_record(folder: Path, record: Record) -> None:
-    update_file(folder / RECORD, settings_text(record, VERSION))
+    update_file(folder / RECORD, settings_text(record, VERSION).encode())
 
 
 def fingerprint(folder: Path, db: Connection, *choices: object) -> str:

@@ -254,7 +254,12 @@ class Pipeline:
             else:
                 model = Model.load(settings.model_folder)
         inspector = Inspector(
-            model, settings.download.limits, settings.engine, seed=settings.seed, sketcher=sketch_accumulator
+            model,
+            settings.download.limits,
+            settings.engine,
+            seed=settings.seed,
+            sketcher=sketch_accumulator,
+            datatypes=True,
         )
         vocabulary = settings.vocabulary | version.whole_vocabulary() | model.vocabulary
         rules = parse_rules(version.rules, "the portal's rules") if version.rules else ()

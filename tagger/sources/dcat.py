@@ -3,9 +3,10 @@
 import hashlib
 import mimetypes
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import urlsplit
 
-from rdflib import DCAT, DCTERMS, FOAF, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
+from rdflib import DCAT, DCTERMS, FOAF, RDF, RDFS, SKOS, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from tagger.download.downloader import Downloader
@@ -14,6 +15,7 @@ from tagger.sources.documents import Document, fetch_document, joined
 from tagger.sources.listing import Counter, Gap, Listing, clean_text, unconfirmed
 from tagger.sources.rdf_documents import RdfReader, rdf_syntax
 from tagger.sources.stated import bounds_of, span_of
+from tagger.sources.statements import Statements
 from tagger.tagging.records import Dataset, Resource
 
 ACCEPT = "text/turtle, application/rdf+xml;q=0.9, application/ld+json;q=0.8, */*;q=0.1"
@@ -26,7 +28,7 @@ GEOMETRY = URIRef("http://www.w3.org/ns/locn#geometry")
 def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> Listing:
     """Raises FileError where the first page is not a catalogue."""
     reader, url = RdfReader(downloader), first.url
-    document, page = first, _Page(reader.parse(first))
+    document, page = first, _Page(reader, first)
     catalogue = page.catalogue()
     title = page.text(catalogue, DCTERMS.title) or urlsplit(url).netloc or "Catalogue"
     description, homepage = page.text(catalogue, DCTERMS.description), page.text(catalogue, FOAF.homepage)
@@ -48,7 +50,7 @@ def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> L
                 raise FileError("endless", "The pages lead to no further datasets, but do not end.")
             seen.add(url)
             document = fetch_document(downloader, url, ACCEPT)
-            page = _Page(reader.parse(document))
+            page = _Page(reader, document)
         except FileError as error:
             gaps.append(Gap("", f"{url}: {error}"))
             break
@@ -60,8 +62,11 @@ def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> L
 
 
 class _Page:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, reader: RdfReader, document: Document) -> None:
+        # A `data.json` is only read as RDF. Its fields are not statements that its publisher made.
+        self._graph, self._is_rdf = reader.parse(document)
+        self._datasets = {*self._graph.subjects(RDF.type, DCAT.Dataset), *self._graph.objects(None, DCAT.dataset)}
+        self._unfollowed = self._datasets | set(self._graph.subjects(RDF.type, DCAT.Catalog))
 
     def catalogue(self) -> Node | None:
         parts = set(self._graph.objects(None, DCTERMS.hasPart))
@@ -78,7 +83,7 @@ class _Page:
         return int(total) if total.isdecimal() and len(total) < 10 else 0
 
     def datasets(self) -> Iterator[Dataset]:
-        for node in {*self._graph.subjects(RDF.type, DCAT.Dataset), *self._graph.objects(None, DCAT.dataset)}:
+        for node in self._datasets:
             # One that is only referred to is described on another page.
             if any(predicate != RDF.type for predicate in self._graph.predicates(node)):
                 yield self._dataset(node)
@@ -111,12 +116,16 @@ class _Page:
 
     def _dataset(self, node: Node) -> Dataset:
         files = self._objects(node, DCAT.distribution)
-        resources = sorted(map(self._resource, files), key=lambda each: (each.url, each.name, each.format))
+        resources = {each: self._resource(each) for each in files}
+        listed = sorted((each.url, each.name, each.format) for each in resources.values())
         title, identifier = self.text(node, DCTERMS.title), self.text(node, DCTERMS.identifier)
         landing_page = self.text(node, DCAT.landingPage)
         if isinstance(node, URIRef):
             identifier, landing_page = clean_text(node), landing_page or clean_text(node)
-        identifier = identifier or hashlib.sha256(repr((title, landing_page, resources)).encode()).hexdigest()[:32]
+        identifier = identifier or hashlib.sha256(repr((title, landing_page, listed)).encode()).hexdigest()[:32]
+        statements = Statements(self._graph, node, identifier, self._unfollowed) if self._is_rdf else None
+        if statements:
+            resources = {key: replace(each, node=statements.name(key)) for key, each in resources.items()}
         publisher = min(self._names(node, DCTERMS.publisher), default="")
         licences = [name for each in (node, *files) for name in self._names(each, DCTERMS.license)]
         periods, areas = self._objects(node, DCTERMS.temporal), self._objects(node, DCTERMS.spatial)
@@ -129,7 +138,7 @@ class _Page:
             publisher=publisher,
             publisher_title=min(map(self._label, self._objects(node, DCTERMS.publisher)), default="") or publisher,
             keywords=tuple(self._texts(node, DCAT.keyword)),
-            resources=tuple(resources),
+            resources=tuple(sorted(resources.values(), key=lambda each: (each.url, each.name, each.format, each.node))),
             landing_page=landing_page,
             licence=licences[0] if len(set(licences)) == 1 else "",
             themes=self._names(node, DCAT.theme),
@@ -139,12 +148,13 @@ class _Page:
                 bounds_of(" ".join(self.text(each, DCAT.bbox, GEOMETRY, DCAT.centroid) for each in areas)),
             ),
             places=self._names(node, DCTERMS.spatial),
+            statements=statements.text if statements else "",
         )
 
     def _resource(self, node: Node) -> Resource:
         url = self.text(node, DCAT.downloadURL, DCAT.accessURL)
         given = next(iter(self._names(node, DCTERMS.format) + self._names(node, DCAT.mediaType)), "")
         extension = mimetypes.guess_extension("/".join(given.split("/")[-2:]))
-        return Resource(
-            url, url, self.text(node, DCTERMS.title), (extension or given.rpartition("/")[2]).lstrip(".").upper()
-        )
+        form = (extension or given.rpartition("/")[2]).lstrip(".").upper()
+        access_only = not self.text(node, DCAT.downloadURL)
+        return Resource(url, url, self.text(node, DCTERMS.title), form, access_only=access_only)

@@ -49,39 +49,43 @@ def rdf_syntax(document: Document) -> str | None:
     return "turtle" if labelled else None
 
 
+def _is_data_json(content: Any) -> bool:
+    if not isinstance(content, dict) or not isinstance(content.get("dataset"), list):
+        return False
+    context = content.get("@context", "project-open-data")
+    return isinstance(context, str) and "project-open-data" in context
+
+
 class RdfReader:
     def __init__(self, downloader: Downloader) -> None:
         self._downloader = downloader
         self._contexts: dict[str, Any] = {}
 
-    def parse(self, document: Document) -> Graph:
+    def parse(self, document: Document) -> tuple[Graph, bool]:
+        """The graph, and whether the document was RDF as it stood."""
         syntax = rdf_syntax(document)
         if syntax is None:
             raise FileError("not-rdf", "This is not Turtle, RDF/XML or JSON-LD.")
         try:
             data: str | bytes = document.body.removeprefix(b"\xef\xbb\xbf")
-            if syntax == "json-ld":
-                data = json.dumps(self._self_contained(json.loads(data), document.url))
+            content = json.loads(data) if syntax == "json-ld" else None
+            if plain := _is_data_json(content):
+                data = json.dumps(self._inlined({**(content or {}), "@context": _DATA_JSON}, document.url))
+            elif syntax == "json-ld":
+                data = json.dumps(self._inlined(content, document.url))
             elif syntax == "xml":
                 # ElementTree refuses external entities and bounds the others, which rdflib expands in quadratic time.
                 data = ElementTree.tostring(ElementTree.fromstring(data))
             # JSON-LD may put a catalogue in a named graph.
             graph = Dataset(default_union=True)
             graph.parse(data=data, format=syntax, publicID=document.url)
-            return graph
+            return graph, not plain
         except FileError:
             raise
         except Exception as error:
             # rdflib's parsers have no error in common.
             detail = " ".join(str(error).split())[:160]
             raise FileError("bad-rdf", f"This is not valid {syntax}: {detail}") from error
-
-    def _self_contained(self, content: Any, base: str) -> Any:
-        if isinstance(content, dict) and isinstance(content.get("dataset"), list):
-            context = content.get("@context", "project-open-data")
-            if isinstance(context, str) and "project-open-data" in context:
-                content = content | {"@context": _DATA_JSON}
-        return self._inlined(content, base)
 
     def _inlined(self, value: Any, base: str) -> Any:
         if isinstance(value, list):

@@ -1,6 +1,6 @@
 """What reading a file tells besides its cells. These are stored, and light enough for a web process to import."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 # Raised when the same bytes give other tables, so that stored files are read again.
 READER_VERSION = 2
@@ -19,6 +19,18 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Datatype:
+    """How every cell of a column is written, in the terms of CSV on the Web."""
+
+    base: str
+    format: str = ""
+    decimal_mark: str = ""
+    group_mark: str = ""
+    # What stands for no value, besides an empty cell.
+    nulls: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class CsvDialect:
     """How another program can read a file that is one table of delimited text."""
 
@@ -33,3 +45,7 @@ class CsvDialect:
     filtered: bool = False
     # Quotes, padding or a short header were put right, so a strict reader would get other cells.
     repaired: bool = False
+    # A cell above the data holds a line break.
+    multiline: bool = False
+    # By column index, where they were looked for and found.
+    datatypes: dict[int, Datatype] = field(default_factory=dict)

@@ -18,6 +18,7 @@ from tagger.tables.outcomes import Skipped
 from tagger.tables.reading import open_tables
 from tagger.tables.table import Table, Tables
 from tagger.tagging.columns import tag_columns
+from tagger.tagging.datatypes import datatype_accumulator
 from tagger.tagging.model import Model
 from tagger.tagging.personal import describes_people
 from tagger.tagging.records import ObservedTable
@@ -56,6 +57,8 @@ class Inspector:
     seed: int = 0
     # Makes the accumulator that sketches a column for joins, where joins are wanted.
     sketcher: Callable[[ColumnObservation, pa.StringArray], Any] | None = None
+    # Check every cell for the datatypes that RDF gives.
+    datatypes: bool = False
 
     def files(self, files: Iterable[LocalFile]) -> Iterator[Inspected | FileError]:
         """One outcome for each file, in order. No file's failure touches another."""
@@ -117,13 +120,19 @@ class Inspector:
         sketches = {}
         if self.sketcher:
             sketches = _accumulators(table, observed, self.sketcher, self._personal_indexes(observed, tagged))
-        positions, rows = sorted({*extents, *sketches}), 0
+        typed = self.datatypes and table.dialect and not table.truncated
+        datatypes = _accumulators(table, observed, datatype_accumulator, set()) if typed else {}
+        positions, rows = sorted({*extents, *sketches, *datatypes}), 0
         for batch in table.scan(positions):
             rows += batch.num_rows
             for position, cells in zip(positions, batch.columns, strict=False):
-                for accumulators in (extents, sketches):
+                for accumulators in (extents, sketches, datatypes):
                     if position in accumulators:
                         accumulators[position].add(cells)
+        dialect = table.dialect() if table.dialect else None
+        # Another reader would meet rows or cells that we did not.
+        if dialect and not (dialect.filtered or dialect.repaired or dialect.multiline):
+            dialect = replace(dialect, datatypes=_readings(table, datatypes))
         return ObservedTable(
             table.name,
             rows,
@@ -131,7 +140,7 @@ class Inspector:
             observed,
             _readings(table, extents),
             _readings(table, sketches),
-            dialect=table.dialect() if table.dialect else None,
+            dialect=dialect,
         )
 
     def _personal_indexes(self, observed: Sequence[ColumnObservation], tagged: Sequence[TaggedColumn]) -> set[int]:

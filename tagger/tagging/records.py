@@ -18,6 +18,9 @@ class Resource:
     # Set where the catalogue itself holds the file, to any text that changes when the file does.
     # Such a file is asked of the catalogue, and its URL is never fetched.
     local_version: str | None = None
+    # In a DCAT catalogue: its IRI or its `_:label` among the dataset's statements, and whether it gave no download URL.
+    node: str = ""
+    access_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Dataset:
     coverage: Coverage = Coverage()
     # Places that the publisher gave by name or IRI, not as a box.
     places: tuple[str, ...] = ()
+    # All that a DCAT catalogue said of it, in N-Triples.
+    statements: str = ""
 
 
 @dataclass(frozen=True)

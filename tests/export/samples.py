@@ -1,7 +1,10 @@
 """Results made up for the exports' tests, so that these need no model."""
 
+import io
 from dataclasses import replace
 
+from tagger.export.rdf.documents import write_catalogue
+from tagger.export.rdf.listing import Catalogue, dataset_description
 from tagger.export.rdf.publication import Publication
 from tagger.links.cards import Link
 from tagger.tagging.records import Dataset, Failure, Resource, Summary, TaggedDataset, TaggedResource
@@ -18,7 +21,7 @@ COLUMNS = (
 
 
 def tagged(name="grants", columns=COLUMNS, url="https://files.example/grants.csv", **fields):
-    resource = Resource("first", url, "Grants paid", "csv")
+    resource = Resource("first", url, "Grants paid", "xlsx" if url.endswith("xlsx") else "csv")
     summary = Summary(
         tags=(Claim("money", 0.98), Claim("postcode", 0.91)),
         topics=(Claim("finance", 0.8),),
@@ -39,6 +42,13 @@ def failed(name="minutes"):
 def link(other, kind="joinable", score=0.92, reason="92% of Post code is in Wards: Code"):
     columns = ("Post code", "Code") if kind == "joinable" else (None, None)
     return Link(other, other, other.title(), kind, score, reason, *columns)
+
+
+def catalogue_text(listed, syntax="turtle", site=""):
+    publication, file = replace(PUBLICATION, site=site), io.BytesIO()
+    datasets = (dataset_description(*entry, publication) for entry in listed)
+    write_catalogue(file, Catalogue("", homepage=site), datasets, publication, syntax)
+    return file.getvalue()
 
 
 def entries():

@@ -4,9 +4,7 @@ from ckan.tests.helpers import call_action
 
 from ckanext.autotag.database import engine
 from tagger.export.entries import public_entries
-from tagger.export.rdf.listing import Catalogue
-from tagger.export.rdf.streaming import stream_catalogue
-from tagger.export.rdf.syntaxes import SYNTAXES
+from tagger.export.rdf.documents import SYNTAXES
 from tests.export import samples
 from tests.plugin.harvesting import harvest_source, run_harvest
 from tests.sources.web import running_web
@@ -133,8 +131,8 @@ def test_the_stock_ckan_harvester_and_then_the_stock_dcat_harvester_on_our_expor
     about_money = with_tag("money")
     assert len(about_money) >= 4
     with engine().connect() as db:
-        pieces = stream_catalogue(Catalogue("Ours"), public_entries(db), samples.PUBLICATION, "turtle")
-        web.pages["/catalog.ttl"] = "".join(pieces)
+        catalogue = samples.catalogue_text(public_entries(db))
+        web.pages["/catalog.ttl"] = catalogue
     call_action("harvest_source_clear", id=source)
 
     source = harvest_source(f"{web.url}/catalog.ttl", "dcat_rdf", name="second", config='{"rdf_format": "turtle"}')
@@ -156,7 +154,7 @@ def test_the_dcat_harvester_imports_every_dataset_however_odd(web, syntax):
         samples.tagged("greek", title="Δαπάνες"),
     ]
     listed = [*samples.entries(), *((each, []) for each in odd)]
-    web.pages["/catalog"] = "".join(stream_catalogue(Catalogue("Ours"), listed, samples.PUBLICATION, syntax))
+    web.pages["/catalog"] = samples.catalogue_text(listed, syntax)
     source = harvest_source(f"{web.url}/catalog", "dcat_rdf", config=f'{{"rdf_format": "{syntax}"}}')
     assert run_harvest(source) == ({"added": len(listed)}, [])
     assert {each["name"] for each in shown("keywords")["tags"]} == {

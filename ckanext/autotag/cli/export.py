@@ -1,5 +1,6 @@
 """ckan autotag export"""
 
+import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import islice
@@ -15,10 +16,9 @@ from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import readable
 from ckanext.autotag.settings import suffix
 from tagger.export.entries import Entry, public_entries
-from tagger.export.rdf.listing import Catalogue
+from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, write_catalogue
+from tagger.export.rdf.listing import Catalogue, dataset_description
 from tagger.export.rdf.publication import Publication
-from tagger.export.rdf.streaming import stream_catalogue
-from tagger.export.rdf.syntaxes import BY_EXTENSION, SYNTAXES
 from tagger.formats import replacing
 
 _PAGE = 200
@@ -32,10 +32,11 @@ def export(syntax: str | None, out: Path | None) -> None:
     syntax = syntax or BY_EXTENSION.get(out.suffix[1:] if out else "", "turtle")
     title, site = tk.config["ckan.site_title"], tk.config["ckan.site_url"]
     catalogue = Catalogue(title, tk.config["ckan.site_description"] or "", title, site)
-    writing = replacing(out) if out else nullcontext(click.get_text_stream("stdout", "utf-8"))
+    writing = replacing(out) if out else nullcontext(sys.stdout)
     with engine().connect() as db, writing as file:
         publication = Publication(vocabulary(db), suffix(), site)
-        file.writelines(stream_catalogue(catalogue, _open_to_all(db), publication, syntax))
+        datasets = (dataset_description(*entry, publication) for entry in _open_to_all(db))
+        write_catalogue(file.buffer, catalogue, datasets, publication, syntax)
         file.flush()
 
 

@@ -15,9 +15,8 @@ from ckanext.autotag.logic.resources import as_now_listed
 from ckanext.autotag.search.fields import COLUMN_TAGS_FIELD, TAGS_FIELD, TOPICS_FIELD
 from ckanext.autotag.settings import suffix
 from ckanext.autotag.views.errors import call_action
-from tagger.export.rdf.graphs import datasets_document, vocabulary_document
+from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, datasets_document, vocabulary_document
 from tagger.export.rdf.publication import Publication
-from tagger.export.rdf.syntaxes import BY_EXTENSION, SYNTAXES
 from tagger.store.results import load_datasets
 
 blueprint = Blueprint("autotag_data", __name__, url_prefix="/autotag")

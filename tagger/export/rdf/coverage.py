@@ -1,25 +1,27 @@
-"""Time spans and bounding boxes in DCAT's terms."""
+"""Time spans, bounding boxes and places in DCAT's terms."""
 
 from tagger.coverage.boxes import halves
 from tagger.coverage.extent import Box
-from tagger.export.rdf.nodes import Node, Typed
+from tagger.export.rdf.nodes import Description, Node, typed
 from tagger.tagging.results import Coverage
 
 
-def period(coverage: Coverage) -> Node | None:
-    node = Node(None, ("dct:PeriodOfTime",))
+def period(description: Description, coverage: Coverage) -> Node | None:
+    if not (coverage.start or coverage.end):
+        return None
+    node = description.node(None, "dct:PeriodOfTime")
     for predicate, day in (("dcat:startDate", coverage.start), ("dcat:endDate", coverage.end)):
         if day:
-            node.add(predicate, Typed(day, {4: "xsd:gYear", 7: "xsd:gYearMonth"}.get(len(day), "xsd:date")))
-    return node if node.values else None
+            node.add(predicate, typed(day, {4: "xsd:gYear", 7: "xsd:gYearMonth"}.get(len(day), "xsd:date")))
+    return node
 
 
-def box(coverage: Coverage) -> Node | None:
+def box(description: Description, coverage: Coverage) -> Node | None:
     if not coverage.bbox:
         return None
     rings = [f"(({_ring(half)}))" for half in halves(coverage.bbox)]
     shape = f"POLYGON{rings[0]}" if len(rings) == 1 else f"MULTIPOLYGON({', '.join(rings)})"
-    return Node(None, ("dct:Location",)).add("dcat:bbox", Typed(shape, "gsp:wktLiteral"))
+    return description.node(None, "dct:Location").add("dcat:bbox", typed(shape, "gsp:wktLiteral"))
 
 
 def _ring(bounds: Box) -> str:

@@ -1,50 +1,111 @@
 """A table and its columns in the terms of CSV on the Web."""
 
+import codecs
 import re
 from collections.abc import Sequence
 
-from tagger.export.rdf.nodes import Node, Ordered, Typed, expanded, part, safe_iri, segment
+from pyoxigraph import Literal, NamedNode
+
+from tagger.export.rdf.nodes import Description, Node, part, term, typed
+from tagger.iris import safe_iri, segment
+from tagger.tables.outcomes import CsvDialect, Datatype
+from tagger.tagging.records import Resource
 from tagger.tagging.results import TaggedColumn, TaggedTable
 from tagger.tagging.vocabulary import Vocabulary
 
-# By primitive type. Any other is a string.
-_DATATYPES = {
-    "integer": "xsd:integer",
-    "float": "xsd:decimal",
-    "currency": "xsd:decimal",
-    "percentage": "xsd:decimal",
-    "boolean": "xsd:boolean",
-    "date": "xsd:date",
-    "datetime": "xsd:dateTime",
-    "time": "xsd:time",
-    "url": "xsd:anyURI",
+# For files that a CSVW processor does not read, by primitive type. Any other is a string.
+_MEANINGS = {
+    "integer": "integer",
+    "float": "decimal",
+    "currency": "decimal",
+    "percentage": "decimal",
+    "boolean": "boolean",
+    "date": "date",
+    "datetime": "dateTime",
+    "time": "time",
+    "url": "anyURI",
 }
+_STRING = Datatype("string")
+_TEXT_FILE = re.compile(r"(^|[./])(csv|tsv|txt)($|[?#])", re.I)
+_SEPARATORS = re.compile(r"[\W_]+")
+# CSVW names encodings as the web does.
+_ENCODINGS = {"utf-8-sig": "utf-8", "cp437": "ibm437", "cp850": "ibm850", "cp852": "ibm852", "mac-roman": "macintosh"}
 
 
-def table_node(table: TaggedTable, iri: str, url: str, vocabulary: Vocabulary) -> tuple[Node, list[Node]]:
+def table_node(
+    description: Description, table: TaggedTable, iri: NamedNode, resource: Resource, vocabulary: Vocabulary
+) -> tuple[Node, list[Node]]:
     """The table, and the node of each of its columns."""
-    columns = []
-    for column, name in zip(table.columns, _names(table.columns), strict=True):
-        node = Node(part(iri, f"column-{column.index + 1}"), ("csvw:Column",))
-        node.add("csvw:name", name).add("csvw:title", column.header)
-        node.add("csvw:datatype", Node(expanded(_DATATYPES.get(column.primitive, "xsd:string"))))
-        columns.append(node.add("csvw:propertyUrl", _property(column, vocabulary)))
-    schema = Node(None, ("csvw:Schema",)).add("csvw:column", Ordered(columns))
-    node = Node(iri, ("csvw:Table",)).add("csvw:url", Typed(url, "xsd:anyURI")).add("dct:title", table.name)
-    return node.add("csvw:tableSchema", schema), columns
+    url = safe_iri(resource.url) or resource.url or iri.value
+    node = description.node(iri, "csvw:Table").add("csvw:url", typed(_printable(url), "xsd:anyURI"))
+    node.add("dct:title", table.name)
+    is_text = bool(table.dialect or _TEXT_FILE.search(resource.format) or _TEXT_FILE.search(resource.url))
+    listed = _in_place(table.columns) if table.dialect else table.columns
+    columns = {}
+    for column, name in zip(listed, _names(listed), strict=True):
+        each = columns[column.index] = description.node(part(iri.value, f"column-{column.index + 1}"), "csvw:Column")
+        each.add("csvw:name", name).add("csvw:title", column.header).add(
+            "csvw:propertyUrl", _property(column, vocabulary)
+        )
+        meaning = _STRING if is_text else Datatype(_MEANINGS.get(column.primitive, "string"))
+        _add_datatype(
+            description, each, table.dialect.datatypes.get(column.index, meaning) if table.dialect else meaning
+        )
+    schema = description.node(None, "csvw:Schema").add("csvw:column", description.ordered(list(columns.values())))
+    node.add("csvw:tableSchema", schema).add("csvw:dialect", table.dialect and _dialect(description, table.dialect))
+    return node, [columns[column.index] for column in table.columns]
 
 
-def _property(column: TaggedColumn, vocabulary: Vocabulary) -> Typed | None:
+def _printable(url: str) -> str:
+    return url if url.isprintable() else segment(url)
+
+
+def _in_place(columns: Sequence[TaggedColumn]) -> list[TaggedColumn]:
+    """A processor goes by position, so columns that we left out are listed too."""
+    known = {column.index: column for column in columns}
+    return [known.get(index) or TaggedColumn(index, None, "string", ()) for index in range(max(known, default=-1) + 1)]
+
+
+def _dialect(description: Description, dialect: CsvDialect) -> Node:
+    encoding = codecs.lookup(dialect.encoding).name
+    web_name = _ENCODINGS.get(encoding) or encoding.replace("cp125", "windows-125").replace("iso8859", "iso-8859")
+    node = description.node(None, "csvw:Dialect").add("csvw:encoding", web_name)
+    node.add("csvw:delimiter", Literal(dialect.delimiter)).add("csvw:quoteChar", dialect.quote)
+    # Headers are skipped and not matched, because ours are tidied, and joined where they span rows.
+    # But some processors skip lines and not rows, so one with a line break is left to them to read.
+    header = dialect.multiline and dialect.header_rows > 0
+    node.add("csvw:skipRows", Literal(dialect.skip_rows + dialect.header_rows - header))
+    node.add("csvw:header", Literal(header))
+    node.add("csvw:skipBlankRows", Literal(True)).add("csvw:trim", Literal(True))
+    return node.add("csvw:commentPrefix", Literal(""))
+
+
+def _add_datatype(description: Description, column: Node, datatype: Datatype) -> None:
+    base = term(f"xsd:{datatype.base}")
+    if datatype.decimal_mark or datatype.format:
+        number = description.node(None, "csvw:NumericFormat") if datatype.decimal_mark else None
+        if number:
+            number.add("csvw:decimalChar", datatype.decimal_mark)
+            number.add("csvw:groupChar", Literal(datatype.group_mark) if datatype.group_mark else None)
+        node = description.node(None, "csvw:Datatype").add("csvw:base", base)
+        column.add("csvw:datatype", node.add("csvw:format", number or datatype.format))
+    else:
+        column.add("csvw:datatype", base)
+    if datatype.nulls:
+        column.add("csvw:null", *map(Literal, ("", *datatype.nulls)))
+
+
+def _property(column: TaggedColumn, vocabulary: Vocabulary) -> Literal | None:
     known = vocabulary.tags.get(column.tags[0].id) if column.tags else None
     iri = safe_iri(known.property) if known and known.property else None
-    return Typed(iri, "csvw:uriTemplate") if iri else None
+    return typed(iri, "csvw:uriTemplate") if iri else None
 
 
 def _names(columns: Sequence[TaggedColumn]) -> list[str]:
     """CSVW wants names that are unique, fit a URI template and do not start with an underscore."""
     names: dict[str, None] = {}
     for column in columns:
-        name = segment(re.sub(r"[\W_]+", " ", column.header or "").strip().replace(" ", "_")) or "column"
+        name = segment(_SEPARATORS.sub("_", column.header or "").strip("_")) or "column"
         while name in names or name == "column":
             name = f"{name}_{column.index + 1}"
         names[name] = None

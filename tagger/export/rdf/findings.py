@@ -3,14 +3,17 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timezone
 
+from pyoxigraph import BlankNode, NamedNode, Triple
+
 from tagger.export.neighbourhood import KIND_LABELS
 from tagger.export.rdf.concepts import concept, theme
 from tagger.export.rdf.coverage import box, period
 from tagger.export.rdf.csvw import table_node
-from tagger.export.rdf.nodes import Node, Typed, decimal, part, safe_iri, segment
+from tagger.export.rdf.nodes import Description, Node, decimal, labelled, part, term, typed
 from tagger.export.rdf.publication import URN, Publication
+from tagger.iris import segment
 from tagger.links.cards import Link
-from tagger.tagging.records import TaggedDataset
+from tagger.tagging.records import Dataset, TaggedDataset
 from tagger.tagging.results import Claim
 
 # The publisher's word on any of these is the only one given.
@@ -21,15 +24,34 @@ _ORIGINS = {
     "curator": "Accepted by a curator",
     "plugin": "Added by another plugin",
 }
+_SUBJECT, _TARGET, _BODY, _MOTIVE, _CLASSIFYING, _GENERATED, _CONFIDENCE, _ANNOTATOR = map(
+    term,
+    (
+        *("dct:subject", "oa:hasTarget", "oa:hasBody", "oa:motivatedBy", "oa:classifying"),
+        *("prov:wasGeneratedBy", "itsrdf:taConfidence", "itsrdf:taAnnotatorsRef"),
+    ),
+)
 
 
-def findings(
-    tagged: TaggedDataset, links: Sequence[Link], publication: Publication, stated: Collection[str] = ()
-) -> list[Node]:
-    """The dataset's node first. `stated` has those of `PUBLISHERS_FIRST` that the publisher gave."""
-    summary = tagged.summary
-    dataset = Node(publication.dataset(tagged.dataset.id))
-    claims = _Claims(tagged, publication)
+def stated_by(record: Dataset) -> set[str]:
+    """Those of `PUBLISHERS_FIRST` that the publisher gave."""
+    given = (
+        any(map(theme, record.themes)),
+        record.coverage.start or record.coverage.end,
+        record.coverage.bbox or record.places,
+    )
+    return {name for name, value in zip(PUBLISHERS_FIRST, given, strict=True) if value}
+
+
+def add_findings(
+    description: Description,
+    tagged: TaggedDataset,
+    links: Sequence[Link],
+    publication: Publication,
+    stated: Collection[str],
+) -> None:
+    summary, dataset = tagged.summary, description.root
+    claims = _Claims(description, tagged, publication)
     own = (*summary.tags, *summary.topics)
     dataset.add("dcat:keyword", *(claim.id + publication.suffix for claim in own))
     for claim in own:
@@ -38,72 +60,70 @@ def findings(
         topics = (publication.vocabulary.topics.get(claim.id) for claim in summary.topics)
         dataset.add("dcat:theme", *map(theme, dict.fromkeys(t.theme for t in topics if t and t.theme)))
     if "dct:temporal" not in stated:
-        dataset.add("dct:temporal", period(summary.coverage))
+        dataset.add("dct:temporal", period(description, summary.coverage))
     if "dct:spatial" not in stated:
-        dataset.add("dct:spatial", box(summary.coverage))
-    for other in dict.fromkeys(link.other for link in links):
-        dataset.add("dct:relation", Node(publication.dataset(other)))
-    dataset.add("dcat:qualifiedRelation", *(_relationship(link, publication) for link in links))
-    return [dataset, *_distributions(tagged, publication, claims), *claims.annotations]
+        dataset.add("dct:spatial", box(description, summary.coverage))
+    others = {link.other: NamedNode(publication.dataset(link.other)) for link in links}
+    dataset.add("dct:relation", *others.values())
+    for link in links:
+        node = description.node(None, "dcat:Relationship").add("dct:relation", others[link.other])
+        node.add("dcat:hadRole", _role(link.kind)).add("dct:description", link.reason)
+        dataset.add("dcat:qualifiedRelation", node.add("rdf:value", decimal(link.score)))
+    _add_tables(description, tagged, publication, claims)
 
 
-def _distributions(tagged: TaggedDataset, publication: Publication, claims: "_Claims") -> list[Node]:
-    nodes = []
+def _add_tables(description: Description, tagged: TaggedDataset, publication: Publication, claims: "_Claims") -> None:
     for position, read in enumerate(tagged.resources):
-        iri = publication.distribution(tagged.dataset.id, read.resource.id, position)
-        distribution = Node(iri)
+        iri = publication.distribution(tagged.dataset.id, read.resource, position)
+        # A distribution that is blank at its source stays so.
+        label = read.resource.node[2:] if read.resource.node.startswith("_:") else None
+        distribution = description.node(BlankNode(label) if label else NamedNode(iri))
         for number, table in enumerate(read.tables, 1):
-            url = safe_iri(read.resource.url) or iri
-            node, columns = table_node(table, part(iri, f"table-{number}"), url, publication.vocabulary)
+            name = part(iri, f"table-{number}")
+            node, columns = table_node(description, table, name, read.resource, publication.vocabulary)
             distribution.add("dct:hasPart", node)
             for column, described in zip(table.columns, columns, strict=True):
                 for claim in column.tags:
                     claims.make(described, claim)
-        if distribution.described:
-            nodes.append(distribution)
-    return nodes
 
 
-def _relationship(link: Link, publication: Publication) -> Node:
-    role = Node(f"{URN}role:{segment(link.kind)}", ("dcat:Role",), shared=True).add(
-        "rdfs:label", KIND_LABELS[link.kind]
-    )
-    node = Node(None, ("dcat:Relationship",)).add("dct:relation", Node(publication.dataset(link.other)))
-    return node.add("dcat:hadRole", role).add("dct:description", link.reason).add("rdf:value", decimal(link.score))
+def _role(kind: str) -> Description:
+    return labelled(f"{URN}role:{segment(kind)}", "dcat:Role", "rdfs:label", KIND_LABELS[kind])
 
 
 class _Claims:
-    """One dataset's annotations, which share the description of each concept and origin."""
+    """One dataset's annotations, which share the description of each origin."""
 
-    def __init__(self, tagged: TaggedDataset, publication: Publication) -> None:
-        self.annotations: list[Node] = []
-        self._tagged = tagged
-        self._publication = publication
-        self._concepts: dict[str, Node] = {}
+    def __init__(self, description: Description, tagged: TaggedDataset, publication: Publication) -> None:
+        self._description, self._tagged, self._publication = description, tagged, publication
         self._activities: dict[str, Node] = {}
-        self._agent = Node(f"{URN}software", ("prov:SoftwareAgent",), shared=True).add("rdfs:label", "ckanext-autotag")
-        self._motive = Node("http://www.w3.org/ns/oa#classifying")
+        self._agent = labelled(f"{URN}software", "prov:SoftwareAgent", "rdfs:label", "ckanext-autotag")
 
     def make(self, target: Node, claim: Claim) -> None:
-        if claim.id not in self._concepts:
-            self._concepts[claim.id] = concept(claim.id, self._publication)
         if claim.origin not in self._activities:
             self._activities[claim.origin] = self._activity(claim.origin)
-        target.add("dct:subject", self._concepts[claim.id])
-        node = Node(part(str(target.iri), f"tag-{segment(claim.id)}"), ("oa:Annotation",))
-        node.add("oa:hasTarget", Node(target.iri)).add("oa:hasBody", self._concepts[claim.id])
-        node.add("oa:motivatedBy", self._motive).add("prov:wasGeneratedBy", self._activities[claim.origin])
-        node.add("itsrdf:taConfidence", decimal(claim.probability)).add("itsrdf:taAnnotatorsRef", self._agent)
-        self.annotations.append(node)
+        body = concept(claim.id, self._publication)
+        self._description.shared[body] = None
+        name = part(target.term.value, f"tag-{segment(claim.id)}")
+        # These are most of a catalogue's statements, so they skip `Node.add`.
+        target.triples.append(Triple(target.term, _SUBJECT, body.root.term))
+        self._description.node(name, "oa:Annotation").triples += (
+            Triple(name, _TARGET, target.term),
+            Triple(name, _BODY, body.root.term),
+            Triple(name, _MOTIVE, _CLASSIFYING),
+            Triple(name, _GENERATED, self._activities[claim.origin].term),
+            Triple(name, _CONFIDENCE, decimal(claim.probability)),
+            Triple(name, _ANNOTATOR, self._agent.root.term),
+        )
 
     def _activity(self, origin: str) -> Node:
         tagged = self._tagged
-        node = Node(part(self._publication.dataset(tagged.dataset.id), f"by-{origin}"), ("prov:Activity",))
+        node = self._description.node(part(self._description.iri, f"by-{origin}"), "prov:Activity")
         node.add("rdfs:label", _ORIGINS[origin]).add("prov:wasAssociatedWith", self._agent)
         if origin == "model":
-            model = Node(f"{URN}model:{segment(tagged.model)}", ("prov:Entity",), shared=True)
-            node.add("prov:used", model.add("dct:identifier", tagged.model))
+            iri = f"{URN}model:{segment(tagged.model)}"
+            node.add("prov:used", labelled(iri, "prov:Entity", "dct:identifier", tagged.model))
         if tagged.tagged_at:
             ended = datetime.fromtimestamp(tagged.tagged_at, timezone.utc).isoformat(timespec="seconds")
-            node.add("prov:endedAtTime", Typed(ended, "xsd:dateTime"))
+            node.add("prov:endedAtTime", typed(ended, "xsd:dateTime"))
         return node

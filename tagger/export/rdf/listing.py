@@ -3,12 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from tagger.export.rdf.concepts import scheme, theme, theme_scheme, vocabulary_nodes
+from pyoxigraph import NamedNode, RdfFormat, Triple, parse
+
+from tagger.export.rdf.concepts import scheme, scheme_with_concepts, theme, theme_scheme
 from tagger.export.rdf.coverage import box, period
-from tagger.export.rdf.findings import findings
-from tagger.export.rdf.nodes import Node, named
+from tagger.export.rdf.findings import PUBLISHERS_FIRST, add_findings, stated_by
+from tagger.export.rdf.nodes import Description, Node, labelled, term
 from tagger.export.rdf.publication import Publication
+from tagger.iris import THIS_DATASET, reference
 from tagger.links.cards import Link
 from tagger.tagging.records import Dataset, Resource, TaggedDataset
 
@@ -27,65 +31,83 @@ class Catalogue:
     homepage: str = ""
 
 
-def catalogue_nodes(catalogue: Catalogue, publication: Publication) -> list[Node]:
+def catalogue_description(catalogue: Catalogue, publication: Publication) -> Description:
     title = catalogue.title.strip() or "Catalogue"
-    node = Node(publication.catalogue, ("dcat:Catalog",)).add("dct:title", title)
+    description = Description(publication.catalogue, "dcat:Catalog")
+    node = description.root.add("dct:title", title)
     node.add("dct:description", catalogue.description.strip() or f"The datasets of {title}, tagged by what they hold.")
-    node.add("dct:publisher", Node(None, ("foaf:Agent",)).add("foaf:name", catalogue.publisher.strip() or title))
-    node.add("foaf:homepage", named(catalogue.homepage, "foaf:Document"))
-    return [node.add("dcat:themeTaxonomy", theme_scheme(), scheme(publication)), *vocabulary_nodes(publication)]
+    node.add(
+        "dct:publisher", description.node(None, "foaf:Agent").add("foaf:name", catalogue.publisher.strip() or title)
+    )
+    node.add("foaf:homepage", description.named(catalogue.homepage, "foaf:Document"))
+    node.add("dcat:themeTaxonomy", theme_scheme(), scheme(publication))
+    description.shared |= scheme_with_concepts(publication).shared
+    return description
 
 
-def in_catalogue(dataset: Sequence[Node], publication: Publication) -> list[Node]:
-    return [Node(publication.catalogue).add("dcat:dataset", Node(dataset[0].iri)), *dataset]
-
-
-def dataset_nodes(tagged: TaggedDataset, links: Sequence[Link], publication: Publication) -> list[Node]:
+def dataset_description(tagged: TaggedDataset, links: Sequence[Link], publication: Publication) -> Description:
     record = tagged.dataset
-    own = publishers_word(record)
-    dataset, *rest = findings(tagged, links, publication, {predicate for predicate, _ in own.values})
-    node = Node(dataset.iri, ("dcat:Dataset",)).add("dct:identifier", record.id)
+    description = Description(publication.dataset(record.id), "dcat:Dataset")
+    if record.statements:
+        given = _stated_triples(record.statements, description.root)
+        description.root.triples += given
+        predicates = {triple.predicate for triple in given if triple.subject == description.root.term}
+        stated = {name for name in PUBLISHERS_FIRST if term(name) in predicates}
+    else:
+        _add_listing(description, tagged, publication)
+        stated = stated_by(record)
+    add_findings(description, tagged, links, publication, stated)
+    return description
+
+
+def _stated_triples(statements: str, dataset: Node) -> list[Triple]:
+    def own(value: Any) -> Any:
+        return dataset.term if value == THIS_DATASET else value
+
+    quads = parse(statements, RdfFormat.N_TRIPLES)
+    return [Triple(own(each.subject), each.predicate, own(each.object)) for each in quads]
+
+
+def _add_listing(description: Description, tagged: TaggedDataset, publication: Publication) -> None:
+    record = tagged.dataset
+    node = description.root.add("dct:identifier", record.id)
     node.add("dct:title", record.title if record.title.strip() else record.name)
     node.add("dct:description", record.description if record.description.strip() else _description(tagged))
-    node.add("dcat:landingPage", named(record.landing_page, "foaf:Document"))
+    node.add("dcat:landingPage", description.named(record.landing_page, "foaf:Document"))
     if record.publisher.strip():
-        agent = Node(publication.publisher(record.publisher), ("foaf:Agent",), shared=True)
-        node.add("dct:publisher", agent.add("foaf:name", record.publisher_title.strip() or record.publisher))
+        name = record.publisher_title.strip() or record.publisher
+        node.add("dct:publisher", labelled(publication.publisher(record.publisher), "foaf:Agent", "foaf:name", name))
     for keyword in record.keywords:
         node.add("dcat:keyword" if _CKAN_TAG.fullmatch(keyword.strip()) else "schema:keywords", keyword)
-    tables = {each.iri: each.values for each in rest if not each.kinds}
-    for position, read in enumerate(tagged.resources):
-        distribution = _distribution(record, read.resource, position, publication)
-        distribution.values += tables.get(distribution.iri, [])
-        node.add("dcat:distribution", distribution)
-    node.values += own.values + dataset.values
-    return [node, *(each for each in rest if each.kinds)]
-
-
-def publishers_word(record: Dataset) -> Node:
-    node = Node().add("dct:temporal", period(record.coverage)).add("dct:spatial", box(record.coverage))
-    for place in record.places:
-        node.add("dct:spatial", named(place, "dct:Location") or Node(None, ("dct:Location",)).add("rdfs:label", place))
     for given in record.themes:
         # A theme must have an IRI, so one given only in words is kept as a keyword.
         found = theme(given)
         node.add("dcat:theme", found).add("schema:keywords", None if found else given)
-    return node
+    node.add("dct:temporal", period(description, record.coverage)).add("dct:spatial", box(description, record.coverage))
+    node.add(
+        "dct:spatial", *(_named_or_blank(description, each, "dct:Location", "rdfs:label") for each in record.places)
+    )
+    for position, read in enumerate(tagged.resources):
+        name = publication.distribution(record.id, read.resource, position)
+        node.add("dcat:distribution", _distribution(description, NamedNode(name), record, read.resource))
 
 
-def _distribution(record: Dataset, resource: Resource, position: int, publication: Publication) -> Node:
-    node = Node(publication.distribution(record.id, resource.id, position), ("dcat:Distribution",))
-    address = named(resource.url)
-    node.add("dct:title", resource.name).add("dcat:downloadURL", address)
-    node.add("dcat:accessURL", address or named(record.landing_page) or Node(publication.dataset(record.id)))
-    if label := resource.format.strip():
-        iri = _FILE_TYPES + label.upper() if label.upper() in _EU_FORMATS else None
-        form = Node(iri, ("dct:MediaTypeOrExtent",), shared=bool(iri))
-        node.add("dct:format", form.add("rdfs:label", label.upper() if iri else label))
+def _distribution(description: Description, name: NamedNode, record: Dataset, resource: Resource) -> Node:
+    node, address = description.node(name, "dcat:Distribution"), reference(resource.url)
+    node.add("dct:title", resource.name).add("dcat:downloadURL", None if resource.access_only else address)
+    node.add("dcat:accessURL", address or reference(record.landing_page) or description.root)
+    kind, label = "dct:MediaTypeOrExtent", resource.format.strip()
+    if label.upper() in _EU_FORMATS:
+        node.add("dct:format", labelled(_FILE_TYPES + label.upper(), kind, "rdfs:label", label.upper()))
+    elif label:
+        node.add("dct:format", description.node(None, kind).add("rdfs:label", label))
     if record.licence.strip():
-        kind = "dct:LicenseDocument"
-        node.add("dct:license", named(record.licence, kind) or Node(None, (kind,)).add("dct:title", record.licence))
+        node.add("dct:license", _named_or_blank(description, record.licence, "dct:LicenseDocument", "dct:title"))
     return node
+
+
+def _named_or_blank(description: Description, given: str, kind: str, label: str) -> Node:
+    return description.named(given, kind) or description.node(None, kind).add(label, given)
 
 
 def _description(tagged: TaggedDataset) -> str:

@@ -1,9 +1,12 @@
-"""RDF as trees of nodes. Every term is made safe here, so that no text or URL can break a document."""
+"""Building statements about resources."""
 
-import re
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Iterator
 from functools import cache, lru_cache
-from urllib.parse import quote
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Triple
+
+from tagger.iris import reference, writable
 
 NAMESPACES = {
     "csvw": "http://www.w3.org/ns/csvw#",
@@ -21,94 +24,103 @@ NAMESPACES = {
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
-# XML cannot hold these even as references.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_HOST = r"(?:[^/?#\s%\[\]]+|\[[0-9a-f:.]+\][:\d]*)(?:[/?#]|$)"
-_ABSOLUTE = re.compile(rf"(?:https?|s?ftps?|s3)://{_HOST}|file:///|(?:urn|doi|ark|tag):\S", re.I)
-_NOT_IN_IRI = re.compile(r"[^\w.~:/?#\[\]@!$&'()*+,;=%-]+|%(?![0-9A-Fa-f]{2})")
+
+Resource = NamedNode | BlankNode
 
 
-@dataclass(frozen=True, slots=True)
-class Typed:
-    """A literal with a datatype, such as `xsd:date`."""
-
-    text: str
-    datatype: str
-
-
-@dataclass(frozen=True, slots=True)
-class Ordered:
-    """An RDF list."""
-
-    members: "list[Node]"
-
-
-@dataclass(slots=True)
 class Node:
-    """A resource, blank where it has no IRI. With neither kinds nor values it is only a reference."""
+    """The statements about one resource."""
 
-    iri: str | None = None
-    kinds: tuple[str, ...] = ()
-    values: "list[tuple[str, Value]]" = field(default_factory=list)
-    # Described alike wherever it appears, so once in a document is enough.
-    shared: bool = False
+    __slots__ = ("_shared", "term", "triples")
+
+    def __init__(self, shared: "dict[Description, None]", resource: Resource) -> None:
+        self._shared, self.term = shared, resource
+        self.triples: list[Triple] = []
 
     def add(self, predicate: str, *values: "Value | None") -> "Node":
         """Add the values that are there: None and blank text are left out."""
         for value in values:
-            if isinstance(value, str):
-                value = writable(value) if value.strip() else None
+            if isinstance(value, Description):
+                self._shared[value] = None
+                value = value.root.term
+            elif isinstance(value, Node):
+                value = value.term
+            elif isinstance(value, str):
+                value = text(value)
             if value is not None:
-                self.values.append((predicate, value))
+                self.triples.append(Triple(self.term, term(predicate), value))
         return self
 
-    @property
-    def key(self) -> "Key":
-        # One IRI may be described as two things, such as a dataset and its own landing page.
-        return self.iri, self.kinds
 
-    @property
-    def described(self) -> bool:
-        return bool(self.kinds or self.values)
+class Description:
+    """A resource with its parts. As a value in another description it is shared: a document gives it once."""
+
+    def __init__(self, iri: str, *kinds: str) -> None:
+        self.iri = iri
+        # Blank nodes are numbered under this, so that the same results give the same bytes.
+        self._label = "b" + hashlib.blake2b(iri.encode(), digest_size=8).hexdigest()
+        self._nodes: list[Node] = []
+        self.shared: dict[Description, None] = {}
+        self.root = self.node(NamedNode(iri), *kinds)
+
+    def node(self, resource: Resource | None = None, *kinds: str) -> Node:
+        """A further resource to describe, which is blank unless given."""
+        node = Node(self.shared, resource or BlankNode(f"{self._label}n{len(self._nodes)}"))
+        self._nodes.append(node)
+        for kind in kinds:
+            node.triples.append(Triple(node.term, term("rdf:type"), term(kind)))
+        return node
+
+    def named(self, address: str, *kinds: str) -> Node | None:
+        iri = reference(address)
+        return self.node(iri, *kinds) if iri else None
+
+    def ordered(self, members: list[Node]) -> "Value":
+        """An RDF list."""
+        cells = [self.node() for _ in members]
+        rests: list[Value] = [*cells, term("rdf:nil")]
+        for cell, member, rest in zip(cells, members, rests[1:], strict=True):
+            cell.add("rdf:first", member).add("rdf:rest", rest)
+        return rests[0]
+
+    def triples(self, given: set[str]) -> Iterator[list[Triple]]:
+        """Its statements, and those of the shared resources that are not among the IRIs `given`, which grows."""
+        for node in self._nodes:
+            yield node.triples
+        for each in self.shared:
+            if each.iri not in given:
+                given.add(each.iri)
+                yield from each.triples(given)
 
 
-Key = tuple[str | None, tuple[str, ...]]
-Value = str | Typed | Ordered | Node
-
-
-def writable(text: str) -> str:
-    return _UNWRITABLE.sub("\ufffd", text)
-
-
-def safe_iri(address: str) -> str | None:
-    """The address with its stray characters escaped, or None where it is no address at all."""
-    address = address.strip()
-    if not _ABSOLUTE.match(address):
-        return None
-    head, mark, fragment = _NOT_IN_IRI.sub(lambda stray: segment(stray[0]), address).partition("#")
-    return head + mark + fragment.replace("#", "%23")
+Value = str | Literal | NamedNode | BlankNode | Node | Description
 
 
 @lru_cache(maxsize=4096)
-def segment(text: str) -> str:
-    return quote(text, safe="", errors="replace")
-
-
-def named(address: str, *kinds: str) -> Node | None:
-    iri = safe_iri(address)
-    return Node(iri, kinds) if iri else None
-
-
-def part(iri: str, name: str) -> str:
-    """An IRI for a part of something, which resolves to the whole."""
-    return f"{iri}{'-' if '#' in iri else '#'}{name}"
-
-
-def decimal(number: float) -> Typed:
-    return Typed(str(round(float(number), 4)), "xsd:decimal")
+def labelled(iri: str, kind: str, predicate: str, label: str) -> Description:
+    description = Description(iri, kind)
+    description.root.add(predicate, label)
+    return description
 
 
 @cache
-def expanded(name: str) -> str:
+def term(name: str) -> NamedNode:
     prefix, _, local = name.partition(":")
-    return NAMESPACES[prefix] + local
+    return NamedNode(NAMESPACES[prefix] + local)
+
+
+def text(words: str, language: str | None = None) -> Literal | None:
+    return Literal(writable(words), language=language) if words.strip() else None
+
+
+def typed(lexical: str, datatype: str) -> Literal:
+    return Literal(lexical, datatype=term(datatype))
+
+
+def decimal(number: float) -> Literal:
+    return typed(f"{number:.4f}".rstrip("0").removesuffix("."), "xsd:decimal")
+
+
+def part(iri: str, name: str) -> NamedNode:
+    """A name for a part of something, which resolves to the whole."""
+    return NamedNode(f"{iri}{'-' if '#' in iri else '#'}{name}")

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tagger.export.rdf.nodes import part, safe_iri, segment
+from tagger.export.rdf.nodes import Description, part
+from tagger.iris import safe_iri, segment
+from tagger.tagging.records import Resource
 from tagger.tagging.vocabulary import Vocabulary
 
 # For things that are the same on every portal, and for everything where there is no portal.
@@ -17,8 +19,10 @@ class Publication:
     suffix: str = "-auto"
     # The address of the CKAN portal, where there is one.
     site: str = ""
-    # IRIs that datasets and resources already have, by id. They are used as they are.
+    # IRIs that datasets and resources already have, by id.
     iris: Mapping[str, str] = field(default_factory=dict)
+    # Each concept is described once, when it is first needed.
+    concepts: dict[str, Description] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def scheme(self) -> str:
@@ -36,17 +40,17 @@ class Publication:
 
     def dataset(self, identifier: str) -> str:
         return (
-            self.iris.get(identifier)
+            safe_iri(self.iris.get(identifier, ""))
             or self._on_site(f"dataset/{segment(identifier)}")
             or safe_iri(identifier)
             or f"{URN}dataset:{segment(identifier)}"
         )
 
-    def distribution(self, dataset: str, resource: str, position: int) -> str:
+    def distribution(self, dataset: str, resource: Resource, position: int) -> str:
         return (
-            self.iris.get(resource)
-            or self._on_site(f"dataset/{segment(dataset)}/resource/{segment(resource)}")
-            or part(self.dataset(dataset), f"file-{position + 1}")
+            safe_iri(self.iris.get(resource.id, resource.node))
+            or self._on_site(f"dataset/{segment(dataset)}/resource/{segment(resource.id)}")
+            or part(self.dataset(dataset), f"file-{position + 1}").value
         )
 
     def _on_site(self, path: str) -> str | None:

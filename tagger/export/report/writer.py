@@ -16,7 +16,7 @@ import jinja2
 from markupsafe import Markup
 
 from tagger.export.neighbourhood import KIND_LABELS, neighbourhood_svg
-from tagger.export.rdf.nodes import safe_iri
+from tagger.iris import safe_iri
 from tagger.links.cards import Link
 from tagger.tagging.records import TaggedDataset
 from tagger.tagging.results import percent

@@ -73,6 +73,7 @@ def _as_published(
     numbers, cells = zip(*islice(rows, heading + 1), strict=True)
     top = numbers[min(above, len(numbers) - 1)]
     end = numbers[min(heading, len(numbers)) - 1] + 1 if heading > above else top
+    found = replace(found, multiline=any("\n" in cell or "\r" in cell for row in cells[:heading] for cell in row))
     short = heading > above and len(cells[-1]) > len(cells[max(0, len(cells) - 2)])
     found = replace(found, skip_rows=top, header_rows=end - top, repaired=found.repaired or short)
     row_filter = layout.row_filter

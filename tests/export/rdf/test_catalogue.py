@@ -1,21 +1,18 @@
 import re
 import tracemalloc
-from dataclasses import replace
 
 import pytest
 from rdflib import DCAT, RDF, Graph, URIRef
 
-from tagger.export.rdf.listing import Catalogue
-from tagger.export.rdf.streaming import stream_catalogue
-from tagger.export.rdf.syntaxes import SYNTAXES
+from tagger.export.rdf.documents import SYNTAXES, write_catalogue
+from tagger.export.rdf.listing import Catalogue, dataset_description
 from tagger.tagging.results import Coverage
-from tests.export.samples import PUBLICATION, entries, tagged
+from tests.export.samples import PUBLICATION, catalogue_text, entries, tagged
 from tests.export.shapes import CHECKOUT, official_shapes, own_shapes, violations
 
 
 def catalogue(listed, syntax="turtle", site=""):
-    document = "".join(stream_catalogue(Catalogue("", homepage=site), listed, replace(PUBLICATION, site=site), syntax))
-    return Graph().parse(data=document, format=syntax)
+    return Graph().parse(data=catalogue_text(listed, syntax, site), format=syntax)
 
 
 @pytest.mark.parametrize("syntax", SYNTAXES)
@@ -51,11 +48,12 @@ def test_the_queries_in_the_manual_find_what_it_says():
     ]
 
 
-def test_memory_is_a_small_part_of_what_is_written():
-    listed = ((tagged(f"dataset-{number}"), []) for number in range(500))
+def test_memory_is_a_small_part_of_what_is_written(tmp_path):
+    listed = (dataset_description(tagged(f"dataset-{number}"), [], PUBLICATION) for number in range(500))
     tracemalloc.start()
     try:
-        written = sum(map(len, stream_catalogue(Catalogue("Many"), listed, PUBLICATION, "turtle")))
-        assert tracemalloc.get_traced_memory()[1] < written / 5
+        with (tmp_path / "catalog.ttl").open("wb") as file:
+            write_catalogue(file, Catalogue("Many"), listed, PUBLICATION, "turtle")
+            assert tracemalloc.get_traced_memory()[1] < file.tell() / 5
     finally:
         tracemalloc.stop()

@@ -7,11 +7,9 @@ from hypothesis import strategies as st
 from rdflib import CSVW, DCAT, DCTERMS, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.compare import isomorphic
 
-from tagger.export.rdf.graphs import add_findings, datasets_document, vocabulary_document
-from tagger.export.rdf.listing import dataset_nodes
-from tagger.export.rdf.nodes import safe_iri, writable
-from tagger.export.rdf.streaming import document
-from tagger.export.rdf.syntaxes import SYNTAXES
+from tagger.export.rdf.documents import SYNTAXES, datasets_document, vocabulary_document
+from tagger.export.rdf.rdflib_graph import add_to_graph
+from tagger.iris import safe_iri, writable
 from tagger.tagging.results import Claim, Coverage, TaggedColumn
 from tests.export.samples import PUBLICATION, link, tagged
 
@@ -27,20 +25,15 @@ def described(dataset, links=(), publication=PUBLICATION, syntax="turtle"):
     return Graph().parse(data=text, format=syntax)
 
 
-def streamed(dataset, links, syntax):
-    return Graph().parse(data=document(dataset_nodes(dataset, links, PUBLICATION), syntax).encode(), format=syntax)
-
-
 def words(graph, subject, path):
     return {str(each) for each in graph.objects(subject, path)}
 
 
 @pytest.mark.parametrize("syntax", SYNTAXES)
-def test_every_syntax_and_both_writers_give_one_graph(syntax):
+def test_every_syntax_gives_one_graph(syntax):
     dataset, links = tagged(publisher="council", licence="Open", places=("Aldermouth",)), [link("wards")]
     expected = described(dataset, links)
     assert isomorphic(described(dataset, links, syntax=syntax), expected)
-    assert isomorphic(streamed(dataset, links, syntax), expected)
 
 
 def test_a_dataset_has_marked_keywords_a_theme_and_coverage():
@@ -56,7 +49,8 @@ def test_a_dataset_has_marked_keywords_a_theme_and_coverage():
 
 def test_columns_are_listed_in_order_under_unique_names():
     headers = ["Größe (m²)", "_a", "a", "a", None]
-    graph = described(tagged(columns=[TaggedColumn(at, each, "float", ()) for at, each in enumerate(headers)]))
+    columns = [TaggedColumn(at, each, "float", ()) for at, each in enumerate(headers)]
+    graph = described(tagged(columns=columns, url="https://files.example/grants.xlsx"))
     [listed] = graph.objects(GRANTS, DCAT.distribution / DCTERMS.hasPart / CSVW.tableSchema / CSVW.column)
     names = [str(graph.value(column, CSVW.name)) for column in graph.items(listed)]
     assert names == ["Gr%C3%B6%C3%9Fe_m%C2%B2", "a", "a_3", "a_4", "column_5"]
@@ -94,7 +88,7 @@ def test_the_publishers_theme_and_coverage_are_the_only_ones():
 
 def test_findings_added_to_a_graph_leave_what_it_states():
     graph = Graph().add((GRANTS, DCAT.theme, THEME.HEAL)).add((GRANTS, DCTERMS.spatial, URIRef("urn:x:here")))
-    add_findings(graph, tagged(), [], PUBLICATION)
+    add_to_graph(graph, GRANTS, tagged(), [], PUBLICATION)
     assert list(graph.objects(GRANTS, DCAT.theme)) == [THEME.HEAL]
     assert words(graph, GRANTS, DCTERMS.spatial) == {"urn:x:here"}
     assert words(graph, GRANTS, DCTERMS.temporal / DCAT.startDate) == {"2025-01-06"}
@@ -129,9 +123,9 @@ def test_any_text_stays_text(text, syntax):
     fields = {"publisher": text, "licence": text, "keywords": (text,), "landing_page": f"http://{text}"}
     dataset = tagged(f"d{text}", columns, f"https://x.example/{text}", **fields)
     links = [link(text, reason=text)]
-    for graph in (streamed(dataset, links, syntax), described(dataset, links, syntax=syntax)):
-        assert words(graph, None, CSVW.title) == {writable(f"h{text}")}
-        assert len(list(graph.subjects(RDF.type, DCAT.Dataset))) == 1
+    graph = described(dataset, links, syntax=syntax)
+    assert words(graph, None, CSVW.title) == {writable(f"h{text}")}
+    assert len(list(graph.subjects(RDF.type, DCAT.Dataset))) == 1
 
 
 def test_the_vocabulary_is_skos_under_the_portals_address():

@@ -1,0 +1,41 @@
+"""Making addresses and text safe for RDF, so that none can break a document."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+# Stands for a dataset in the statements that are kept of it, since it may be blank at its source.
+THIS_DATASET = NamedNode("urn:autotag:this")
+# XML cannot hold these even as references.
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_HOST = r"(?:[^/?#\s%\[\]]+|\[[0-9a-f:.]+\][:\d]*)(?=[/?#]|$)"
+_START = re.compile(rf"(?:https?|s?ftps?|s3)://{_HOST}|file:///|(?:urn|doi|ark|tag):(?=\S)", re.I)
+_NOT_IN_IRI = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%-]+|[\uf8ff-\U0010ffff]+|%(?![0-9A-Fa-f]{2})")
+
+
+def writable(words: str) -> str:
+    return _UNWRITABLE.sub("\ufffd", words)
+
+
+@lru_cache(maxsize=4096)
+def safe_iri(address: str) -> str | None:
+    """The address with its stray characters escaped, or None where it is no address at all."""
+    if start := _START.match(address := address.strip()):
+        rest = _NOT_IN_IRI.sub(lambda stray: segment(stray[0]), address[start.end() :])
+        head, mark, fragment = rest.partition("#")
+        with suppress(ValueError):
+            return NamedNode(start[0] + head + mark + fragment.replace("#", "%23")).value
+    return None
+
+
+def reference(address: str) -> NamedNode | None:
+    iri = safe_iri(address)
+    return NamedNode(iri) if iri else None
+
+
+@lru_cache(maxsize=4096)
+def segment(words: str) -> str:
+    return quote(words, safe="", errors="replace")
