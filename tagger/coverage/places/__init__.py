@@ -1,0 +1,1 @@
+"""The town, region or country that a table covers."""
