@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from tagger.coverage.places.place import Place
 from tagger.messages import Message
 
 # The first and last day in ISO form, or only the years where the days are not known.
@@ -40,6 +41,7 @@ class Coverage:
     years: tuple[int, ...] = ()
     # Where the time was found, if not in the table: "the title".
     time_source: Message | None = None
+    place: Place | None = None
 
     def __post_init__(self) -> None:
         if self.start and self.end and not self.years:
@@ -51,13 +53,14 @@ class Coverage:
         lasts = [year for year in self.years if year + 1 not in self.years]
         return [f"{first}–{last}" if last > first else str(first) for first, last in zip(firsts, lasts, strict=True)]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, language: str = "en") -> dict[str, Any]:
         return {
             "start": self.start,
             "end": self.end,
             "years": list(self.years),
             "time_source": self.time_source and str(self.time_source),
             "bbox": self.bbox and list(self.bbox),
+            "place": self.place and self.place.to_dict(language),
         }
 
 

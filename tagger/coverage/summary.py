@@ -9,6 +9,7 @@ from typing import Protocol
 from tagger.coverage.boxes import enclose
 from tagger.coverage.extent import Box, Coverage, Extent, Span
 from tagger.coverage.periods import period_span
+from tagger.coverage.places.place import common_place
 
 TIME_TAGS_FINEST_FIRST = ("date", "period", "year")
 _FIGURES = frozenset({"integer", "float", "currency", "percentage"})
@@ -65,6 +66,7 @@ def merge_coverage(coverages: Iterable[Coverage]) -> Coverage:
         max((part.end for part in parts if part.end), default=None),
         enclose([part.bbox for part in parts if part.bbox]),
         tuple(sorted({year for part in parts for year in part.years})),
+        place=common_place([part.place for part in parts if part.place]),
     )
 
 

@@ -1,12 +1,15 @@
 """A named place, and what it is called in each language. Light enough for a web process to import."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
 
 Level = Literal["city", "region", "country", "international"]
 
+# A place holds this share of the rows: nine in ten, less a little for the sample's error.
+MOST = 0.88
 # The continents and the world, with the UN's codes, by which CLDR names them.
 M49 = {
     "world": "001",
@@ -67,6 +70,19 @@ class Place:
     def to_dict(self, language: str = "en") -> dict[str, Any]:
         where = {"country": self.country, "lat": round(self.lat, 2), "lon": round(self.lon, 2), "uri": self.uri}
         return {"name": self.name_in(language), "level": self.level, **where}
+
+
+WORLD = Place("world", "World", "international", None, 0.0, 0.0, 6295630)
+
+
+def common_place(places: Sequence[Place]) -> Place | None:
+    """The narrowest place that holds nearly all of these."""
+    held = Counter(wider.id for place in places for wider in place.chain)
+    chains = [place.chain[at:] for place in places for at in range(len(place.chain))]
+    if holding := [chain for chain in chains if held[chain[0].id] >= MOST * len(places)]:
+        narrowest, *wider = max(holding, key=len)
+        return replace(narrowest, wider=tuple(wider))
+    return WORLD if places else None
 
 
 @lru_cache(maxsize=64)
