@@ -11,6 +11,9 @@ def column_as_text(column: pa.Array | pa.ChunkedArray) -> pa.StringArray:
         column = column.combine_chunks()
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
+    if pa.types.is_float16(column.type):
+        # Arrow cannot work with these, and widening one would give it digits that it never had.
+        column = pa.array(column.to_numpy(zero_copy_only=False).astype(str).astype(float))
     try:
         text = column.cast(pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):

@@ -1,18 +1,15 @@
 """A pandas DataFrame as a table."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
 from tagger.tables.cells import column_as_text
-from tagger.tables.sampling import batch_of, table_of_batches
+from tagger.tables.sampling import Stretch, table_of_stretches
 from tagger.tables.table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-BATCH_ROWS = 100_000
 
 
 def table_from_frame(frame: "pd.DataFrame", name: str = "table") -> Table:
@@ -25,11 +22,8 @@ def table_from_frame(frame: "pd.DataFrame", name: str = "table") -> Table:
     headers += [None if level.name is None else _header(level.name) for level in levels]
     columns = [_typed(column) for column in series]
 
-    def batches() -> Iterator[pa.RecordBatch]:
-        for start in range(0, len(frame) if columns else 0, BATCH_ROWS):
-            yield batch_of([column_as_text(column.slice(start, BATCH_ROWS)) for column in columns])
-
-    return table_of_batches(name, headers, len(frame), batches)
+    whole = Stretch(len(frame) if columns else 0, lambda at, rows: column_as_text(columns[at].take(rows)))
+    return table_of_stretches(name, headers, whole.rows, lambda: iter([whole]))
 
 
 def _holds_data(level: "pd.Index", frame: "pd.DataFrame") -> bool:

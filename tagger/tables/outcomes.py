@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from tagger.messages import Message
+
 # Raised when the same bytes give other tables, so that stored files are read again.
-READER_VERSION = 2
+READER_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -12,10 +14,10 @@ class Skipped:
 
     name: str
     kind: str
-    message: str
+    message: Message
 
     def to_dict(self) -> dict[str, str]:
-        return {"name": self.name, "kind": self.kind, "message": self.message}
+        return {"name": self.name, "kind": self.kind, "message": str(self.message)}
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 import pyarrow.compute as pc
 
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.tables import kinds
 from tagger.tables.budget import Budget, past_limit, size_in_words
 from tagger.tables.decoding import as_utf8
@@ -25,8 +26,15 @@ LONGEST_NAME = 2000
 READERS = {
     "delimited": ("wrapped", "read_text_tables"),
     "json": ("json_tables", "read_json"),
+    "xml": ("xml_tables", "read_xml"),
+    "html": ("saved_sheets", "read_html"),
+    "px": ("cubes", "read_px"),
+    "eurostat": ("cubes", "read_eurostat"),
     "workbook": ("native", "read_workbook"),
     "parquet": ("native", "read_parquet"),
+    "shapefile": ("native", "read_shapefile"),
+    "dbase": ("native", "read_dbase"),
+    "geopackage": ("native", "read_geopackage"),
 }
 
 
@@ -60,12 +68,13 @@ def _file_error(error: OSError, path: Path) -> FileError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT) or error.filename not in (None, str(path)):
         return no_room(error)
     if error.errno in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE):
-        return FileError("unreadable", f"This file cannot be read just now: {error.strerror}.", retry_after=600)
+        message = Message("This file cannot be read just now: {cause}.", cause=str(error.strerror))
+        return FileError("unreadable", message, retry_after=600)
     if isinstance(error, FileNotFoundError):
-        return FileError("not-found", "There is no such file.")
+        return FileError("not-found", Message("There is no such file."))
     if isinstance(error, IsADirectoryError):
-        return kinds.not_a_table("a folder")
-    return FileError("unreadable", f"This file cannot be read: {error.strerror or error}.")
+        return kinds.not_a_table(Message("a folder"), "unreadable")
+    return FileError("unreadable", Message("This file cannot be read: {cause}.", cause=str(error.strerror or error)))
 
 
 def _read(source: Source, depth: int) -> list[Table]:
@@ -74,40 +83,51 @@ def _read(source: Source, depth: int) -> list[Table]:
         source = as_utf8(source)
         kind = kinds.text_kind(source.read(kinds.HEAD_BYTES).decode(errors="replace"))
     if source.truncated and kind != "delimited":
-        raise past_limit(f"This file is larger than {size_in_words(source.budget.limits.download_bytes)}")
+        most = size_in_words(source.budget.limits.download_bytes)
+        raise past_limit(Message("This file is larger than {size}", size=most))
     if kind in ("zip", "gzip"):
         from tagger.tables.formats import archives
 
         if kind == "gzip" or not archives.is_workbook(source):
             if depth >= source.budget.limits.nesting:
-                raise past_limit(f"This file has archives more than {source.budget.limits.nesting} deep")
-            return _read_members(archives.unzipped(source) if kind == "zip" else [archives.gunzipped(source)], depth)
+                raise past_limit(Message("This file has archives more than {count} deep", count=depth))
+            noted = len(source.skipped)
+            members = archives.unzipped(source) if kind == "zip" else [archives.gunzipped(source)]
+            return _read_members(members, source, depth, noted)
         kind = "workbook"
     module, function = READERS[kind]
     tables = getattr(import_module(f"tagger.tables.formats.{module}"), function)(source)
     if not tables:
         raise kinds.empty()
     if kind == "delimited" and not source.headed and _is_message(tables[0]):
-        raise kinds.not_a_table("a line of text")
+        # Where it stands alone, it is most often a server's excuse.
+        raise kinds.not_a_table(Message("a line of text"), "not-a-table" if depth else "message")
     return tables
 
 
-def _read_members(members: list[Source], depth: int) -> list[Table]:
-    """Archives hold documents and pictures beside their tables, so a member that is no table is passed over."""
-    tables, errors = [], []
+def _read_members(members: list[Source], source: Source, depth: int, noted: int) -> list[Table]:
+    """Archives hold documents and pictures beside their tables, so a member that is no table is passed over.
+
+    `noted` is how many parts of the whole file had been skipped before this archive was opened.
+    """
+    tables = []
     for member in members:
         try:
-            tables += _read(member, depth + 1)
+            found = _read(member, depth + 1)
+            if len(members) > 1 and not (found := [t for t in found if len(t.sample[0]) + any(t.headers) > 1]):
+                raise FileError("empty", Message("This file has no rows."))
+            tables += found
         except FileError as error:
             member.skip(member.name, error)
-            errors.append(error)
-    if len(members) > 1:
-        tables = [table for table in tables if len(table.sample[0]) + any(table.headers) > 1]
-    if not tables:
-        raise (
-            errors[0] if len(errors) == len(members) == 1 else FileError("not-a-table", "This archive holds no table.")
-        )
-    return tables
+    if tables:
+        return tables
+    skipped, source.skipped[noted:] = source.skipped[noted:], []
+    fault = next((part for part in skipped if part.kind in ("damaged", "encrypted")), None)
+    if fault and fault.name != source.name:
+        raise FileError(fault.kind, Message("{name}: {cause}", name=_storable(fault.name), cause=fault.message))
+    if len(skipped) == 1:
+        raise FileError(skipped[0].kind, skipped[0].message)
+    raise FileError("not-a-table", Message("This archive holds no table."))
 
 
 def _is_message(table: Table) -> bool:
@@ -120,12 +140,14 @@ def _without_notes(tables: list[Table], source: Source) -> list[Table]:
     if all(notes):
         return tables
     for table in compress(tables, notes):
-        source.skip(table.name, kinds.not_a_table("a page of notes"))
+        source.skip(table.name, kinds.not_a_table(Message("a page of notes")))
     return [table for table, note in zip(tables, notes, strict=True) if not note]
 
 
 def _is_note(table: Table) -> bool:
     rows = len(table.sample[0])
+    if rows and table.headers[-1] is None and table.sample[-1][0].as_py().startswith(("POINT (", "POLYGON ((")):
+        return False
     lengths = [pc.utf8_length(column).to_numpy() for column in table.sample]
     if sum(int((length > 0).sum()) for length in lengths) > 1.2 * rows and rows:
         return False

@@ -1,11 +1,14 @@
 """Which rows stand for a table."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from tagger.tables.table import Table
+
+SCAN_ROWS, SCAN_CELLS = 100_000, 4_000_000
 
 
 def sample_size(columns: int) -> int:
@@ -33,19 +36,39 @@ def blanks(count: int) -> pa.StringArray:
     return pa.repeat("", count)
 
 
-def table_of_batches(
-    name: str, headers: Sequence[str | None], rows: int, batches: Callable[[], Iterator[pa.RecordBatch]]
+class Stretch(NamedTuple):
+    """Consecutive rows, whose cells are made only when they are asked for."""
+
+    rows: int
+    # The cells of the column at a position, in the rows with these rising numbers.
+    cells: Callable[[int, np.ndarray], pa.StringArray]
+
+    def select(self, positions: Sequence[int]) -> "Stretch":
+        return Stretch(self.rows, lambda position, rows: self.cells(positions[position], rows))
+
+
+def cells_at(column: pa.StringArray, rows: np.ndarray) -> pa.StringArray:
+    return column if len(rows) == len(column) else column.take(rows)
+
+
+def table_of_stretches(
+    name: str, headers: Sequence[str | None], rows: int, stretches: Callable[[], Iterator[Stretch]]
 ) -> Table:
     """For formats that name their columns and hold nothing but rows."""
     chosen = spread(rows, sample_size(len(headers)))
     parts = [batch_of([blanks(0)] * len(headers))]
-    for batch in batches():
-        parts.append(batch.take(chosen[(chosen >= 0) & (chosen < len(batch))]))
-        chosen = chosen - len(batch)
-    return Table(
-        name,
-        tuple((header and header.strip()) or None for header in headers),
-        tuple(range(len(headers))),
-        tuple(pa.concat_batches(parts).columns),
-        lambda positions: (batch.select(list(positions)) for batch in batches()),
-    )
+    for stretch in stretches():
+        if len(here := chosen[(chosen >= 0) & (chosen < stretch.rows)]):
+            parts.append(batch_of([stretch.cells(position, here) for position in range(len(headers))]))
+        chosen = chosen - stretch.rows
+
+    def scan(positions: Sequence[int]) -> Iterator[pa.RecordBatch]:
+        size = max(1, min(SCAN_ROWS, SCAN_CELLS // max(len(positions), 1)))
+        for stretch in stretches():
+            for start in range(0, stretch.rows, size):
+                some = np.arange(start, min(start + size, stretch.rows))
+                columns = [stretch.cells(position, some) for position in positions]
+                yield batch_of(columns) if columns else batch_of([pa.nulls(len(some))]).select([])
+
+    names = tuple((header and header.strip()) or None for header in headers)
+    return Table(name, names, tuple(range(len(headers))), tuple(pa.concat_batches(parts).columns), scan)

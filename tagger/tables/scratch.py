@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from tagger.errors import FileError
+from tagger.messages import Message
 
 PREFIX = "autotag-scratch-"
 ABANDONED_AFTER = 6 * 3600
@@ -22,7 +23,8 @@ def scratch_file() -> Path:
 
 
 def no_room(error: OSError) -> FileError:
-    return FileError("no-space", f"The temporary folder cannot be written to: {error.strerror}.", retry_after=600)
+    message = Message("The temporary folder cannot be written to: {cause}.", cause=str(error.strerror))
+    return FileError("no-space", message, retry_after=600)
 
 
 @cache

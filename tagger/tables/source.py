@@ -1,6 +1,6 @@
 """The bytes that a reader is given."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +29,8 @@ class Source:
     encoding: str | None = "utf-8"
     # Shared by all the parts of one file.
     skipped: list[Skipped] = field(default_factory=list)
+    # The files that lie beside it in an archive and belong to it, as a shapefile's do, by their suffixes.
+    companions: Mapping[str, "Source"] = field(default_factory=dict)
 
     @classmethod
     def of(cls, path: Path, budget: Budget) -> "Source":

@@ -43,10 +43,10 @@ def test_json_lines(read, window, encoding):
 
 
 def test_nested_mixed_and_late_values(read, window):
-    text = '[{"a": {"b": 1.50}, "c": [1, "x"], "d": true}, {"d": "\\ud800"}, {"e": NaN, "a": {"b": 1e3}}]'
+    text = '[{"a": {"b": 1.50}, "c": [1, "x"], "d": true}, {"d": "\\ud800"}, {"e": NaN, "a": {"b": 1E+3}}]'
     table = read(text)
     assert table.headers == ["a.b", "c", "d", "e"]
-    assert table.rows == [["1.50", "1, x", "true", ""], ["", "", "?", ""], ["1e3", "", "", "NaN"]]
+    assert table.rows == [["1.50", "1, x", "true", ""], ["", "", "?", ""], ["1E+3", "", "", ""]]
 
 
 def test_nothing_comes_through_that_a_database_cannot_store(read):

@@ -33,7 +33,7 @@ Please write to us if you find a mistake.
         (b"%PDF-1.7\n1,2\n", "document"),
         (b"\x89PNG\r\n\x1a\n", "not-a-table"),
         (bytes(range(256)) * 9, "not-a-table"),
-        ("Access denied", "not-a-table"),
+        ("Access denied", "message"),
         (PROSE, "not-a-table"),
         (b"PK\x03\x04 cut short", "damaged"),
         (gzip.compress(TABLE)[:-9], "damaged"),

@@ -4,6 +4,7 @@ import os
 import signal
 import struct
 import zipfile
+from collections import defaultdict
 
 import pyarrow as pa
 import pyarrow.parquet
@@ -73,22 +74,22 @@ def test_a_reader_that_runs_out_of_memory_does_not_stop_the_next_file(read, refu
 
 def test_a_reader_that_has_died_is_replaced(read, workbook):
     read(workbook({"A": SHEET}))
-    os.kill(parent._idle[-1].pid, signal.SIGKILL)
-    parent._idle[-1].wait()
+    os.kill(parent._idle["workbooks"][-1].pid, signal.SIGKILL)
+    parent._idle["workbooks"][-1].wait()
     assert read(workbook({"A": SHEET})).rows == [ROW]
 
 
 def test_a_reader_that_hangs_is_ended(refusal, workbook, tmp_path, monkeypatch):
     (tmp_path / "python_calamine.py").write_text("import time; time.sleep(60)")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(parent, "_idle", [])
+    monkeypatch.setattr(parent, "_idle", defaultdict(list))
     assert "takes more than 1 second" in str(refusal(workbook({"A": SHEET}), seconds=1))
 
 
 def test_the_reader_starts_whatever_is_on_the_path(read, workbook, tmp_path, monkeypatch):
     (tmp_path / "types.py").write_text("raise ImportError")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(parent, "_idle", [])
+    monkeypatch.setattr(parent, "_idle", defaultdict(list))
     assert read(workbook({"A": SHEET})).rows == [ROW]
     parent._stop_idle()
 

@@ -9,6 +9,7 @@ from itertools import islice, zip_longest
 import pyarrow as pa
 import pyarrow.csv
 
+from tagger.messages import Message
 from tagger.tables.budget import past_limit
 from tagger.tables.delimited.dialect import Dialect
 from tagger.tables.delimited.quoting import whole_rows
@@ -50,7 +51,7 @@ def tidied(block: bytes, dialect: Dialect) -> bytes:
         block = re.sub(rb"(?m)^ +| +(?= |\r|$)", b"", block)
     # Exports that are meant for Excel keep a code's leading zeros by writing it as the formula ="007".
     if b"=" in block and b'"=""' in block:
-        block = re.sub(rb'(?<![^,;|\t\r\n])"=""([^"]*+)"""(?!")', rb'"\1"', block)
+        block = re.sub(rb'(?<![^,;|\t\r\n])"=""([^"]*)"""(?!")', rb'"\1"', block)
     return block
 
 
@@ -109,7 +110,9 @@ def parse(block: bytes, dialect: Dialect, width: int) -> Iterator[pa.RecordBatch
     rows, cells = rows_of(block, dialect), 0
     while some := list(islice(rows, max(1, PADDED_CELLS // width))):
         if (cells := cells + len(some) * width) > MOST_PADDED + len(block):
-            raise past_limit(f"This table has {width:,} columns and a great many rows that are all but empty")
+            raise past_limit(
+                Message("This table has {count:,} columns and a great many rows that are all but empty", count=width)
+            )
         yield batch_of_rows(some, width)
 
 

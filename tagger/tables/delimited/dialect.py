@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from tagger.messages import Message
 from tagger.tables.kinds import not_a_table
 
 # In order of trust: a tab is seldom part of a cell, and a comma often is.
@@ -12,12 +13,12 @@ USUAL = "\t;|,"
 UNUSUAL = "^~:\x1f"
 FIRST_BYTES, MOST_BYTES = 4096, 131_072
 
-_QUOTED = re.compile(r'"(?<![^\s,;|^~:]")[^"]*+(?:""[^"]*+)*+(?:"|\Z)')
-_SINGLY_QUOTED = re.compile(r"'(?<![^\s,;|]')(?:[^'\r\n]|'')*+'(?![^\s,;|])")
+_QUOTED = re.compile(r'"(?<![^\s,;|^~:]")[^"]*(?:""[^"]*)*(?:"|\Z)')
+_SINGLY_QUOTED = re.compile(r"'(?<![^\s,;|]')(?:[^'\r\n]|'')*'(?![^\s,;|])")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 _COMMA_IN_CELL = re.compile(r", |\d,\d")
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}\b")
-_PARAGRAPHS = re.compile(r"\S[ \r]*+\n[ \r]*+\n\s*+\S")
+_PARAGRAPHS = re.compile(r"\S[ \r]*\n[ \r]*\n\s*\S")
 _NUMBER = re.compile(r"[-+]?[\d.]+(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -41,7 +42,7 @@ def find_dialect(start: Callable[[int], str]) -> Dialect:
         if scores.get(best, 0) > 0.95 and len(lines) > 2:
             break
     if scores.get(best, 0) < 0.8 and _is_prose(head, lines, best):
-        raise not_a_table("ordinary text")
+        raise not_a_table(Message("ordinary text"))
     return Dialect(best if scores.get(best) else _unusual_delimiter(lines), quote)
 
 

@@ -49,14 +49,14 @@ def _edges(dialect: Dialect) -> np.ndarray:
 @cache
 def _cell_pattern(dialect: Dialect) -> re.Pattern[bytes]:
     quote, edge = dialect.quote, re.escape(dialect.delimiter) + r"\r\n"
-    pad = "" if dialect.delimiter == " " else " *+"
+    pad = "" if dialect.delimiter == " " else " *"
     close = rf"{quote}{pad}(?![^{edge}])"
-    inside = rf"[^{quote}]*+(?:{quote}{quote}[^{quote}]*+)*+"
+    inside = rf"[^{quote}]*(?:{quote}{quote}[^{quote}]*)*"
     return re.compile(
         rf"(?<![^{edge}])(?:{pad}{quote}(?P<proper>{inside}){close}"
         rf"|{pad}{quote}(?P<open>{inside})\Z"
         rf"|{pad}{quote}(?P<loose>(?:(?![{edge}]{quote})[^\r\n]){{0,2000}}?){close}"
-        rf"|(?P<bare>[^{edge}{quote}]*+{quote}[^{edge}]*+))".encode()
+        rf"|(?P<bare>[^{edge}{quote}]*{quote}[^{edge}]*))".encode()
     )
 
 

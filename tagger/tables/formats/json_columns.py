@@ -1,88 +1,115 @@
-"""JSON records as columns of text."""
+"""Records, from JSON or XML, as columns of text."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from tagger.tables.budget import Budget
 from tagger.tables.cells import value_as_text
+from tagger.tables.geometry import shape_cells
+from tagger.tables.spool import Column, Sparse
 
 # Objects nested deeper than this stay as JSON in a cell.
 DEEPEST = 3
+# Records that have fewer than one in this many of the keys are not padded with the others.
+SPARSE = 4
 
-Columns = dict[str | None, pa.StringArray]
+Records = list[dict[str, Any]]
 
 
-def record_columns(records: list[dict[str, Any]], budget: Budget) -> Columns:
-    """A feature gives its properties, and its shape as a last column without a name."""
+def record_columns(records: Records, budget: Budget, system: str | None = None) -> dict[str | None, Column]:
+    """A feature gives its properties, and its shape, which is in `system`, as a column without a name."""
     for key in ("properties", "attributes"):
-        if key in records[0] and ("geometry" in records[0] or len(records[0]) == 1):
+        first = records[0]
+        if key in first and ("geometry" in first or len(first) == 1 or first.get("type") == "Feature"):
             properties = [found if isinstance(found := record.get(key), dict) else {} for record in records]
-            shapes = [_well_known_text(record.get("geometry")) for record in records]
-            return dict(_columns(properties, budget)) | ({None: _texts(shapes)} if any(shapes) else {})
-    return dict(_columns(records, budget))
+            shapes = [record.get("geometry") for record in records]
+            return plain_columns(properties, budget) | ({None: _shapes(shapes, system)} if any(shapes) else {})
+    return plain_columns(records, budget)
 
 
-def _columns(records: list[dict[str, Any]], budget: Budget, path: tuple[str, ...] = ()) -> Iterator[tuple[Any, Any]]:
+def plain_columns(records: Records, budget: Budget) -> dict[str | None, Column]:
+    found = _columns(records, np.arange(len(records)), budget, ())
+    return {name: column.cells if len(column.rows) == len(records) else column for name, column in found}
+
+
+def _columns(records: Records, rows: np.ndarray, budget: Budget, path: tuple[str, ...]) -> Iterator[tuple[str, Sparse]]:
     keys = dict.fromkeys(chain.from_iterable(records))
     budget.check_columns(len(keys))
-    with suppress(pa.ArrowException, UnicodeError):
+    if len(keys) * len(records) > SPARSE * sum(map(len, records)):
+        holders = defaultdict(list)
+        for number, record in enumerate(records):
+            for key in record:
+                holders[key].append(number)
+        for key, numbers in holders.items():
+            yield from _column([records[number][key] for number in numbers], rows[numbers], budget, (*path, key))
+        return
+    with suppress(pa.ArrowException):
         flat = pa.array(records, pa.struct([(key, pa.string()) for key in keys]))
-        yield from (
-            (".".join([*path, key]), cells.fill_null("")) for key, cells in zip(keys, flat.flatten(), strict=True)
-        )
+        for key, cells in zip(keys, flat.flatten(), strict=True):
+            yield ".".join([*path, key]), Sparse(rows, cells.fill_null(""))
         return
     for key in keys:
-        name = (*path, _valid(key))
-        values = [record.get(key) for record in records]
-        try:
-            yield ".".join(name), pa.array(values, pa.string()).fill_null("")
-        except (pa.ArrowException, UnicodeError):
-            objects = [value for value in values if isinstance(value, dict)]
-            if objects and "coordinates" in objects[0] and "type" in objects[0]:
-                yield ".".join(name), _texts([_well_known_text(value) for value in values])
-            elif len(path) < DEEPEST and any(objects) and len(objects) == sum(map(bool, values)):
-                yield from _columns([value or {} for value in values], budget, name)
-            else:
-                yield ".".join(name), _texts(values)
+        yield from _column([record.get(key) for record in records], rows, budget, (*path, key))
 
 
-def _texts(values: list[Any]) -> pa.StringArray:
-    return pa.array([_valid(value_as_text(value)) for value in values], pa.string())
-
-
-def _valid(text: str) -> str:
-    """JSON can spell half a character, which no other format can hold."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def _well_known_text(geometry: Any) -> str:
-    """A point as it is, and any other shape as the box round it: enough for tags and coverage, and far smaller."""
-    if not isinstance(geometry, dict):
-        return ""
+def _column(values: list[Any], rows: np.ndarray, budget: Budget, path: tuple[str, ...]) -> Iterator[tuple[str, Sparse]]:
     try:
-        points = list(_points([geometry]))
-        if len(points) == 1:
-            return f"POINT ({points[0][0]} {points[0][1]})"
-        xs, ys = ([point[axis] for point in points] for axis in (0, 1))
-        west, south, east, north = min(xs, key=float), min(ys, key=float), max(xs, key=float), max(ys, key=float)
+        cells = pa.array(values, pa.string()).fill_null("")
+    except pa.ArrowException:
+        objects = [value for value in values if isinstance(value, dict)]
+        if objects and "coordinates" in objects[0] and "type" in objects[0]:
+            cells = _shapes(values, None)
+        elif len(path) <= DEEPEST and any(objects) and len(objects) == sum(map(bool, values)):
+            yield from _columns([value or {} for value in values], rows, budget, path)
+            return
+        else:
+            cells = pa.array(list(map(value_as_text, values)), pa.string())
+    yield ".".join(path), Sparse(rows, cells)
+
+
+def stated_system(document: dict[str, Any]) -> str | None:
+    """The code that GeoJSON, TopoJSON or an ArcGIS answer gives. A link to a definition is not followed."""
+    if isinstance(esri := document.get("spatialReference"), dict):
+        code = str(esri.get("latestWkid") or esri.get("wkid"))
+        return f"{'ESRI' if len(code) > 5 else 'EPSG'}:{code}" if code.isdigit() else None
+    stated = value_as_text(document["crs"]) if isinstance(document.get("crs"), dict | str) else ""
+    found = re.search(r"(?i)EPSG.{0,40}?(\d{4,6})\b", stated)
+    return f"EPSG:{found[1]}" if found and found[1] != "4326" else None
+
+
+def _shapes(geometries: list[Any], system: str | None) -> pa.StringArray:
+    shapes = [points_of(geometry) for geometry in geometries]
+    try:
+        vertices = as_vertices(list(chain.from_iterable(shapes)))
     except (ValueError, TypeError, LookupError):
-        return ""
-    return f"POLYGON (({west} {south}, {east} {south}, {east} {north}, {west} {north}, {west} {south}))"
+        # One bad shape spoils only its own cell.
+        return pa.concat_arrays([_shapes([each], system) for each in geometries]) if len(shapes) > 1 else pa.array([""])
+    return shape_cells(vertices, list(map(len, shapes)), system)
 
 
-def _points(parts: list[Any]) -> Iterator[list[str]]:
-    for part in parts:
-        if isinstance(part, dict):
-            nested = (part.get(key) for key in ("coordinates", "geometries", "rings", "paths", "points"))
-            yield from _points([[part["x"], part["y"]]] if "x" in part else list(filter(None, nested)))
-        elif isinstance(part, list) and part:
-            if isinstance(part[0], str):
-                yield part
-            elif isinstance(part[0], list) and part[0] and isinstance(part[0][0], str):
-                yield from part
-            else:
-                yield from _points(part)
+def as_vertices(points: list[list[str]]) -> np.ndarray:
+    axes = (pa.array([point[axis] for point in points], pa.string()).cast(pa.float64()) for axis in (0, 1))
+    return np.column_stack([axis.to_numpy(zero_copy_only=False) for axis in axes])
+
+
+def points_of(part: Any) -> list[list[str]]:
+    if isinstance(part, dict):
+        if "coordinates" in part:
+            return points_of(part["coordinates"])
+        if "x" in part and "y" in part:
+            return [[part["x"], part["y"]]]
+        part = [part[key] for key in ("geometries", "rings", "paths", "points") if key in part]
+    if not isinstance(part, list) or not part:
+        return []
+    if isinstance(part[0], str):
+        return [part]
+    if isinstance(part[0], list) and part[0] and isinstance(part[0][0], str):
+        return part
+    return list(chain.from_iterable(map(points_of, part)))

@@ -1,131 +1,173 @@
-"""Reads a JSON document of any size, a record at a time."""
+"""Reads a JSON document of any size with ijson, keeping only a window of each long array in memory."""
 
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
+import ijson
+
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.tables.limits import MEGABYTE
 from tagger.tables.source import Source
 
 WINDOW = MEGABYTE
 DEEPEST = 20
 
-# Numbers stay as they were written.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-# Between values: space, commas, comments and the fences that come with text copied from a page.
-_GAP = re.compile(r"(?:[\s,\x1e]++|(?://|```)[^\r\n]*+)*+")
-_COMMA = re.compile(r"\s*,\s*")
-_TOO_LONG = object()
+# What programs write although JSON does not allow it, each with a quick test for it and what it becomes.
+_LIBERTIES = (
+    (("NaN", "Infinity"), re.compile(r"(?<=[:,\[])(\s*)-?(?:NaN|Infinity)(?=\s*(?:[,}\]]|\Z))"), r"\1null"),
+    (("\n//", " //", "\t//", "```"), re.compile(r"(\n)[ \t]*(?://|```)[^\r\n]*"), r"\1"),
+    # Half a character, which no other format can hold.
+    (("\\ud", "\\uD"), re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."), lambda found: found[1] or "?"),
+)
+# Line breaks and tabs inside strings are one more, and as spaces they do no harm outside.
+_SPACED = bytes.maketrans(bytes(range(32)), b" " * 32)
 
-
-def _skip(text: str, place: int) -> int:
-    gap = _GAP.match(text, place)
-    return gap.end() if gap else place
+Batches = Iterable[list[Any]]
+# Given an array's name and its items, returns what stands for it in the document.
+Gather = Callable[[str, Batches], Any]
 
 
 class JsonStream:
+    """Numbers are given as text, with the digits that they were written with."""
+
     def __init__(self, source: Source) -> None:
+        self._source = source
         self._budget = source.budget
-        self._chunks = codecs.iterdecode(source.chunks(WINDOW), "utf-8", "replace")
-        self._text = ""
-        self._place = 0
-        self._lines = 0
-        self._ended = False
+        self._events = chain.from_iterable(self._parsed())
+        self._read = 0
+        # Where the item that is being read began, inside an array.
+        self._item_start: int | None = None
+        # The members of the outermost object that have been read so far.
+        self.top: dict[str, Any] = {}
 
-    def peek(self) -> str:
-        """The first character of what comes next, or "" at the end."""
-        while True:
-            end = _skip(self._text, self._place)
-            if end < len(self._text) - 2 or self._ended:
-                self._place = end
-                return self._text[end : end + 1]
-            self._read_more()
-
-    def document(self, gather: Callable[[Iterator[list[Any]]], Any], depth: int = 0) -> Any:
-        """The next value. A long array in it is passed to `gather` in batches, and replaced by what that returns."""
-        opening = self.peek()
-        if len(self._text) - self._place < WINDOW // 2:
-            self._read_more()
-        if opening not in "[{" or depth > DEEPEST:
-            return self._record(keep=True)
-        if (value := self._decode(keep=depth > 0)) is not _TOO_LONG:
-            return value
-        self._place += 1
-        if opening == "[":
-            return gather(self.batches(until="]"))
-        members = {}
-        while self.peek() != "}":
-            key = self._record(keep=True)
-            if not isinstance(key, str) or self.peek() != ":":
-                raise self._invalid("Expecting a name and ':'", self._place)
-            self._place += 1
-            members[key] = self.document(gather, depth + 1)
-        self._place += 1
-        return members
-
-    def batches(self, until: str) -> Iterator[list[Any]]:
-        """The values up to a closing bracket, or up to "" for the end of the file."""
-        while self.peek() != until:
-            yield [self._record(), *self._records_in_window()]
-        self._place += 1
-
-    def _records_in_window(self) -> list[Any]:
-        """The records that lie wholly in the text that has been read."""
-        text, start = self._text, self._place
-        if len(text) - start > self._budget.limits.line_bytes:
-            return []
-        # In an array, the records up to the last "}," are most often valid together, and then one call reads them.
-        if (comma := _COMMA.match(text, start)) and (end := text.rfind("},", start)) > 0:
+    def document(self, gather: Gather) -> Any:
+        """Several values in a row, as in JSON Lines, count as an array."""
+        if self._source.size <= min(4 * WINDOW, self._budget.limits.line_bytes):
             with suppress(ValueError):
-                records = _DECODER.decode(f"[{text[comma.end() : end + 1]}]")
-                self._place = end + 1
-                return records
-        records = []
-        with suppress(ValueError):
-            while True:
-                record, end = _DECODER.raw_decode(text, _skip(text, self._place))
-                # A number at the end of the window may go on after it.
-                if end > len(text) - 64:
-                    break
-                records.append(record)
-                self._place = end
-        return records
+                text = "".join(self._texts())
+                document = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, strict=False)
+                self.top = document if isinstance(document, dict) else {}
+                return document
+        document = self._outline(*next(self._events), gather, "", 0)
+        if following := next(self._events, None):
+            self._events = chain([following], self._events)
+            return gather("", chain([[document]], self._batches()))
+        return document
 
-    def _record(self, keep: bool = False) -> Any:
-        while (value := self._decode(keep)) is _TOO_LONG:
-            self._read_more()
-        return value
+    def _outline(self, event: str, value: Any, gather: Gather, name: str, depth: int) -> Any:
+        if event == "start_map" and depth < DEEPEST:
+            members = {} if depth else self.top
+            while (key := next(self._events)[1]) is not None:
+                members[key] = self._outline(*next(self._events), gather, key, depth + 1)
+            return members
+        if event != "start_array":
+            return _value(event, value, self._events)
+        start, batches = self._read, self._batches()
+        first = next(batches)
+        if (second := next(batches, None)) is not None:
+            return gather(name, chain([first, second], batches))
+        self._budget.keep(self._read - start)
+        return first
 
-    def _decode(self, keep: bool) -> Any:
+    def _batches(self) -> Iterator[list[Any]]:
+        batch: list[Any] = []
+        events, full = self._events, self._read + WINDOW
+        self._item_start = self._read
+        for event, value in events:
+            if event == "end_array":
+                break
+            batch.append(_value(event, value, events))
+            self._item_start = self._read
+            if self._read > full:
+                yield batch
+                batch, full = [], self._read + WINDOW
+        self._item_start = None
+        yield batch
+
+    def _parsed(self) -> Iterator[list[tuple[str, Any]]]:
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, multiple_values=True)
+        sent = 0
         try:
-            value, end = _DECODER.raw_decode(self._text, self._place)
-        except json.JSONDecodeError as error:
-            if self._ended or not (error.pos > len(self._text) - 64 or error.msg.startswith("Unterminated")):
-                raise self._invalid(error.msg, error.pos) from error
-            return _TOO_LONG
-        if isinstance(value, str) and end > len(self._text) - 64 and not self._ended:
-            return _TOO_LONG
-        (self._budget.keep if keep else self._budget.check_line)(end - self._place)
-        self._place = end
-        return value
+            for text in self._texts():
+                parser.send(data := text.encode().translate(_SPACED))
+                sent += 1
+                self._read += len(data)
+                if self._item_start is None:
+                    self._budget.keep(len(data))
+                else:
+                    self._budget.check_line(self._read - self._item_start)
+                yield events
+                events.clear()
+            parser.close()
+        except (ijson.JSONError, ValueError, ArithmeticError) as error:
+            raise self._invalid(sent) from error
+        yield events
 
-    def _read_more(self) -> None:
-        pending = len(self._text) - self._place
-        self._budget.check_line(pending if pending > 2 * WINDOW else 0)
-        self._lines += self._text.count("\n", 0, self._place)
-        # Doubling keeps the repeated attempts on one long record linear.
-        more = [next(self._chunks, None) for _ in range(1 + pending // WINDOW)]
-        self._ended = more[-1] is None
-        self._text, self._place = "".join([self._text[self._place :], *filter(None, more)]), 0
+    def _texts(self) -> Iterator[str]:
+        """The file in pieces, none empty, that end between words."""
+        rest = "\n"
+        for chunk in codecs.iterdecode(self._source.chunks(max(1, WINDOW // 8)), "utf-8", "replace"):
+            rest += chunk
+            if (cut := chunk.rfind("\n")) < 0:
+                cut = chunk.rfind(",")
+            if cut >= 0:
+                cut += len(rest) - len(chunk)
+                yield _regular(rest[:cut])
+                rest = rest[cut:]
+            self._budget.check_line(len(rest))
+        yield _regular(rest)
 
-    def _invalid(self, problem: str, place: int) -> FileError:
-        line = self._lines + self._text.count("\n", 0, place) + 1
-        if self._text[:place].rstrip().endswith(",") and self._text[place : place + 1] in ("]", "}"):
-            problem = "there is a comma after the last item"
-        elif self._ended and not self._text[place:].strip():
-            problem = "the file stops in the middle"
-        return FileError("damaged", f"This JSON is not valid at line {line:,}: {problem.removesuffix(' at')}.")
+    def _invalid(self, good: int) -> FileError:
+        """ijson does not say where it stopped, so the piece after the `good` ones is given again a line at a time."""
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, multiple_values=True)
+        line, recent = 0, ""
+        try:
+            for number, text in enumerate(self._texts()):
+                for part in filter(None, re.split(r"(?=\n)", text) if number == good else [text]):
+                    line, recent = line + part.count("\n"), recent.rstrip()[-1:] + part
+                    parser.send(part.encode().translate(_SPACED))
+                    events.clear()
+        except (ijson.JSONError, ValueError, ArithmeticError):
+            if re.search(r",\s*[}\]]", recent):
+                message = Message(
+                    "This JSON is not valid at line {line:,}: there is a comma after the last item.", line=line
+                )
+            else:
+                message = Message("This JSON is not valid at line {line:,}.", line=line)
+            return FileError("damaged", message)
+        with suppress(ijson.JSONError):
+            parser.close()
+        return FileError("damaged", Message("This JSON is not valid: the file stops in the middle."))
+
+
+def _regular(text: str) -> str:
+    for signs, pattern, replacement in _LIBERTIES:
+        if any(sign in text for sign in signs):
+            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+    return text
+
+
+def _value(event: str, value: Any, events: Iterator[tuple[str, Any]]) -> Any:
+    """The value that starts with this event. ijson's own builder would keep a path for each, however deep."""
+    if event == "start_map":
+        members = {}
+        for event, key in events:
+            if event == "end_map":
+                return members
+            event, value = next(events)
+            members[key] = value if event == "string" else _value(event, value, events)
+    if event == "start_array":
+        items: list[Any] = []
+        for event, value in events:
+            if event == "end_array":
+                return items
+            items.append(str(value) if event == "number" else _value(event, value, events))
+    return str(value) if event == "number" else value

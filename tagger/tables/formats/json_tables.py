@@ -1,30 +1,36 @@
 """JSON, JSON Lines and GeoJSON: finds the lists of records in a document."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.tables.budget import Budget
 from tagger.tables.cells import value_as_text
 from tagger.tables.delimited.blocks import blocks, parse
 from tagger.tables.delimited.dialect import Dialect
+from tagger.tables.formats.cubes import read_json_stat
 from tagger.tables.formats.delimited import BLOCK_BYTES, read_delimited
-from tagger.tables.formats.json_columns import record_columns
-from tagger.tables.formats.json_stream import JsonStream
-from tagger.tables.kinds import not_a_table
+from tagger.tables.formats.json_columns import record_columns, stated_system
+from tagger.tables.formats.json_stream import Batches, JsonStream
+from tagger.tables.formats.topology import as_arcs, read_topology
+from tagger.tables.kinds import MAP_SERVICE, not_a_table
+from tagger.tables.limits import MEGABYTE
+from tagger.tables.sampling import table_of_stretches
 from tagger.tables.source import Source
-from tagger.tables.spool import Spool, append_batch, spooled_table
+from tagger.tables.spool import Spool, append_rows, spooled
 from tagger.tables.table import Table
 
 DEEPEST = 4
 # Members that describe the records, in the answers of CKAN, Socrata, ArcGIS and the like.
 _COLUMN_LISTS = ("columns", "fields")
 _ABOUT = (*_COLUMN_LISTS, "meta", "metadata", "links", "_links", "schema", "crs", "bbox", "index", "error", "errors")
-_MAP_SERVICE = {"currentVersion", "serviceDescription", "capabilities", "tilejson"}
+_MAP_SERVICE = {"currentVersion", "serviceDescription", "capabilities", "tilejson", "tiles", "folders"}
+_EXCUSES = {"error", "errors", "status", "message"}
 
 
 @dataclass(frozen=True)
@@ -36,22 +42,53 @@ class _Rows:
 
 
 def read_json(source: Source) -> list[Table]:
-    stream = JsonStream(source)
     try:
-        document = stream.document(lambda batches: _gather(batches, source.budget))
-        if stream.peek():
-            document = _gather(chain([[document]], stream.batches(until="")), source.budget)
-        tables = list(_tables(document, source, ()))
+        document, system = _document(source)
+        tables = _known_kind(document, source) if isinstance(document, dict) else []
+        tables = tables or list(_tables(document, source, (), system))
     except RecursionError as error:
-        raise FileError("too-large", "This JSON is nested too deeply to be a table.") from error
-    if isinstance(document, dict) and len(document.keys() & _MAP_SERVICE) > 1:
-        raise not_a_table("a map service", "map-service")
+        raise FileError("too-large", Message("This JSON is nested too deeply to be a table.")) from error
     if not tables:
-        raise FileError("not-a-table", "This JSON holds no list of records.")
+        # A server may answer so in place of the file.
+        excuse = isinstance(document, dict) and document.keys() & _EXCUSES
+        raise FileError("message" if excuse else "not-a-table", Message("This JSON holds no list of records."))
     return tables
 
 
-def _gather(batches: Iterable[list[Any]], budget: Budget) -> Spool | _Rows | list[Any]:
+def _document(source: Source, system: str | None = None) -> tuple[Any, str | None]:
+    """With the coordinate system of its shapes. If that is stated only after a long list of them, it is read twice."""
+    stream, used = JsonStream(source), set()
+
+    def gather(name: str, batches: Batches) -> Any:
+        if name in ("arcs", "geometries"):
+            return _topology_part(name, batches, source.budget)
+        used.add(assumed := system or stated_system(stream.top))
+        return _gather(batches, source.budget, assumed)
+
+    document = stream.document(gather)
+    stated = stated_system(stream.top)
+    return _document(source, stated) if stated and not system and used - {stated} else (document, stated)
+
+
+def _topology_part(name: str, batches: Batches, budget: Budget) -> list[Any]:
+    """Arcs and the shapes that use them come in either order, so both are kept."""
+    items: list[Any] = []
+    for batch in batches:
+        arcs = name == "arcs" and all(isinstance(item, list) for item in batch)
+        items += as_arcs(batch) if arcs else batch
+        budget.keep(MEGABYTE // 4 if arcs else MEGABYTE)
+    return items
+
+
+def _known_kind(document: dict[str, Any], source: Source) -> list[Table]:
+    if len(document.keys() & _MAP_SERVICE) > 1:
+        raise not_a_table(MAP_SERVICE, "map-service")
+    if document.get("type") == "Topology":
+        return read_topology(document, source)
+    return read_json_stat(document, source)
+
+
+def _gather(batches: Batches, budget: Budget, system: str | None) -> Spool | _Rows | list[Any]:
     """Whichever the start has more of, objects or arrays, are the rows."""
     batches = iter(batches)
     # The first batch may be no more than an object that describes what follows.
@@ -62,19 +99,19 @@ def _gather(batches: Iterable[list[Any]], budget: Budget) -> Spool | _Rows | lis
         return _values(batches, budget)
     if objects <= arrays and all(_is_page(item) for item in first if isinstance(item, list)):
         pages = (item for batch in batches for item in batch if isinstance(item, list))
-        return _gather(pages, budget)
+        return _gather(pages, budget, system)
     if objects > arrays:
         spool = Spool(budget)
         for batch in batches:
             if records := [item for item in batch if isinstance(item, dict)]:
-                spool.add(record_columns(records, budget))
+                spool.add(len(records), record_columns(records, budget, system))
         return spool
     path, width = budget.scratch_file(), 0
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         for batch in batches:
             rows = [item for item in batch if isinstance(item, list)]
             width = max([width, *map(len, rows)])
-            csv.writer(file).writerows(map(value_as_text, row) for row in rows)
+            budget.unpack(sum(map(csv.writer(file).writerow, (map(value_as_text, row) for row in rows))))
     return _Rows(path, width)
 
 
@@ -83,7 +120,7 @@ def _is_page(items: list[Any]) -> bool:
     return bool(items) and all(isinstance(item, dict) for item in items)
 
 
-def _values(batches: Iterable[list[Any]], budget: Budget) -> list[Any]:
+def _values(batches: Batches, budget: Budget) -> list[Any]:
     """Plain values may be one column of a table, and are kept until the others are known."""
     values: list[Any] = []
     for batch in batches:
@@ -92,26 +129,30 @@ def _values(batches: Iterable[list[Any]], budget: Budget) -> list[Any]:
     return values
 
 
-def _tables(value: Any, source: Source, path: tuple[str, ...], names: Any = None) -> Iterator[Table]:
+def _tables(
+    value: Any, source: Source, path: tuple[str, ...], system: str | None, names: Any = None
+) -> Iterator[Table]:
     if isinstance(value, dict):
         if records := _records_by_key(value, whole=not path):
             value = records
         elif len(path) < DEEPEST:
-            yield from _member_tables(value, source, path)
+            yield from _member_tables(value, source, path, system)
     if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
-        source.budget.open_members(1)
-        value = _gather([value], source.budget)
+        source.budget.open_list()
+        value = _gather([value], source.budget, system)
     if isinstance(value, Spool) and value.places:
         yield value.table(source.name)
     elif isinstance(value, _Rows):
         yield from _row_tables(value, source, names)
 
 
-def _member_tables(members: dict[str, Any], source: Source, path: tuple[str, ...]) -> Iterator[Table]:
-    names = _column_names(members)
+def _member_tables(
+    members: dict[str, Any], source: Source, path: tuple[str, ...], system: str | None
+) -> Iterator[Table]:
+    names, system = _column_names(members), stated_system(members) or system
     found = {}
     for key, member in members.items():
-        if key not in _ABOUT and (tables := list(_tables(member, source, (*path, key), names))):
+        if key not in _ABOUT and (tables := list(_tables(member, source, (*path, key), system, names))):
             found[key] = tables
     for key, tables in found.items():
         for table in tables:
@@ -119,7 +160,7 @@ def _member_tables(members: dict[str, Any], source: Source, path: tuple[str, ...
 
 
 def _joined(outer: str, key: str, inner: str) -> str:
-    return "/".join(filter(None, [outer, key.encode(errors="replace").decode(), inner.removeprefix(outer).strip("/")]))
+    return "/".join(filter(None, [outer, key, inner.removeprefix(outer).strip("/")]))
 
 
 def _column_names(members: dict[str, Any]) -> list[str] | None:
@@ -159,6 +200,6 @@ def _row_tables(rows: _Rows, source: Source, names: list[str] | None) -> list[Ta
     path, count = source.budget.scratch_file(), 0
     for block, _ in blocks(part, Dialect(), BLOCK_BYTES):
         for batch in parse(block, Dialect(), rows.width):
-            append_batch(path, batch)
+            append_rows(path, len(batch), dict(enumerate(batch.columns)), source.budget)
             count += len(batch)
-    return [spooled_table(source.name, names, count, path, source.budget)]
+    return [table_of_stretches(source.name, names, count, lambda: spooled(path, source.budget))]

@@ -21,6 +21,7 @@ def read_text_tables(source: Source) -> list[Table]:
         file.write(f"{tables[0].headers[0]}\n")
         for batch in tables[0].scan([0]):
             file.writelines(f"{line}\n" for line in batch.column(0).to_pylist())
+    source.budget.unpack(path.stat().st_size)
     return read_delimited(source.part(source.name, path))
 
 

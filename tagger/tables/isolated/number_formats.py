@@ -45,7 +45,9 @@ def column_formats(path: Path) -> dict[str, list[NumberFormat]]:
 
 
 def _xml(book: zipfile.ZipFile, name: str) -> ElementTree.Element:
-    return ElementTree.fromstring(book.read(name))
+    # A workbook's parts have no document type, and without one there are no entities.
+    text = book.read(name).decode("utf-8-sig", "replace")
+    return ElementTree.fromstring("" if "<!DOCTYPE" in text else text)
 
 
 def _marks(styles: ElementTree.Element) -> list[str]:

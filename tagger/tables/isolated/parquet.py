@@ -1,6 +1,7 @@
 """Writes a Parquet file as batches of text."""
 
 import errno
+import json
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,34 +9,32 @@ import pyarrow.parquet
 
 from tagger.tables.budget import Budget
 from tagger.tables.cells import column_as_text
+from tagger.tables.geometry import wkb_cells
 from tagger.tables.kinds import damaged
-from tagger.tables.sampling import batch_of
-from tagger.tables.spool import append_batch
-from tagger.tables.startup import skip_pandas
+from tagger.tables.spool import append_rows
 
 BATCH_CELLS = 500_000
 
 
 def convert(path: Path, output: Path, budget: Budget) -> tuple[list[str], int]:
     """The headers and the number of rows."""
-    skip_pandas()
     try:
         file = pyarrow.parquet.ParquetFile(path, buffer_size=2**16, pre_buffer=False)
         headers = _flat(file.schema_arrow.empty_table()).column_names
         budget.check_columns(len(headers))
-        # Even an empty cell takes four bytes, and a few bytes of Parquet can stand for billions of them.
-        if 4 * file.metadata.num_rows * len(headers) > budget.limits.unpacked_bytes:
-            raise budget.too_big()
-        rows = 0
+        budget.check_cells(file.metadata.num_rows * len(headers))
+        rows, systems = 0, _systems(file.schema_arrow)
         for typed in file.iter_batches(max(1, min(65_536, BATCH_CELLS // max(len(headers), 1))), use_threads=False):
-            batch = batch_of([column_as_text(column) for column in _flat(pa.table(typed)).columns])
-            budget.unpack(batch.nbytes)
-            append_batch(output, batch)
-            rows += len(batch)
-    except (pa.ArrowException, OSError, ValueError) as error:
+            columns = [
+                wkb_cells(column.combine_chunks(), systems[name]) if name in systems else column_as_text(column)
+                for name, column in zip(headers, _flat(pa.table(typed)).columns, strict=True)
+            ]
+            append_rows(output, len(typed), dict(enumerate(columns)), budget)
+            rows += len(typed)
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         if isinstance(error, MemoryError) or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             raise
-        raise damaged("Parquet file") from error
+        raise damaged("Parquet") from error
     return headers, rows
 
 
@@ -43,3 +42,13 @@ def _flat(table: pa.Table) -> pa.Table:
     while any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten()
     return table
+
+
+def _systems(schema: pa.Schema) -> dict[str, str | None]:
+    """GeoParquet's columns of shapes, each with its coordinate system."""
+    columns = json.loads((schema.metadata or {}).get(b"geo", "{}")).get("columns", {})
+    return {
+        name: json.dumps(about["crs"]) if about.get("crs") else None
+        for name, about in columns.items()
+        if about.get("encoding") == "WKB"
+    }

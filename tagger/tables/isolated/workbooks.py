@@ -10,15 +10,17 @@ from typing import Any
 import python_calamine
 
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.tables.budget import Budget, past_limit
 from tagger.tables.isolated.number_formats import NumberFormat, column_formats
-from tagger.tables.kinds import damaged, encrypted, not_a_table
+from tagger.tables.kinds import DOCUMENT, SLIDES, damaged_workbook, encrypted, not_a_table
 
 CELL_BYTES = 32
-Sheets = Iterator[tuple[str, Iterable[Sequence[Any]]]]
+# A hidden sheet has no name here, so that nothing of it leaves this process.
+Sheets = Iterator[tuple[str | None, Iterable[Sequence[Any]]]]
 
 
-def convert(path: Path, output: Path, budget: Budget) -> list[tuple[str, int, int]]:
+def convert(path: Path, output: Path, budget: Budget) -> list[tuple[str | None, int, int]]:
     """Each sheet's name, and where it starts and ends in the output."""
     # calamine is much the quickest. The others open Excel 2 to 4, and files that bend the standard.
     with path.open("rb") as file:
@@ -36,7 +38,7 @@ def convert(path: Path, output: Path, budget: Budget) -> list[tuple[str, int, in
                 raise encrypted() from error
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise
-    raise damaged("workbook") if zipped else _other_compound_file(path)
+    raise damaged_workbook() if zipped else _other_compound_file(path)
 
 
 def _other_compound_file(path: Path) -> FileError:
@@ -44,32 +46,37 @@ def _other_compound_file(path: Path) -> FileError:
         content = file.read(2**26)
     if "EncryptedPackage".encode("utf-16-le") in content:
         return encrypted()
-    for stream, what in (("WordDocument", "a document"), ("PowerPoint Document", "a slide show")):
+    for stream, what in (("WordDocument", DOCUMENT), ("PowerPoint Document", SLIDES)):
         if stream.encode("utf-16-le") in content:
             return not_a_table(what, "document")
-    return damaged("workbook")
-
-
-def _check_sheets(count: int, budget: Budget) -> None:
-    if count > budget.limits.sheets:
-        raise past_limit(f"This workbook has more than {budget.limits.sheets:,} sheets")
+    return damaged_workbook()
 
 
 def _calamine(path: Path, budget: Budget) -> Sheets:
     # Given a path, calamine would trust its extension.
     with path.open("rb") as file:
         book = python_calamine.CalamineWorkbook.from_filelike(file)
-    _check_sheets(len(book.sheet_names), budget)
+    budget.check_sheets(len(book.sheet_names))
     for about in book.sheets_metadata:
-        if about.typ == python_calamine.SheetTypeEnum.WorkSheet:
-            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-            if sheet.start:
-                budget.check_columns(sheet.start[1] + sheet.width)
-                # One stray cell in a far corner makes a sheet of billions of empty ones.
-                if (sheet.start[0] + sheet.height) * sheet.width * CELL_BYTES > budget.limits.memory_bytes:
-                    raise past_limit(f"A sheet spans {sheet.height:,} rows and {sheet.width:,} columns")
-                margin = [""] * sheet.start[1]
-                yield about.name, map(margin.__add__, sheet.iter_rows()) if margin else sheet.iter_rows()
+        if about.visible != python_calamine.SheetVisibleEnum.Visible:
+            yield None, []
+        elif about.typ == python_calamine.SheetTypeEnum.WorkSheet:
+            yield about.name, _rows(book.get_sheet_by_name(about.name, load_merged_cells=False), budget)
+        else:
+            yield about.name, []
+
+
+def _rows(sheet: python_calamine.CalamineSheet, budget: Budget) -> Iterable[Sequence[Any]]:
+    if not sheet.start:
+        return []
+    budget.check_columns(sheet.start[1] + sheet.width)
+    # One stray cell in a far corner makes a sheet of billions of empty ones.
+    if (sheet.start[0] + sheet.height) * sheet.width * CELL_BYTES > budget.limits.memory_bytes:
+        raise past_limit(
+            Message("A sheet spans {rows:,} rows and {columns:,} columns", rows=sheet.height, columns=sheet.width)
+        )
+    margin: list[Any] = [""] * sheet.start[1]
+    return map(margin.__add__, sheet.iter_rows()) if margin else sheet.iter_rows()
 
 
 def _openpyxl(path: Path, budget: Budget) -> Sheets:
@@ -77,17 +84,17 @@ def _openpyxl(path: Path, budget: Budget) -> Sheets:
 
     with path.open("rb") as file:
         book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        _check_sheets(len(book.worksheets), budget)
+        budget.check_sheets(len(book.worksheets))
         for sheet in book.worksheets:
             sheet.reset_dimensions()
-            yield sheet.title, sheet.iter_rows(values_only=True)
+            yield (sheet.title, sheet.iter_rows(values_only=True)) if sheet.sheet_state == "visible" else (None, [])
 
 
 def _xlrd(path: Path, budget: Budget) -> Sheets:
     import xlrd
 
     book = xlrd.open_workbook(path, ignore_workbook_corruption=True)
-    _check_sheets(book.nsheets, budget)
+    budget.check_sheets(book.nsheets)
 
     def value(cell: Any) -> Any:
         if cell.ctype == xlrd.XL_CELL_DATE:
@@ -95,7 +102,7 @@ def _xlrd(path: Path, budget: Budget) -> Sheets:
         return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
 
     for sheet in book.sheets():
-        yield sheet.name, ([value(cell) for cell in row] for row in sheet.get_rows())
+        yield (None, []) if sheet.visibility else (sheet.name, (list(map(value, row)) for row in sheet.get_rows()))
 
 
 def _duration(span: datetime.timedelta) -> str:
@@ -115,7 +122,7 @@ _AS_TEXT: dict[type, Callable[[Any], str]] = {
 
 def _write(
     sheets: Sheets, output: Path, formats: dict[str, list[NumberFormat]], budget: Budget
-) -> list[tuple[str, int, int]]:
+) -> list[tuple[str | None, int, int]]:
     spans = []
     with output.open("w", encoding="utf-8", errors="replace", newline="") as file:
         write = csv.writer(file).writerow
@@ -126,7 +133,7 @@ def _write(
                 if gap and after_gap:
                     continue
                 cells = [cell if type(cell) is str else _AS_TEXT.get(type(cell), str)(cell) for cell in row]
-                for shown in formats.get(name, ()):
+                for shown in formats.get(name or "", ()):
                     if number >= shown.first_row and shown.place < len(row) and type(row[shown.place]) in (int, float):
                         cells[shown.place] = shown.text(row[shown.place])
                 budget.unpack(write(cells))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from tagger.tables.layout.body import Body
@@ -15,8 +15,16 @@ SURE = 2.5
 # Rows of data to see before the search for a better header ends, with and without a sure one in hand.
 _PATIENCE = {True: 2, False: 8}
 
+# Rows of group names above a header, such as years over sexes over measures.
+MOST_GROUPS = 3
+
 _HASHTAG = re.compile(r"#[A-Za-z]\w*(?: *\+\w+)*")
 _UNIT = re.compile(r"[(\[].*[)\]]|.*[%£$€°/].*|[^\W\d]{1,3}\d?")
+_THOUSANDS = re.compile(r"[£$€]? ?(?:'?000s?|1[,. ]?000)")
+_KNOWN_UNIT = re.compile(
+    rf"(?:in )?(?:{_THOUSANDS.pattern} ?)?(?:|[%‰£$€]|[£$€](?:m|bn)|[°º] ?[CF]?|deg ?[CF]?|[kcm]?m[23²³]?|ha|[kmµμ]?g"
+    r"|t|m?l|[kMG]Wh?|hPa|pp[mb]|dB|EUR|GBP|USD|CHF)(?:/(?:[kc]?m[23²³]?|[shdalL]|kg))?"
+)
 
 
 @dataclass(frozen=True)
@@ -113,9 +121,11 @@ def _around(seen: Sequence[Row], place: int, body: Body, odds: float, headed: bo
     """Takes in group names above the header, and sub-headings, units and hashtags below it."""
     header = seen[place]
     rows, names = [header], header.cells
-    if _has_groups(seen[: place + 1]):
-        rows.insert(0, seen[place - 1])
-        names = _merged(rows[0].cells, header, body)
+    for above in range(place - 1, max(-1, place - 1 - MOST_GROUPS), -1):
+        if not _has_groups(seen[: above + 2]) or (len(rows) > 1 and not _repeats(names)):
+            break
+        rows.insert(0, seen[above])
+        names = _merged(seen[above].cells, replace(header, cells=names), body)
     for row in seen[place + 1 : place + 4]:
         if _is_hashtags(row) or row.cells == header.cells or _is_units(row, body):
             rows.append(row)
@@ -164,7 +174,13 @@ def _over_figures(row: Row, body: Body) -> list[int]:
 
 def _is_units(row: Row, body: Body) -> bool:
     places = _over_figures(row, body)
-    if not places or any(row.shapes[place] in FIGURES for place in places):
+    if not places or any(row.shapes[p] in FIGURES and not _THOUSANDS.fullmatch(row.cells[p]) for p in places):
+        return False
+    # A known unit over figures settles it, whatever stands over the other columns, unless that is data.
+    known = [place for place in places if _KNOWN_UNIT.fullmatch(row.cells[place])]
+    if any(row.cells[place][-1] != "0" or row.cells[place][0] != "1" for place in known) and min(body.heading_odds(row)) > -2:
+        return True
+    if any(row.shapes[place] in FIGURES for place in places):
         return False
     units = sum(row.shapes[place] != PLACEHOLDER and bool(_UNIT.fullmatch(row.cells[place])) for place in places)
     if units > len(places) / 2 and row.filled == len(places) < len(body.usual):

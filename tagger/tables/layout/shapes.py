@@ -16,12 +16,12 @@ WORDS = ("upper", "lower", "words", "numbered")
 _SHAPE = re.compile(
     # Dates come first, since 31.12.2020 could pass for a number.
     r"(?P<date>(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?[-/. ][^\W\d]{3,9}[-/., ]+\d{2,4}|\d\d?:\d\d"
-    r"|[A-Za-z]{3,9}\.? \d\d?, \d{4})(?:[-+:., \dTZ]|[APap][Mm]|UTC|GMT)*+)"
-    r"|(?P<number>[-+−(<>≤≥=~£$€¥ ]*+[.,]?\d[\d.,' \xa0\u202f]*+(?:[eE][-+]?\d+)?[ %)€£$*]*)"
-    r"|(?P<link>\w+://.*|www\.\S+|[^\s@]++@[^\s@.]++\.\S+)"
+    r"|[A-Za-z]{3,9}\.? \d\d?, \d{4})(?:[-+:., \dTZ]|[APap][Mm]|UTC|GMT)*)"
+    r"|(?P<number>[-+−(<>≤≥=~£$€¥ ]*[.,]?\d[\d.,' \xa0\u202f]*(?:[eE][-+]?\d+)?[ %)€£$*]*)"
+    r"|(?P<link>\w+://.*|www\.\S+|[^\s@]+@[^\s@.]+\.\S+)"
     r"|(?P<long>.{61,})"
     r"|(?P<code>[-+(]?\d.*|[A-Z]{1,4}[-_ /]?\d\d.*|[A-Z]{1,2}\d[A-Z]? ?\d[A-Z\d]+|\S*?\d{5}.*|[A-Z]+ ?\(.*\d\))"
-    r"|(?P<numbered>\D*+\d.*)",
+    r"|(?P<numbered>\D*\d.*)",
     re.DOTALL,
 )
 
