@@ -7,7 +7,7 @@ import click
 
 from tagger.api import TaggedFile, Tagger
 from tagger.cli.options import engine_option, format_option, model_option, seed_option
-from tagger.errors import FileError
+from tagger.errors import FileError, is_not_a_table
 from tagger.tables.startup import skip_pandas
 
 
@@ -36,7 +36,7 @@ def tag(
     )
     failed, gathered = False, []
     for source, outcome in zip(sources, tagger.tag_all(sources), strict=True):
-        failed |= isinstance(outcome, FileError)
+        failed |= isinstance(outcome, FileError) and not is_not_a_table(outcome.kind)
         if output_format == "json":
             click.echo(json.dumps(outcome.to_dict() if isinstance(outcome, TaggedFile) else _error(source, outcome)))
         elif isinstance(outcome, FileError):

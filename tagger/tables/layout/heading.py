@@ -177,8 +177,9 @@ def _is_units(row: Row, body: Body) -> bool:
     if not places or any(row.shapes[p] in FIGURES and not _THOUSANDS.fullmatch(row.cells[p]) for p in places):
         return False
     # A known unit over figures settles it, whatever stands over the other columns, unless that is data.
-    known = [place for place in places if _KNOWN_UNIT.fullmatch(row.cells[place])]
-    if any(row.cells[place][-1] != "0" or row.cells[place][0] != "1" for place in known) and min(body.heading_odds(row)) > -2:
+    known = {cell for place in places if _KNOWN_UNIT.fullmatch(cell := row.cells[place])}
+    others = (odds for odds, cell in zip(body.heading_odds(row), row.cells, strict=True) if cell not in known)
+    if any(not re.fullmatch(r".?1.?000|0+", cell) for cell in known) and min(others, default=0) > -2:
         return True
     if any(row.shapes[place] in FIGURES for place in places):
         return False
