@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy.engine import Connection, Row
 
-from tagger.review.corrections import corrected_claims, corrected_column, rejected_tags
+from tagger.review.corrections import corrected_claims, corrected_column, rejected_tags, topics_following_subjects
 from tagger.review.questions import worth
 from tagger.review.reach import verdicts_by_column
 from tagger.review.verdicts import Verdict, column_keys
@@ -71,7 +71,8 @@ class Describer:
         if self.amend:
             summary = self.amend(draft.record, draft.resources, summary)
         summary = completed(summary, (), self.vocabulary)
-        claims = corrected_claims((*summary.tags, *summary.topics), verdicts)
+        claims = corrected_claims(summary.claims, verdicts)
+        claims = topics_following_subjects(summary.claims, claims, rejected_tags(verdicts), self.vocabulary)
         return replace(draft, summary=with_claims(summary, claims, self.vocabulary))
 
     def _judge(

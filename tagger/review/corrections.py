@@ -31,6 +31,20 @@ def corrected_claims(claims: Sequence[Claim], verdicts: Iterable[Verdict]) -> tu
     return tuple(kept.values())
 
 
+def topics_following_subjects(
+    before: Sequence[Claim], after: Sequence[Claim], rejected: set[str], vocabulary: Vocabulary
+) -> tuple[Claim, ...]:
+    """A topic goes with the last of its subjects, and a curator's subject brings its topic unless that was rejected."""
+
+    def topics_of(claims: Iterable[Claim]) -> set[str]:
+        return {subject.topic for claim in claims if (subject := vocabulary.subject(claim.id)) and subject.topic}
+
+    unfounded = topics_of(before) - topics_of(after)
+    kept = {claim.id: claim for claim in after if claim.id not in unfounded or claim.origin != "model"}
+    brought = topics_of(claim for claim in after if claim.origin == "curator") - rejected - kept.keys()
+    return (*kept.values(), *map(_curated, sorted(brought)))
+
+
 def rejected_tags(verdicts: Iterable[Verdict]) -> set[str]:
     last_word = {verdict.subject.key: verdict.accepted for verdict in verdicts}
     return {tag for tag, accepted in last_word.items() if not accepted}

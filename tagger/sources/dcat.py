@@ -14,7 +14,7 @@ from tagger.errors import FileError
 from tagger.sources.documents import Document, fetch_document, joined
 from tagger.sources.listing import Counter, Gap, Listing, clean_text, unconfirmed
 from tagger.sources.rdf_documents import RdfReader, rdf_syntax
-from tagger.sources.stated import bounds_of, span_of
+from tagger.sources.stated import bounds_of, sole_language, span_of
 from tagger.sources.statements import Statements
 from tagger.tagging.records import Dataset, Resource
 
@@ -149,6 +149,7 @@ class _Page:
             ),
             places=self._names(node, DCTERMS.spatial),
             statements=statements.text if statements else "",
+            language=sole_language(self._names(node, DCTERMS.language)),
         )
 
     def _resource(self, node: Node) -> Resource:

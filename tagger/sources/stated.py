@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from typing import Any
 
+from tagger.languages import language_code
 from tagger.sources.listing import clean_text
 from tagger.tagging.results import Coverage
 
@@ -15,7 +16,7 @@ _POSITION = re.compile(rf"[(,]\s*({_NUMBER})\s+({_NUMBER})\s*(?=[,)])|\[\s*({_NU
 
 
 def stated_coverage(package: Mapping[str, Any]) -> dict[str, Any]:
-    """The `themes`, `coverage` and `places` of a CKAN dataset, from the fields and extras that ckanext-dcat uses."""
+    """The `themes`, `coverage`, `places` and `language` of a CKAN dataset, from the fields that ckanext-dcat uses."""
     extras = {
         str(each.get("key")): each.get("value") for each in _values(package.get("extras")) if isinstance(each, dict)
     }
@@ -32,7 +33,14 @@ def stated_coverage(package: Mapping[str, Any]) -> dict[str, Any]:
         "themes": _texts(_values(fields.get("theme"))),
         "coverage": span_of(starts, ends, bbox),
         "places": _texts(places),
+        "language": sole_language(_texts(_values(fields.get("language")))),
     }
+
+
+def sole_language(stated: Iterable[str]) -> str:
+    """Where several are stated, nothing says which of them the title is in."""
+    codes = set(map(language_code, stated)) - {""}
+    return codes.pop() if len(codes) == 1 else ""
 
 
 def span_of(starts: list[Any], ends: list[Any], bbox: tuple[float, float, float, float] | None) -> Coverage:

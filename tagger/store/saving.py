@@ -97,7 +97,7 @@ def save_results(db: Connection, results: Sequence[Result], digests: Mapping[str
             {"of": result.record.id, "at": at, "tables": r.tables, "skipped": r.skipped}
             for at, r in enumerate(result.resources)
         ]
-        tags += [{**owner, "tag": claim.id} for claim in (*result.summary.tags, *result.summary.topics)]
+        tags += [{**owner, "tag": claim.id} for claim in result.summary.claims]
         shapes = {"\n".join(["", *sorted(column_keys(table.columns)), ""]) for table in tables}
         layouts += [{**owner, "columns": shape} for shape in shapes]
         questions += [{**owner, **vars(question)} for question in result.questions]

@@ -55,17 +55,20 @@ def summarise(tables: Sequence[TaggedTable], vocabulary: Vocabulary, rejected: S
 
 
 def completed(summary: Summary, inferred: Sequence[Claim], vocabulary: Vocabulary) -> Summary:
-    """Add the topics and rules' tags."""
+    """Add the subjects, the topics and rules' tags."""
     claims: dict[str, Claim] = {}
-    for claim in (*summary.tags, *summary.topics, *inferred):
+    for claim in (*summary.claims, *inferred):
         if claim.id not in claims or claim.probability > claims[claim.id].probability:
             claims[claim.id] = claim
     return with_claims(summary, list(claims.values()), vocabulary)
 
 
 def with_claims(summary: Summary, claims: Sequence[Claim], vocabulary: Vocabulary) -> Summary:
+    subjects = {claim.id: subject for claim in claims if (subject := vocabulary.subject(claim.id))}
+    shown = [claim for claim in claims if claim.id in subjects and not subjects[claim.id].off]
     return replace(
         summary,
-        tags=tuple(claim for claim in claims if claim.id not in vocabulary.topics),
+        subjects=tuple(sorted(shown, key=lambda claim: -claim.probability)),
+        tags=tuple(claim for claim in claims if claim.id not in vocabulary.topics and claim.id not in subjects),
         topics=tuple(claim for claim in claims if claim.id in vocabulary.topics),
     )

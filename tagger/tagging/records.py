@@ -44,6 +44,8 @@ class Dataset:
     places: tuple[str, ...] = ()
     # All that a DCAT catalogue said of it, in N-Triples.
     statements: str = ""
+    # The two-letter code of the language that it states. Without one, its language is detected.
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,12 @@ class Summary:
     coverage: Coverage = Coverage()
     column_names: tuple[str, ...] = ()
     column_tags: tuple[str, ...] = ()
+    # What it is about, surest first.
+    subjects: tuple[Claim, ...] = ()
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return (*self.tags, *self.topics, *self.subjects)
 
 
 @dataclass(frozen=True)
