@@ -25,6 +25,7 @@ from tagger.store.links.describing import describe, join_columns
 from tagger.store.links.reading import load_links
 from tagger.store.results import dataset_ids, load_datasets
 from tagger.tables.reading import open_tables
+from tagger.tagging.disclosure import is_open
 from tagger.tagging.records import TaggedDataset
 
 
@@ -134,7 +135,7 @@ def _whole_columns(tagged: TaggedDataset, files: dict, path_of: Callable[[str], 
     for each in tagged.resources:
         with open_tables(path_of(each.resource.url)) as tables:
             for read, table, observed in zip(tables, each.tables, files[each.content_hash].observed, strict=True):
-                for index, column in join_columns(table, observed).items():
+                for index, column in (join_columns(table, observed) if is_open(table) else {}).items():
                     cells = (cell for batch in read.scan([read.indexes.index(index)]) for cell in batch[0].to_pylist())
                     yield column, {"".join(cell.lower().split()).lstrip("0") for cell in cells} - {""}
 

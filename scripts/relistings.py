@@ -17,7 +17,8 @@ from tagger.links.words import words
 from tagger.store.files import StoredFile
 from tagger.store.links.describing import describe
 from tagger.tables.frames import table_from_frame
-from tagger.tagging.description import describe_table, summarise
+from tagger.tagging.description import describe_table
+from tagger.tagging.disclosure import public_summary
 from tagger.tagging.inspection import Inspected, Inspector
 from tagger.tagging.model import Model
 from tagger.tagging.records import Dataset, Resource, TaggedDataset, TaggedResource
@@ -47,12 +48,12 @@ class Entry:
         for file in self.files:
             tables: tuple = ()
             if file.inspected and file.content_hash:
-                tables = (describe_table(file.inspected.observed[0], file.inspected.tagged[0], vocabulary, ()),)
+                tables = (describe_table(file.inspected.observed[0], file.inspected.tagged[0]),)
                 stored[file.content_hash] = StoredFile("", file.inspected.observed)
             resources.append(TaggedResource(Resource("", file.url), tables, None, file.content_hash))
         listed = tuple(each.resource for each in resources)
         dataset = Dataset("", "", self.title, self.description, self.publisher, resources=listed)
-        summary = summarise([table for each in resources for table in each.tables], vocabulary)
+        summary = public_summary(resources, vocabulary)
         return describe(TaggedDataset(dataset, summary, tuple(resources), "", 0), stored).listing
 
 

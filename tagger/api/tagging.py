@@ -12,6 +12,7 @@ from tagger.errors import FileError
 from tagger.tables.frames import table_from_frame
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
 from tagger.tagging.description import completed, describe_table, summarise
+from tagger.tagging.disclosure import is_open
 from tagger.tagging.inference import infer_claims
 from tagger.tagging.inspection import GROUP_FILES, Inspected, Inspector, LocalFile
 from tagger.tagging.model import Model
@@ -89,11 +90,11 @@ class Tagger:
     def _describe(self, files: Sequence[tuple[str, Inspected]]) -> list[TaggedFile]:
         vocabulary = self.model.vocabulary
         tables = [
-            tuple(describe_table(*table, vocabulary) for table in zip(file.observed, file.tagged, strict=True))
-            for _, file in files
+            tuple(describe_table(*table) for table in zip(file.observed, file.tagged, strict=True)) for _, file in files
         ]
         summaries = [summarise(each, vocabulary) for each in tables]
-        inferred = infer_claims(self.model, [(_UNTITLED, summary) for summary in summaries])
+        evidence = [summarise(list(filter(is_open, each)), vocabulary) for each in tables]
+        inferred = infer_claims(self.model, [(_UNTITLED, summary) for summary in evidence])
         results = []
         for (source, file), own, summary, claims in zip(files, tables, summaries, inferred, strict=True):
             whole = completed(summary, claims, vocabulary)

@@ -34,7 +34,7 @@ _SAME_NAME = 0.7
 def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
     tags = [claim.id for claim in column.tags]
     suspected = [claim.id for claim in column.guesses if claim.probability > _SUSPECTED]
-    if column.held_back or (_NEVER | _PERSONAL).intersection(tags) or _PERSONAL.intersection(suspected):
+    if (_NEVER | _PERSONAL).intersection(tags) or _PERSONAL.intersection(suspected):
         return None
     subject = subject_of(column.header or "")
     if sketch.numbers and (_are_years(sketch.numbers) or (subject and subject <= _ROW_WORDS and _is_dense(sketch))):

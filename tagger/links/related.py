@@ -37,7 +37,7 @@ def traits(
     implied = {parent for claim in tags for parent in vocabulary.broader(claim.id)}
     narrowest = {claim.id: vocabulary.label(claim.id).lower() for claim in tags if claim.id not in implied}
     setting = {tag: label for tag, label in narrowest.items() if _SETTING & {tag, *vocabulary.broader(tag)}}
-    telling = (c for c in columns if not c.held_back and _SETTING.isdisjoint(claim.id for claim in c.tags))
+    telling = (c for c in columns if _SETTING.isdisjoint(claim.id for claim in c.tags))
     headers = [" ".join(c.header[:_HEADER_LENGTH].replace("_", " ").split()) for c in telling if c.header]
     found = {
         "topic": {claim.id: vocabulary.label(claim.id).lower() for claim in topics},

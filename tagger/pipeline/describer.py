@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy.engine import Connection, Row
 
-from tagger.review.corrections import corrected_claims, corrected_column, rejected_tags, topics_following_subjects
+from tagger.review.corrections import column_corrections, corrected_claims, rejected_tags, topics_following_subjects
 from tagger.review.questions import worth
 from tagger.review.reach import verdicts_by_column
-from tagger.review.verdicts import Verdict, column_keys
+from tagger.review.tables import corrected_columns, ever_described_people, with_publications
+from tagger.review.verdicts import Verdict, by_precedence, column_keys, place_of
 from tagger.store import schema
 from tagger.store.column_questions import kind_of
 from tagger.store.files import StoredFile, load_files
 from tagger.store.saving import OpenQuestion, Result, save_results
 from tagger.store.verdicts import series_verdicts, verdicts_on
 from tagger.tagging.description import completed, describe_table, summarise, with_claims
+from tagger.tagging.disclosure import held_back_tags, is_open, open_tables, public_resources, public_summary
 from tagger.tagging.records import Dataset, Summary, TaggedResource
 from tagger.tagging.results import Claim
 from tagger.tagging.vocabulary import Vocabulary
@@ -35,7 +37,8 @@ class Describer:
     infer: Infer | None = None
     model_id: str | None = None
 
-    def refresh(self, db: Connection, ids: Collection[str]) -> None:
+    def refresh(self, db: Connection, ids: Collection[str]) -> set[str]:
+        """Say which of these datasets have a table that was open until now, and is held back."""
         # Locked first, so that a verdict and a worker's save never overwrite one another.
         wanted = schema.dataset.select().where(schema.dataset.c.id.in_(ids)).order_by("id")
         rows = db.execute(wanted.with_for_update(key_share=True)).all()
@@ -46,32 +49,41 @@ class Describer:
             states[state.dataset_id].append(state)
         files = load_files(db, (state.content_hash for each in states.values() for state in each))
         own = defaultdict(list)
-        for verdict in verdicts_on(db, ids):
-            own[verdict.dataset_id, verdict.subject.kind].append(verdict)
+        for verdict in by_precedence(verdicts_on(db, ids)):
+            own[verdict.dataset_id].append(verdict)
         shared = _series_verdicts_by_publisher(db, {row.publisher for row in rows})
 
-        drafts = []
+        drafts, withdrawn = [], set()
         for row in rows:
-            others = shared[row.publisher]
-            resources, questions = self._judge(row.record, states[row.id], files, own[row.id, "column"], others)
-            summary = summarise(
-                [t for each in resources for t in each.tables], self.vocabulary, rejected_tags(own[row.id, "tag"])
-            )
-            drafts.append(
-                Result(row.record, resources, row.inferred or (), summary, questions, self.model_id or row.model)
-            )
+            resources, questions = self._judge(row.record, states[row.id], files, own[row.id], shared[row.publisher])
+            before = (table for state in states[row.id] for table in state.tables or ())
+            now = (table for each in resources for table in each.tables)
+            if any(is_open(old) and not is_open(new) for old, new in zip(before, now, strict=False)):
+                withdrawn.add(row.id)
+            # What was inferred from such a table may quote it.
+            kept = () if row.id in withdrawn else row.inferred or ()
+            summary = public_summary(resources, self.vocabulary)
+            drafts.append(Result(row.record, resources, kept, summary, questions, self.model_id or row.model))
         if self.infer:
-            inferred = self.infer([(draft.record, draft.summary) for draft in drafts])
+            inferred = self.infer([(draft.record, self._evidence(draft)) for draft in drafts])
             drafts = [replace(draft, inferred=claims) for draft, claims in zip(drafts, inferred, strict=True)]
-        results = [self._complete(draft, own[draft.record.id, "tag"]) for draft in drafts]
+        results = [self._complete(draft, own[draft.record.id]) for draft in drafts]
         save_results(db, results, {row.id: row.digest for row in rows})
+        return withdrawn
 
-    def _complete(self, draft: Result, verdicts: Sequence[Verdict]) -> Result:
+    def _evidence(self, draft: Result) -> Summary:
+        tables = open_tables(draft.resources)
+        all_open = len(tables) == sum(len(each.tables) for each in draft.resources)
+        return draft.summary if all_open else summarise(tables, self.vocabulary)
+
+    def _complete(self, draft: Result, own: Sequence[Verdict]) -> Result:
         summary = completed(draft.summary, draft.inferred, self.vocabulary)
         if self.amend:
-            summary = self.amend(draft.record, draft.resources, summary)
+            summary = self.amend(draft.record, public_resources(draft.resources), summary)
         summary = completed(summary, (), self.vocabulary)
-        claims = corrected_claims(summary.claims, verdicts)
+        held_back = held_back_tags(draft.resources, self.vocabulary)
+        verdicts = [v for v in own if v.subject.kind == "tag" and not (v.accepted and v.subject.value in held_back)]
+        claims = corrected_claims(summary.claims, verdicts, self.vocabulary, draft.summary.column_tags)
         claims = topics_following_subjects(summary.claims, claims, rejected_tags(verdicts), self.vocabulary)
         return replace(draft, summary=with_claims(summary, claims, self.vocabulary))
 
@@ -91,20 +103,22 @@ class Describer:
             for number, observed in enumerate(file.observed)
         ]
         layouts = [column_keys(columns) for *_, columns in places]
-        verdicts = verdicts_by_column(layouts, own, others)
+        verdicts = verdicts_by_column(layouts, column_corrections(own), others)
         tables = defaultdict(list)
         questions: dict[str, OpenQuestion] = {}
         for at, (position, number, observed, columns) in enumerate(places):
-            judged, released = list(columns), set()
-            for place, (key, column) in enumerate(zip(layouts[at], columns, strict=True)):
-                if said := verdicts.get((at, key)):
-                    judged[place] = corrected_column(column, said, self.vocabulary)
-                    if any(verdict.accepted and verdict.dataset_id == record.id for verdict in said):
-                        released.add(column.index)
-                elif (value := worth(column)) > 0:
-                    like = kind_of(column)
-                    questions.setdefault(like, OpenQuestion(position, number, column.index, key, like, value))
-            tables[position].append(describe_table(observed, judged, self.vocabulary, released))
+            keyed = list(zip(layouts[at], columns, strict=True))
+            said = {column.index: verdicts[at, key] for key, column in keyed if (at, key) in verdicts}
+            judged = corrected_columns(columns, said, self.vocabulary)
+            table = describe_table(observed, judged)
+            if said and ever_described_people(observed, columns, said, self.vocabulary):
+                table = replace(table, personal=True)
+            tables[position].append(with_publications(table, own))
+            for (key, column), corrected in zip(keyed, judged, strict=True):
+                answered = corrected != column or any(v.subject.kind == "column" for v in said.get(column.index, ()))
+                if not answered and (value := worth(column)) > 0 and (like := kind_of(column)) not in questions:
+                    place = place_of(key, layouts[at])
+                    questions[like] = OpenQuestion(position, number, column.index, key, like, value, place)
         resources = tuple(
             TaggedResource(
                 listed,

@@ -1,9 +1,10 @@
-"""Verdicts applied to the model's claims, oldest first, so that the last word stands."""
+"""Verdicts applied to the model's claims, in order of precedence, so that the last word stands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from tagger.review.verdicts import NO_TAG, Verdict
+from tagger.review.reach import own_tables
+from tagger.review.verdicts import NO_TAG, Subject, Verdict
 from tagger.tagging.results import Claim, TaggedColumn
 from tagger.tagging.vocabulary import Vocabulary
 
@@ -20,15 +21,37 @@ def corrected_column(column: TaggedColumn, verdicts: Iterable[Verdict], vocabula
     return replace(column, tags=tags)
 
 
-def corrected_claims(claims: Sequence[Claim], verdicts: Iterable[Verdict]) -> tuple[Claim, ...]:
+def corrected_claims(
+    claims: Sequence[Claim], verdicts: Iterable[Verdict], vocabulary: Vocabulary, of_columns: Collection[str] = ()
+) -> tuple[Claim, ...]:
+    """`of_columns` has the tags that columns still bear once they are corrected, which a newer verdict gave them."""
     kept = {claim.id: claim for claim in claims}
-    for verdict in verdicts:
+    for verdict in _last_words(verdicts):
         tag = verdict.subject.value
         if verdict.accepted:
             kept[tag] = _curated(tag)
         else:
-            kept.pop(tag, None)
-    return tuple(kept.values())
+            kept = {
+                each: claim
+                for each, claim in kept.items()
+                if each in of_columns or tag not in (each, *vocabulary.broader(each))
+            }
+    brought = [parent for tag, claim in kept.items() if claim.origin == "curator" for parent in vocabulary.broader(tag)]
+    return (*kept.values(), *(_curated(tag) for tag in dict.fromkeys(brought) if tag not in kept))
+
+
+def column_corrections(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """Those of a dataset's verdicts that change columns: their own, and each rejection of a tag that still stands."""
+    standing = _last_words(each for each in verdicts if each.subject.kind == "tag")
+    return [each for each in verdicts if each.subject.kind == "column" or (not each.accepted and each in standing)]
+
+
+def overruling(new: Verdict, verdicts: Iterable[Verdict], vocabulary: Vocabulary) -> Verdict | None:
+    """The sysadmin's verdict on the same dataset that an editor's would go against."""
+    if new.portal_wide:
+        return None
+    standing = _last_words(each for each in verdicts if each.portal_wide)
+    return next((each for each in reversed(standing) if _conflict(each, new, vocabulary)), None)
 
 
 def topics_following_subjects(
@@ -46,8 +69,34 @@ def topics_following_subjects(
 
 
 def rejected_tags(verdicts: Iterable[Verdict]) -> set[str]:
-    last_word = {verdict.subject.key: verdict.accepted for verdict in verdicts}
-    return {tag for tag, accepted in last_word.items() if not accepted}
+    return {verdict.subject.value for verdict in _last_words(verdicts) if not verdict.accepted}
+
+
+def _last_words(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """Without those that a later verdict on the same tag or link reverses or repeats."""
+    last: dict[Subject, Verdict] = {}
+    for verdict in verdicts:
+        last.pop(verdict.subject, None)
+        last[verdict.subject] = verdict
+    return list(last.values())
+
+
+def _conflict(one: Verdict, other: Verdict, vocabulary: Vocabulary) -> bool:
+    kinds = {one.subject.kind, other.subject.kind}
+    if not kinds <= {"column", "tag"}:
+        return one.subject == other.subject and one.accepted != other.accepted
+    if kinds == {"column"}:
+        if one.subject.key != other.subject.key or not own_tables(one.subject, [other.subject.layout]):
+            return False
+        if one.accepted and other.accepted:
+            return one.subject.value != other.subject.value
+    if one.accepted == other.accepted:
+        return False
+    accepted, rejected = (one.subject, other.subject) if one.accepted else (other.subject, one.subject)
+    # A dataset may hold a tag that one of its columns does not.
+    if (accepted.kind, rejected.kind) == ("tag", "column") and one.accepted:
+        return False
+    return rejected.value in (accepted.value, *vocabulary.broader(accepted.value))
 
 
 def _curated(tag: str) -> Claim:

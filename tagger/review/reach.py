@@ -29,11 +29,17 @@ def own_tables(subject: Subject, layouts: Sequence[Collection[str]]) -> list[int
     return [number for number, overlap in enumerate(overlaps) if overlap >= enough]
 
 
+def publications(layout: Collection[str], own: Iterable[Verdict]) -> list[Verdict]:
+    """Those that hold for a table. Once its columns change, it is no longer the table that the editor looked at."""
+    return [each for each in own if each.subject.kind == "publication" and set(each.subject.layout) == set(layout)]
+
+
 def verdicts_by_column(
     layouts: Sequence[Sequence[str]], own: Iterable[Verdict], others: Mapping[str, Sequence[Verdict]]
 ) -> dict[tuple[int, str], list[Verdict]]:
     """The verdicts on each (table number, column key) of a dataset. Its own come last, and so prevail.
 
+    `own` has the verdicts on its columns and the rejections of its tags, which reach every column.
     `others` has, by column key, the verdicts on the datasets that this one follows where they are of its series.
     """
     found: dict[tuple[int, str], list[Verdict]] = defaultdict(list)
@@ -41,6 +47,10 @@ def verdicts_by_column(
         for key in others.keys() & layout:
             found[number, key] += [verdict for verdict in others[key] if in_series(verdict.subject, layout)]
     for verdict in own:
-        for number in own_tables(verdict.subject, layouts):
-            found[number, verdict.subject.key].append(verdict)
+        if verdict.subject.kind == "column":
+            reached = [(number, verdict.subject.key) for number in own_tables(verdict.subject, layouts)]
+        else:
+            reached = [(number, key) for number, layout in enumerate(layouts) for key in layout]
+        for column in reached:
+            found[column].append(verdict)
     return {column: verdicts for column, verdicts in found.items() if verdicts}

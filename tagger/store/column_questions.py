@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.engine import Connection, Row
 
 from tagger.review.questions import CANDIDATES, choose_column, likeness
-from tagger.review.verdicts import column_keys
+from tagger.review.verdicts import column_keys, place_of
 from tagger.store.files import StoredFile, load_files
 from tagger.store.schema import dataset, question, resource, verdict
 from tagger.tagging.records import Dataset, Resource
@@ -42,13 +42,16 @@ def kind_of(column: TaggedColumn) -> str:
 def next_column_question(
     db: Connection, publishers: Collection[str] | None, skipped: Collection[str] = ()
 ) -> ColumnQuestion | None:
-    """Ask about a dataset of these publishers, or of any where None. It takes four queries."""
+    """Ask about a dataset of these publishers, or of any where None. It takes five queries."""
     allowed = [] if publishers is None else [dataset.c.publisher.in_(publishers)]
     place = sa.and_(resource.c.dataset_id == question.c.dataset_id, resource.c.position == question.c.position)
+    trusted = [] if publishers is None else [verdict.c.publisher.in_(publishers)]
+    subjects = db.execute(sa.select(verdict.c.subject).where(verdict.c.kind == "column", *trusted)).scalars()
+    settled = {place_of(subject.key, subject.layout) for subject in subjects}
     open_questions = (
         sa.select(question, resource.c.content_hash)
         .select_from(question.join(dataset).join(resource, place))
-        .where(question.c.likeness.not_in(skipped), *allowed)
+        .where(question.c.likeness.not_in(skipped), question.c.place.not_in(settled), *allowed)
         .order_by(question.c.worth.desc(), question.c.dataset_id, question.c.column_index)
     )
     groups = defaultdict(list)

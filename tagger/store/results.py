@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
 from tagger.store.schema import dataset, resource
-from tagger.tagging.disclosure import public_table
+from tagger.tagging.disclosure import public_dataset
 from tagger.tagging.records import Summary, TaggedDataset, TaggedResource
 
 _PAGE = 200
@@ -26,7 +25,7 @@ def load_overview(db: Connection, dataset_id: str) -> tuple[Summary | None, bool
 
 
 def load_datasets(db: Connection, ids: Collection[str], *, for_editor: bool = False) -> list[TaggedDataset]:
-    """The tagged ones among these datasets. Only an editor is given personal tags, warnings and guesses."""
+    """The tagged ones among these datasets. `for_editor` gives what is held back from the public too."""
     states = defaultdict(list)
     for row in db.execute(resource.select().where(resource.c.dataset_id.in_(ids)).order_by(resource.c.position)):
         states[row.dataset_id].append(row)
@@ -39,9 +38,8 @@ def load_datasets(db: Connection, ids: Collection[str], *, for_editor: bool = Fa
             )
             for listed, state in zip(row.record.resources, states[row.id], strict=False)
         )
-        shown = (r if for_editor else replace(r, tables=tuple(map(public_table, r.tables))) for r in resources)
-        tagged.append(TaggedDataset(row.record, row.summary, tuple(shown), row.model, row.tagged_at))
-    return tagged
+        tagged.append(TaggedDataset(row.record, row.summary, tuple(resources), row.model, row.tagged_at))
+    return tagged if for_editor else list(map(public_dataset, tagged))
 
 
 def public_pages(db: Connection) -> Iterator[list[TaggedDataset]]:

@@ -27,6 +27,7 @@ class OpenQuestion:
     column_key: str
     likeness: str
     worth: float
+    place: str
 
 
 @dataclass(frozen=True)

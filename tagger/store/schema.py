@@ -123,6 +123,8 @@ question = sa.Table(
     sa.Column("column_key", sa.Text, nullable=False),
     sa.Column("likeness", sa.Text, nullable=False),
     sa.Column("worth", sa.Float, nullable=False, index=True),
+    # The column and its table's layout, so that one answer settles the question for every copy.
+    sa.Column("place", sa.Text, nullable=False, server_default=""),
 )
 
 backlog = sa.Table(

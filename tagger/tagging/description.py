@@ -1,6 +1,6 @@
 """From tagged columns and curators' verdicts to what is said of a table and a dataset. It needs no model."""
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tagger.coverage.summary import merge_coverage, table_coverage
@@ -15,42 +15,24 @@ _MOST_COLUMN_NAMES = 500
 _LONGEST_COLUMN_NAME = 200
 
 
-def describe_table(
-    observed: ObservedTable,
-    columns: Sequence[TaggedColumn],
-    vocabulary: Vocabulary,
-    released: Collection[int] | None = None,
-) -> TaggedTable:
-    """`released` has the indexes of the columns that an editor has accepted. Without it, nothing is held back."""
+def describe_table(observed: ObservedTable, columns: Sequence[TaggedColumn]) -> TaggedTable:
+    """All that is known of a table. `disclosure` says how much of it is public."""
+    coverage = table_coverage(columns, observed.extents)
     personal = describes_people(columns, observed.columns)
-    if personal and released is not None:
-        columns = [
-            replace(column, held_back=True)
-            if column.index not in released and vocabulary.any_personal(claim.id for claim in column.tags)
-            else column
-            for column in columns
-        ]
-    coverage = table_coverage([column for column in columns if not column.held_back], observed.extents)
     return TaggedTable(
         observed.name, observed.rows, observed.truncated, tuple(columns), coverage, personal, dialect=observed.dialect
     )
 
 
-def summarise(tables: Sequence[TaggedTable], vocabulary: Vocabulary, rejected: Set[str] = frozenset()) -> Summary:
-    """What the columns say of their dataset, leaving out those held back or rejected for the whole dataset."""
-    shown = [replace(table, columns=tuple(c for c in table.columns if not c.held_back)) for table in tables]
-    names = dict.fromkeys(c.header[:_LONGEST_COLUMN_NAME] for table in shown for c in table.columns if c.header)
-    if rejected:
-        shown = [
-            replace(table, columns=tuple(c for c in table.columns if not c.tags or c.tags[0].id not in rejected))
-            for table in shown
-        ]
-    column_tags = {claim.id for table in shown for column in table.columns for claim in column.tags}
+def summarise(tables: Sequence[TaggedTable], vocabulary: Vocabulary) -> Summary:
+    """What these tables say of their dataset."""
+    columns = [column for table in tables for column in table.columns]
+    names = dict.fromkeys(column.header[:_LONGEST_COLUMN_NAME] for column in columns if column.header)
     return Summary(
-        tags=dataset_tags(shown, vocabulary),
+        tags=dataset_tags(tables, vocabulary),
         coverage=merge_coverage([table.coverage for table in tables]),
         column_names=tuple(names)[:_MOST_COLUMN_NAMES],
-        column_tags=tuple(sorted(column_tags - rejected)),
+        column_tags=tuple(sorted({claim.id for column in columns for claim in column.tags})),
     )
 
 

@@ -21,6 +21,8 @@ class Resource:
     # In a DCAT catalogue: its IRI or its `_:label` among the dataset's statements, and whether it gave no download URL.
     node: str = ""
     access_only: bool = False
+    # The catalogue does not show it to everyone.
+    restricted: bool = False
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,8 @@ class TaggedColumn:
     guesses: tuple[Claim, ...] = ()
     # What each member of the committee (a posterior draw) would publish; empty where they all agree.
     votes: tuple[str, ...] = ()
-    # Has a personal tag in a table about people, which only editors see until one of them accepts it.
-    held_back: bool = False
+    # In a table about people: an editor chose to make its name and tags public.
+    published: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         tags = [claim.to_dict() for claim in self.tags]
@@ -63,8 +63,10 @@ class TaggedTable:
     personal: bool = False
     # Only where the file itself is this one table, as delimited text.
     dialect: CsvDialect | None = None
+    # Although it is about people, an editor chose to have it described publicly.
+    published: bool = False
 
     def to_dict(self) -> dict[str, Any]:
-        """What anyone may be told. The warning about personal data is for the caller to add."""
+        """The warning about personal data is for the caller to add."""
         table = {"name": self.name, "rows": self.rows, "truncated": self.truncated}
         return {**table, "columns": [column.to_dict() for column in self.columns], "coverage": self.coverage.to_dict()}

@@ -1,4 +1,4 @@
-"""From the tags of a dataset's columns to the few that are worth putting on the dataset."""
+"""From the tags of a dataset's columns to those that are worth putting on the dataset."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,16 +8,12 @@ from tagger.messages import Message, Quote
 from tagger.tagging.results import Claim, TaggedColumn, TaggedTable
 from tagger.tagging.vocabulary import Vocabulary
 
-MOST_TAGS = 8
 # A dataset has many columns, so its chances of one wrong tag add up: ask more than of a column.
 SURE_ENOUGH = 0.7
 
 
 def dataset_tags(tables: Sequence[TaggedTable], vocabulary: Vocabulary) -> tuple[Claim, ...]:
-    """The narrowest tags, most telling first, then the broader ones that follow from them.
-
-    A curator's tags are always kept, and take none of the room that the others have.
-    """
+    """The narrowest tags, most telling first, then the broader ones that follow from them. A page may cut it."""
     best: dict[str, Claim] = {}
     tables_with: Counter[str] = Counter()
     for table in tables:
@@ -25,14 +21,12 @@ def dataset_tags(tables: Sequence[TaggedTable], vocabulary: Vocabulary) -> tuple
         tables_with.update({claim.id for claim, _ in found})
         for claim, column in found:
             if claim.id not in best or _strength(claim) > _strength(best[claim.id]):
-                best[claim.id] = replace(claim, reasons=(_source(column),))
+                best[claim.id] = replace(claim, reasons=_source(column))
 
     implied = {parent for tag in best for parent in vocabulary.broader(tag)}
-    ranked = sorted(best, key=lambda tag: (tag in implied, -tables_with[tag], -best[tag].probability, tag))
-    chosen = [tag for tag in ranked if best[tag].origin == "curator"]
-    chosen += [tag for tag in ranked if tag not in implied and tag not in chosen][:MOST_TAGS]
-    broader = [parent for tag in chosen for parent in vocabulary.broader(tag) if parent in best]
-    return tuple(best[tag] for tag in dict.fromkeys(chosen + broader))
+    depth = {tag: len(vocabulary.broader(tag)) if tag in implied else 0 for tag in best}
+    ranked = sorted(best, key=lambda tag: (tag in implied, -depth[tag], -tables_with[tag], -best[tag].probability, tag))
+    return tuple(best[tag] for tag in ranked)
 
 
 def _fit(claim: Claim, vocabulary: Vocabulary) -> bool:
@@ -44,5 +38,5 @@ def _strength(claim: Claim) -> tuple[bool, float]:
     return claim.origin == "curator", claim.probability
 
 
-def _source(column: TaggedColumn) -> Message:
-    return Message("column {name}", name=Quote(column.header) if column.header else column.index + 1)
+def _source(column: TaggedColumn) -> tuple[Message, ...]:
+    return (Message("column {name}", name=Quote(column.header)),) if column.header else ()

@@ -79,6 +79,8 @@ def _verdict(db: Connection, label: Label, find: Find, vocabulary: Vocabulary, c
     about = extra.get("about") or "column"
     if about == "link" and value in KINDS:
         subject = Subject("link", _found(find, extra.get("key", "")).id, value)
+    elif about == "publication" and accepted and extra.get("key") and extra.get("layout"):
+        subject = Subject("publication", extra["key"], value, label.header or None, tuple(extra["layout"].split()))
     elif about == "tag":
         subject = Subject("tag", value, value)
     elif about != "column" or (value not in vocabulary.tags and value != NO_TAG):

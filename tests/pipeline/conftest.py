@@ -70,11 +70,15 @@ class Town:
         subject = curation.column_subject(table, next(c for c in table.columns if c.header == header), tag)
         return self.give(name, subject, accepted, sysadmin)
 
+    def release(self, name, header=None):
+        table = self.result(name, for_editor=True).resources[0].tables[0]
+        column = next((c for c in table.columns if c.header == header), None) if header else None
+        return self.give(name, curation.publication_subject(table, column), True)
+
     def give(self, name, subject, accepted, sysadmin=False):
         verdict = curation.new_verdict(self.listed[name], subject, accepted, curation.Curator("editor", sysadmin))
         with self.engine.begin() as db:
-            curation.give(db, Describer(shipped_vocabulary()), [verdict])
-        return verdict
+            return curation.give_once(db, Describer(shipped_vocabulary()), verdict)[0]
 
     def undo(self, verdict):
         with self.engine.begin() as db:

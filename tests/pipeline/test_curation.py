@@ -1,20 +1,22 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 
 from tagger.pipeline import curation
 from tagger.pipeline.describer import Describer
+from tagger.review.corrections import overruling
 from tagger.review.verdicts import Subject
+from tagger.store import schema
 from tagger.store.column_questions import next_column_question
 from tagger.store.judged import judged_tables
 from tagger.store.removal import clear, purge
 from tagger.store.results import public_pages
 from tagger.store.saving import hide
-from tagger.store.verdicts import select_verdicts
+from tagger.store.verdicts import save_verdicts, select_verdicts
 from tagger.tagging.vocabulary import shipped_vocabulary
 from tagger.training.verdict_labels import export_verdicts, read_verdicts
-from tests.people import STAFF
 
 AMOUNT = "Amount (£)"
 PUZZLE = "Kind,Val 1,X,Loc,Num\n" + "".join(f"k{n % 3},{n * 7}.5,{1990 + n},Avon {n},{n % 12 + 1}\n" for n in range(30))
@@ -87,15 +89,62 @@ def test_a_datasets_tags_and_topics_can_be_rejected_and_added(months):
     assert ("health", "curator") in [(claim.id, claim.origin) for claim in summary.topics]
 
 
-def test_accepting_a_personal_tag_releases_it_on_that_dataset_alone(town):
-    town.server.link("staff.csv", STAFF)
-    town.add("staff", "staff.csv")
-    town.add("more-staff", "staff.csv")
+def test_a_repeated_verdict_is_kept_once_and_one_undo_removes_it(months):
+    first, second = (months.judge("january", AMOUNT, "money", accepted=False) for _ in range(2))
+    assert (first.id, months.count(schema.verdict)) == (second.id, 1)
+    with months.engine.begin() as db:
+        # As the first release stored a double click.
+        save_verdicts(db, [replace(first, id="twin")])
+    for _ in range(2):
+        months.undo(first)
+        assert (months.count(schema.verdict), "money" in months.tags("january")) == (0, True)
+
+
+def test_what_rested_on_a_rejected_tag_goes_with_it(town):
+    town.add("crashes", "road-collisions.csv")
     town.run()
-    town.judge("staff", "Full name", "person-name")
-    assert "person-name" in town.tags("staff")
-    assert town.column_tag("staff", "Email") is None
-    assert town.column_tag("more-staff", "Full name") is None
+    before = town.result("crashes").summary.coverage
+    assert all((before.bbox, before.start, before.years))
+    for tag in ("latitude", "time"):
+        town.give("crashes", Subject("tag", tag, tag), False)
+    after = town.result("crashes").summary
+    assert not any((after.coverage.bbox, after.coverage.start, after.coverage.years))
+    assert town.column_tag("crashes", "Latitude") is None
+    assert not {"latitude", "date", "time"} & {*town.tags("crashes"), *after.column_tags}
+    town.judge("crashes", "Latitude", "latitude")
+    assert ("latitude" in town.tags("crashes"), town.result("crashes").summary.coverage.bbox) == (True, before.bbox)
+
+
+def test_an_added_tag_brings_its_broader_ones_and_takes_them_away_again(months):
+    before = months.tags("january")
+    months.give("january", Subject("tag", "postcode", "postcode"), True)
+    assert months.tags("january") == before | {"postcode", "address", "location"}
+    months.give("january", Subject("tag", "postcode", "postcode"), False)
+    assert months.tags("january") == before
+
+
+def test_a_sysadmins_rejection_prevails_over_an_editors_later_word(months):
+    rejection = months.give("january", Subject("tag", "money", "money"), False, sysadmin=True)
+    for later in (months.give("january", rejection.subject, True), months.judge("january", AMOUNT, "money")):
+        assert "money" not in months.tags("january")
+        assert overruling(later, [rejection], shipped_vocabulary()) == rejection
+    assert overruling(months.judge("january", AMOUNT, "percentage"), [rejection], shipped_vocabulary()) is None
+
+
+@pytest.mark.parametrize(("columns", "private"), [(5, True), (3, False)])
+def test_an_answer_is_not_asked_for_again_where_it_does_not_reach(town, columns, private):
+    town.server.link("one.csv", "".join(",".join(line.split(",")[:columns]) + "\n" for line in PUZZLE.splitlines()))
+    for name in ("one", "two"):
+        town.add(name, "one.csv", private=private)
+    town.run()
+    asked = []
+    for _ in range(2 * columns):
+        with town.engine.connect() as db:
+            question = next_column_question(db, ["council"])
+        if question:
+            asked.append(question.column.header)
+            town.judge(question.dataset.id, question.column.header, "none")
+    assert 0 < len(asked) == len(set(asked))
 
 
 def test_questions_are_about_ones_own_datasets_and_are_asked_once_for_a_series(town):

@@ -164,7 +164,7 @@ def test_personal_tags_are_for_editors_only_and_are_not_sketched(town):
     public, edited = town.result("staff"), town.result("staff", for_editor=True)
     assert edited.resources[0].tables[0].personal
     assert town.column_tag("staff", "Full name", for_editor=True) == "person-name"
-    for word in ("person-name", "'email'", "personal=True", "held_back=True", "Patel"):
+    for word in ("person-name", "'email'", "personal=True", "Full name", "Patel"):
         assert word not in repr(public)
     assert "Full name" not in public.summary.column_names
     with town.engine.connect() as db:

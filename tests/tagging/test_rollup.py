@@ -1,5 +1,5 @@
 from tagger.tagging.results import Claim, TaggedColumn, TaggedTable
-from tagger.tagging.rollup import MOST_TAGS, dataset_tags
+from tagger.tagging.rollup import dataset_tags
 from tagger.tagging.vocabulary import shipped_vocabulary
 
 VOCABULARY = shipped_vocabulary()
@@ -29,9 +29,9 @@ def test_doubtful_tags_stay_on_their_columns():
     assert not rolled_up(table("money", probability=0.55))
 
 
-def test_only_a_few_are_kept_and_those_of_most_tables_first():
+def test_all_are_kept_and_those_of_most_tables_first():
     kept = [tag for tag in rolled_up(table(*MANY), table("postcode")) if tag in MANY]
-    assert (len(kept), kept[0]) == (MOST_TAGS, "postcode")
+    assert (len(kept), kept[0]) == (len(MANY), "postcode")
 
 
 def test_a_curators_tags_always_survive():

@@ -8,6 +8,7 @@ from ckan.plugins import toolkit as tk
 
 from ckanext.autotag.settings import suffix
 from tagger.review.verdicts import NO_TAG, Verdict, column_keys
+from tagger.tagging.disclosure import is_held_back
 from tagger.tagging.records import Summary, TaggedResource
 from tagger.tagging.results import Claim, TaggedTable
 from tagger.tagging.vocabulary import Vocabulary
@@ -51,7 +52,7 @@ def _table_dict(table: TaggedTable, vocabulary: Vocabulary, for_editor: bool) ->
     for column, shown, key in zip(table.columns, found["columns"], column_keys(table.columns), strict=True):
         shown.update(key=key, tags=claims_list(column.tags, vocabulary))
         if for_editor:
-            shown["held_back"] = column.held_back
+            shown["held_back"] = is_held_back(table, column)
     return {**found, "personal": table.personal} if for_editor else found
 
 

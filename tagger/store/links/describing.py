@@ -13,6 +13,7 @@ from tagger.links.joins import best_columns, join_column
 from tagger.links.related import traits
 from tagger.links.words import column_name, digest, words
 from tagger.store.files import StoredFile, address_of
+from tagger.tagging.disclosure import is_open, public_dataset
 from tagger.tagging.records import ObservedTable, TaggedDataset
 from tagger.tagging.results import Coverage, TaggedTable
 from tagger.tagging.vocabulary import shipped_vocabulary
@@ -33,11 +34,12 @@ class Description:
 
 
 def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Description:
-    """`tagged` is the editor's view, which says what is held back."""
-    dataset = tagged.dataset
-    stored = [(each, file) for each in tagged.resources if (file := files.get(each.content_hash or ""))]
-    tables = [pair for each, file in stored for pair in zip(each.tables, file.observed, strict=False)]
-    tables.sort(key=lambda pair: -pair[0].rows)
+    """`tagged` is the editor's view, which says what is held back. Such a table gives only a digest, to find copies."""
+    dataset = public_dataset(tagged).dataset
+    shown = (each for each in tagged.resources if not each.resource.restricted)
+    stored = [(each, file) for each in shown if (file := files.get(each.content_hash or ""))]
+    read = [pair for each, file in stored for pair in zip(each.tables, file.observed, strict=False)]
+    tables = sorted((pair for pair in read if is_open(pair[0])), key=lambda pair: -pair[0].rows)
     title = (dataset.title or dataset.name)[:_TITLE_LENGTH]
     layouts = _layouts([table for table, _ in tables])
     period = _period(title, tagged.summary.coverage)
@@ -53,8 +55,8 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
         edition=" ".join(sorted(_DATE.findall(title))),
         addresses=_digests(address_of(each) for each in dataset.resources if each.url),
         files=_digests(each.content_hash or "" for each, _ in stored if any(table.rows > 1 for table in each.tables)),
-        data=_digests(_contents(observed) for _, observed in filled),
-        values=_digests((value for pair in filled for value in _telling_values(*pair)), bits=24),
+        data=_digests(_contents(observed) for _, observed in read if observed.rows > 1),
+        values=_digests((value for _, observed in filled for value in _telling_values(observed)), bits=24),
     )
     card = Card(
         title=title,
@@ -93,10 +95,10 @@ def _digests(texts: Iterable[str], bits: int = 63) -> str:
     return " ".join(f"{each:x}" for each in sorted({digest(text, bits) for text in texts})[:_MOST_DIGESTS])
 
 
-def _telling_values(table: TaggedTable, observed: ObservedTable) -> Iterator[str]:
+def _telling_values(observed: ObservedTable) -> Iterator[str]:
     """The commonest values of the varied columns, most of which outlast a few new rows."""
-    for column, seen in zip(table.columns, observed.columns, strict=False):
-        if not column.held_back and 4 * seen.distinct > seen.filled:
+    for seen in observed.columns:
+        if 4 * seen.distinct > seen.filled:
             yield from seen.examples
 
 
@@ -104,7 +106,7 @@ def _scope(table: TaggedTable, observed: ObservedTable) -> dict[str, frozenset[s
     constant = [
         (column_name(column.header), frozenset(words(seen.examples[0])))
         for column, seen in zip(table.columns, observed.columns, strict=False)
-        if column.header and seen.distinct == len(seen.examples) == 1 and not column.held_back
+        if column.header and seen.distinct == len(seen.examples) == 1
         if any(claim.id in ("organisation", "area") for claim in column.tags)
     ]
     return dict(constant[:_MOST_OWNERS])

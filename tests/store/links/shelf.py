@@ -54,14 +54,13 @@ def spending(seed):
     }
 
 
-def dataset(name, columns, *, tags=None, topic=None, held_back=(), publisher="council", **fields):
+def dataset(name, columns, *, tags=None, topic=None, personal=False, publisher="council", **fields):
     """`columns` and `tags` are by header."""
     cells = [tuple(map(str, values)) for values in columns.values()]
     content_hash = hashlib.sha256(repr(columns).encode()).hexdigest()
     claims = {header: tuple(Claim(each, 0.9) for each in tag.split()) for header, tag in (tags or {}).items()}
     tagged = tuple(
-        TaggedColumn(index, header, "string", claims.get(header, ()), held_back=header in held_back)
-        for index, header in enumerate(columns)
+        TaggedColumn(index, header, "string", claims.get(header, ())) for index, header in enumerate(columns)
     )
     observed = ObservedTable(
         "",
@@ -73,7 +72,7 @@ def dataset(name, columns, *, tags=None, topic=None, held_back=(), publisher="co
     resource = Resource(name, f"https://data.example/{name}.csv")
     fields = {"title": name.replace("-", " ").capitalize(), "publisher_title": publisher.title(), **fields}
     record = Dataset(name, name, publisher=publisher, resources=(resource,), **fields)
-    table = TaggedTable("", observed.rows, False, tagged, personal=bool(held_back))
+    table = TaggedTable("", observed.rows, False, tagged, personal=personal)
     summary = Summary(topics=(Claim(topic, 0.9),) if topic else ())
     result = Result(record, (TaggedResource(resource, (table,), None, content_hash),), (), summary, (), "test")
     return result, StoredFile("test", (observed,), "test", (tagged,))

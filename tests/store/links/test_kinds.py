@@ -69,9 +69,9 @@ def test_two_bodies_in_one_folder_keep_their_numbers_apart(shelf):
     assert list(shelf.links("junior-Mint", "joinable")) == ["senior-Mint"]
 
 
-def test_a_column_held_back_is_no_key_and_no_reason(shelf):
+def test_a_table_of_people_gives_no_key_and_no_reason(shelf):
     homes = {"Home postcode": [f"AB{n} 2CD" for n in range(30)], "Class": ["x"] * 30}
-    shelf.add(dataset("pupils", homes, held_back=["Home postcode"]), dataset("routes", homes | {"Class": ["y"] * 30}))
+    shelf.add(dataset("pupils", homes, personal=True), dataset("routes", homes | {"Class": ["y"] * 30}))
     assert not [link for link in shelf.links("routes").values() if link.column or "postcode" in link.reason]
 
 

@@ -13,9 +13,25 @@ def upgrade() -> None:
     op.add_column("autotag_resource", sa.Column("origin", sa.Text))
     op.add_column("autotag_resource", sa.Column("read_at", sa.Float))
     op.execute("UPDATE autotag_resource SET read_at = checked_at WHERE content_hash IS NOT NULL AND failure IS NULL")
+    op.add_column("autotag_question", sa.Column("place", sa.Text, nullable=False, server_default=""))
+    _withdraw_tables_of_people()
+
+
+def _withdraw_tables_of_people() -> None:
+    """The first release put their column names in summaries and links. These are emptied, and queued first."""
+    flagged = "SELECT id FROM autotag_dataset WHERE personal"
+    emptied = "UPDATE autotag_dataset SET summary = :empty, inferred = NULL, digest = NULL WHERE personal"
+    op.execute(sa.text(emptied).bindparams(sa.bindparam("empty", b"\x80", sa.LargeBinary)))
+    op.execute(f"DELETE FROM autotag_link_card WHERE dataset_id IN ({flagged})")
+    op.execute(
+        "INSERT INTO autotag_backlog (dataset_id, priority, check_after, force, generation, due_at, attempts) "
+        "SELECT id, 0, 0, false, 0, 0, 0 FROM autotag_dataset "
+        "WHERE personal AND id NOT IN (SELECT dataset_id FROM autotag_backlog)"
+    )
 
 
 def downgrade() -> None:
+    op.drop_column("autotag_question", "place")
     for column in ("origin", "read_at"):
         op.drop_column("autotag_resource", column)
     for table in ("autotag_file", "autotag_resource"):

@@ -1,0 +1,122 @@
+import base64
+import gzip
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from tagger.export.entries import public_entries
+from tagger.export.output_files import write_folder
+from tagger.export.rdf.listing import Catalogue
+from tagger.export.rdf.publication import Publication
+from tagger.review.verdicts import Subject
+from tagger.tagging.vocabulary import shipped_vocabulary
+from tests.people import clients
+
+NAME = "Client name zebrafinch"
+PERSONAL = {tag for tag, concept in shipped_vocabulary().tags.items() if concept.personal}
+
+
+@pytest.fixture
+def care(town):
+    town.server.link("clients.csv", clients("zebrafinch"))
+    for name in ("one", "two"):
+        town.add(name, "clients.csv", title="Records")
+    town.run()
+    return town
+
+
+def published(town, folder):
+    """All the text of a harvest's files, and the results that they and a portal's pages are made from."""
+    folder.mkdir(exist_ok=True)
+    with town.engine.connect() as db:
+        entries = list(public_entries(db))
+    write_folder(folder, Catalogue("Town", ""), entries, Publication(shipped_vocabulary(), "-auto"))
+    text = "".join(path.read_text() for path in folder.rglob("*.*"))
+    chunks = [gzip.decompress(base64.b64decode(each)).decode() for each in re.findall(r"H4sI[\w+/=]+", text)]
+    assert chunks
+    return "".join([text, *chunks, repr(entries)]).lower()
+
+
+def test_a_table_of_people_shows_its_size_and_years_and_gives_no_evidence(care):
+    care.add("bare", title="Records")
+    care.run()
+    public = care.result("one")
+    table, coverage = public.resources[0].tables[0], public.summary.coverage
+    assert (table.rows, table.columns, table.dialect, table.personal) == (40, (), None, False)
+    assert (coverage.start, coverage.end, coverage.bbox) == ("2021", "2021", None)
+    assert not PERSONAL & {*care.tags("one"), *public.summary.column_tags}
+    bare = care.result("bare").summary
+    assert (public.summary.topics, public.summary.subjects) == (bare.topics, bare.subjects)
+
+
+def test_a_published_column_is_released_alone_for_one_dataset_until_it_is_taken_back(care):
+    verdict = care.release("one", NAME)
+    care.run()
+    assert (care.result("one").summary.column_names, care.tags("one") & PERSONAL) == ((NAME,), {"person-name"})
+    assert care.result("two").summary.column_names == ()
+    care.undo(verdict)
+    assert "zebrafinch" not in repr(care.result("one"))
+
+
+def test_taking_a_table_back_needs_no_worker(care, tmp_path):
+    verdicts = [care.release(name) for name in ("one", "two")]
+    care.run()
+    assert care.result("one").summary.coverage.bbox
+    assert "zebrafinch" in published(care, tmp_path / "site")
+    for verdict in verdicts:
+        care.undo(verdict)
+    assert "zebrafinch" not in published(care, tmp_path / "site")
+
+
+def test_a_table_that_gains_a_column_is_held_back_again(care):
+    care.release("one")
+    care.server.link("more.csv", "".join(f"{line},Diagnosis\n" for line in clients("zebrafinch").splitlines()))
+    care.add("one", "more.csv")
+    care.run()
+    assert care.result("one").summary.column_names == ()
+
+
+def test_a_curator_can_raise_the_flag_and_only_undoing_that_lowers_it(town):
+    town.add("january", "spending-2025-01.csv")
+    town.run()
+    header = town.result("january").resources[0].tables[0].columns[4].header
+    raised = town.judge("january", header, "person-name")
+    town.judge("january", header, "none")
+    assert town.result("january").summary.column_names == ()
+    town.undo(raised)
+    assert header in town.result("january").summary.column_names
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_no_verdict_but_a_publication_lets_a_marker_word_out(care, tmp_path, seed):
+    rng, tags = random.Random(seed), [*sorted(PERSONAL), "money", "date", "organisation"]
+    for name, marker in (("restricted", "quokka"), ("private", "axolotl")):
+        wards = care.server.files["wards.csv"].decode().replace("Ward name", f"Ward name {marker}")
+        care.server.link(f"{marker}.csv", wards)
+        care.add(name, f"{marker}.csv", private=name == "private")
+    hidden = tuple(replace(each, restricted=True) for each in care.listed["restricted"].resources)
+    care.add("restricted", resources=hidden)
+    care.add("wards", "wards.csv")
+    care.run()
+    given = []
+    for step in range(30):
+        name = rng.choice(["one", "one", "two", "restricted", "private"])
+        column = rng.choice(care.result(name, for_editor=True).resources[0].tables[0].columns)
+        tag = column.tags[0].id if column.tags and rng.random() < 0.7 else rng.choice(tags)
+        accepted, sysadmin, move = rng.random() < 0.5, rng.random() < 0.3, rng.random()
+        if move < 0.15 and given:
+            care.undo(given.pop(rng.randrange(len(given))))
+        elif move < 0.4:
+            given.append(care.give(name, Subject("tag", tag, tag), accepted, sysadmin))
+        else:
+            given.append(care.judge(name, column.header, tag, accepted=accepted, sysadmin=sysadmin))
+        for flagged in ("one", "two"):
+            assert care.result(flagged, for_editor=True).resources[0].tables[0].personal
+            assert not PERSONAL & {*care.tags(flagged), *care.result(flagged).summary.column_tags}
+        if step % 10 == 9:
+            care.run()
+        if step % 5 == 4:
+            assert not re.findall("zebrafinch|quokka|axolotl|patel|51\\.4113", published(care, tmp_path / "site"))
