@@ -1,5 +1,6 @@
 """How far a column, a table or a dataset reaches. Light enough for a web process to import."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,12 @@ from tagger.messages import Message
 Span = tuple[str, str]
 # West, south, east and north in WGS84 degrees. West exceeds east across the antimeridian, as in RFC 7946.
 Box = tuple[float, float, float, float]
+
+# The tags under which a column's days count, finest first.
+TIME_TAGS = ("date", "period", "year")
+FIGURES = ("integer", "float", "currency", "percentage")
+# As `Extent.evident`: the values look like dates, but are codes.
+NO_DATE = "no-date"
 
 
 @dataclass(frozen=True)
@@ -24,8 +31,8 @@ class Extent:
     bbox: Box | None = None
     # The years that have rows. Empty means every year of `days`.
     years: tuple[int, ...] = ()
-    # As figures for the period that the header names.
-    heading: Span | None = None
+    # Whether the cells are figures, though flags such as "13.6 p" make them text.
+    flagged: bool = False
     # The tag that header and values leave no doubt of, in a notation too rare for a model to have learnt.
     evident: str | None = None
 
@@ -66,3 +73,8 @@ class Coverage:
 
 def years_of(span: Span) -> tuple[int, ...]:
     return tuple(range(int(span[0][:4]), int(span[1][:4]) + 1))
+
+
+def join_spans(spans: Sequence[Span]) -> Span:
+    # A bare year may run to its last day, so it sorts after all of its days.
+    return min(start for start, _ in spans), max((end for _, end in spans), key=lambda end: f"{end}~")

@@ -1,108 +1,171 @@
-"""Accumulators for the reach of a column of latitudes or longitudes, or of points and shapes."""
+"""Accumulators for the reach of latitudes and longitudes, or of points and shapes."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tagger.coverage.extent import Extent
-from tagger.coverage.spread import Scale, Spread
-from tagger.primitives.numbers import NumberFormat, number_format
+from tagger.coverage.boxes import enclose
+from tagger.coverage.extent import Box, Extent
+from tagger.coverage.points import DEGREES, ZERO, Points, Range
+from tagger.coverage.spread import Spread
+from tagger.primitives.degrees import HEX_WKB, MARKED_PAIR, plain_numbers, read_degrees, read_pairs
+from tagger.primitives.numbers import NumberFormat
 from tagger.primitives.texts import Texts
 
-_DEGREES = Scale(
-    -180, 180, step=0.1, wide_gap=2, placeholders=frozenset({-180, -99, -90, -1, 1, 90, 99, 180}), near=0.5
-)
-# Closer to zero than this is a failed geocode, even after a change of projection.
-_ZERO = 1e-4
 _NUMERALS_ONLY = bytes(byte if chr(byte) in "0123456789.-" else ord(" ") for byte in range(256))
-_NUMBER = r"-?\d+(?:\.\d+)?"
+_NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-?\d+)?"
 _VERTEX = re.compile(rf"[(\[,]\s*({_NUMBER})[ ,]\s*({_NUMBER})")
 _SHAPE = re.compile(r"line|polygon|multi|collection|point ?[zm]|\{", re.IGNORECASE)
-# Outlines can run to megabytes each. Past this much text in a column, only the first vertex of each counts.
+# Outlines can run to megabytes each. Past this much text in a column, only the first and third vertex of each count.
 _OUTLINE_BYTES = 2_000_000
 _MARKED_UP = re.compile(
     r"\s*(?:srid=|\{|(?:multi)?(?:point|linestring|polygon)[ zm]*\(|geometrycollection)", re.IGNORECASE
 )
-_PAIR = re.compile(r"-?\d{1,3}\.\d+°?[,; ]\s*-?\d{1,3}\.\d+°? ?[)\]]?\s*$")
+_PAIR = re.compile(r"[-−]?\d{1,3}\.\d+°?[,; ]\s*[-−]?\d{1,3}\.\d+°? ?[)\]]?\s*$")
+_WRITTEN_PAIR = re.compile(rf"{MARKED_PAIR}|\(?[-−]?\d{{1,3}},\d{{3,}}°?[,;/ ]+[-−]?\d{{1,3}},\d{{3,}}°?\)?")
+_WKB = re.compile(HEX_WKB)
+_LETTER_O = re.compile(r"(?<![A-Za-z])O(?![A-Za-z])")
 
 
 class DegreeAccumulator:
-    def __init__(self, sample: pa.StringArray) -> None:
-        self._sample = sample
-        self._spread = Spread(_DEGREES)
+    """For a column with no partner."""
+
+    def __init__(self, negative: bool = False) -> None:
+        self._negative = negative
+        self._spread = Spread(DEGREES)
 
     def add(self, cells: pa.StringArray) -> None:
-        degrees = _plain_numbers(cells)
-        if degrees is None:
-            # Dropping cells with no digit, such as "" and "NULL", nearly always leaves plain numbers.
-            cells = cells.filter(pc.and_(pc.greater_equal(cells, " "), pc.less(cells, ":")))
-            degrees = _plain_numbers(pc.replace_substring(pc.ascii_trim_whitespace(cells), ",", "."))
-        if degrees is None:
-            degrees = self._format.parse(cells)
-        self._spread.add(degrees[np.abs(degrees) > _ZERO])
+        degrees = _signed(cells, self._negative)
+        self._spread.add(degrees[(np.abs(degrees) > ZERO) & (np.abs(degrees) <= 180)])
 
     def result(self) -> Extent | None:
         bounds = self._spread.bounds()
         return bounds and Extent(degrees=bounds)
 
-    @cached_property
-    def _format(self) -> NumberFormat:
-        return number_format(self._sample)
+
+class PairAccumulator:
+    """For a column of latitudes with one of longitudes. A mistaken row shows only in the two together."""
+
+    def __init__(self, negative: Sequence[bool], longitudes: Sequence[str]) -> None:
+        self._negative = negative
+        self._examples = longitudes
+        self._points = Points()
+
+    def add(self, latitudes: pa.StringArray, longitudes: pa.StringArray) -> None:
+        self._points.add(np.array(list(map(_signed, (latitudes, longitudes), self._negative))))
+
+    def results(self) -> tuple[Extent, ...]:
+        if not (ranges := self._points.ranges()):
+            return ()
+        return Extent(degrees=ranges[0]), Extent(degrees=_east_or_west(*ranges, self._examples))
 
 
 class GeometryAccumulator:
-    """WKT and GeoJSON put longitude first. A bare pair, alone or after an address, puts latitude first."""
+    """WKT, WKB and GeoJSON put longitude first. A bare pair puts latitude first, unless its header says otherwise."""
 
-    def __init__(self, examples: tuple[str, ...]) -> None:
-        self._bare = not any(map(_MARKED_UP.match, examples))
-        self._shapes = not self._bare and any(_SHAPE.search(example[:40]) for example in examples)
+    def __init__(self, examples: Sequence[str], longitude_first: bool = False) -> None:
+        self._examples = examples
         self._outline_bytes = 0
-        self._spreads = Spread(_DEGREES), Spread(_DEGREES)
+        self._points = Points()
+        # Round the shapes that span over half the globe, whose corners alone would seem to lie across the antimeridian.
+        self._wide: Box | None = None
+        self._longitude_first = True
+        self._read: Callable[[pa.StringArray], np.ndarray]
+        if any(map(_WKB.fullmatch, examples)):
+            self._read = self._corners_of_wkb
+        elif any(example.startswith("{") and "latitude" in example for example in examples):
+            self._read = _named_members
+        elif any(map(_MARKED_UP.match, examples)):
+            shapes = any(_SHAPE.search(example[:40]) for example in examples)
+            self._read = self._vertices if shapes else _last_two_numbers
+        else:
+            written = any(map(_WRITTEN_PAIR.fullmatch, examples))
+            self._read = read_pairs if written else _bare_pairs
+            self._longitude_first = longitude_first and not (written and re.search("[NS]", "".join(examples)))
 
     def add(self, cells: pa.StringArray) -> None:
-        pairs = self._vertices(cells) if self._shapes else _last_two_numbers(cells)
-        first, second = np.abs(pairs)
-        real = (np.maximum(first, second) > _ZERO) & (first * second != 0) & (np.maximum(first, second) <= 180)
-        if self._bare:
-            # An address with no coordinates may still end in two whole numbers.
-            real &= (first != np.floor(first)) | (second != np.floor(second))
-        for spread, degrees in zip(self._spreads, pairs, strict=True):
-            spread.add(degrees[real])
+        self._points.add(self._read(cells))
 
     def result(self) -> Extent | None:
-        first, second = (spread.bounds() for spread in self._spreads)
-        if not first or not second:
+        box = enclose([box for box in (self._box_of_points(), self._wide) if box])
+        return box and Extent(bbox=box)
+
+    def _box_of_points(self) -> Box | None:
+        if not (ranges := self._points.ranges()):
             return None
-        for across, up in ((second, first), (first, second)) if self._bare else ((first, second), (second, first)):
-            if max(map(abs, up)) <= 90:
-                return Extent(bbox=(across[0], up[0], across[1], up[1]))
+        first, second = ranges if self._longitude_first else ranges[::-1]
+        for across, up in ((first, second), (second, first)):
+            if max(map(abs, up)) <= 90 and max(map(abs, across)) <= 180:
+                west, east = _east_or_west(up, across, self._examples)
+                return west, up[0], east, up[1]
         return None
 
     def _vertices(self, cells: pa.StringArray) -> np.ndarray:
         self._outline_bytes += cells.nbytes
         if self._outline_bytes > _OUTLINE_BYTES:
-            starts = pc.utf8_slice_codeunits(cells, 0, 200).to_pylist()
-            pairs = [found.groups() for start in starts if (found := _VERTEX.search(start))]
-        else:
-            pairs = _VERTEX.findall("|".join(cells.to_pylist()))
-        return np.array(pairs, dtype=float).reshape(-1, 2).T
+            return _first_vertices(cells)
+        shapes = cells.to_pylist()
+        pairs = np.array(_VERTEX.findall("|".join(shapes)), dtype=float).reshape(-1, 2).T
+        if not pairs.size or np.abs(pairs).max() > 360 or np.ptp(pairs[0]) <= 180:
+            return pairs
+        outlines = [np.array(found, dtype=float) for shape in shapes if (found := _VERTEX.findall(shape))]
+        return self._corners(np.array([[*each.min(axis=0), *each.max(axis=0)] for each in outlines]).reshape(-1, 4))
+
+    def _corners_of_wkb(self, cells: pa.StringArray) -> np.ndarray:
+        import shapely
+
+        written = pc.replace_substring_regex(cells, r"^\s*(?:\\x|0x)?", "").to_numpy(zero_copy_only=False)
+        return self._corners(shapely.bounds(shapely.from_wkb(written, on_invalid="ignore")))
+
+    def _corners(self, boxes: np.ndarray) -> np.ndarray:
+        wide = (boxes[:, 2] - boxes[:, 0] > 180) & (np.abs(boxes) <= [180.001, 90.001] * 2).all(axis=1)
+        self._wide = enclose([*map(tuple, boxes[wide].tolist()), *filter(None, [self._wide])])
+        return np.vstack([boxes[~wide, :2], boxes[~wide, 2:]]).T
 
 
 def ends_in_pair(text: str) -> bool:
     return "." in text and bool(_PAIR.search(text[-60:]))
 
 
-def _plain_numbers(cells: pa.StringArray) -> np.ndarray | None:
-    # A failed cast costs as much for each bad cell as a good one does for hundreds, so empty cells go first.
-    if len(cells) and not Texts(cells).lengths.all():
-        cells = cells.filter(pc.not_equal(cells, ""))
-    try:
-        return cells.cast(pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
+def is_rare_geometry(text: str) -> bool:
+    """Whether this is WKB, or a pair with minutes, letters or decimal commas."""
+    return len(text) > 8 and bool(_WKB.fullmatch(text) or (len(text) < 60 and _WRITTEN_PAIR.fullmatch(text)))
+
+
+def _signed(cells: pa.StringArray, negative: bool) -> np.ndarray:
+    degrees = read_degrees(cells)
+    return -degrees if negative else degrees
+
+
+def _east_or_west(latitudes: Range, longitudes: Range, examples: Sequence[str]) -> Range:
+    """O is read as oeste or ouest. It is Ost or oost where that puts the points in northern Europe, not at sea."""
+    (south, _), (west, east) = latitudes, longitudes
+    northern = south > 45.5 and west > -32 and east < (-2 if south > 49.4 else -5.5)
+    return (-east, -west) if northern and any(map(_LETTER_O.search, examples)) else longitudes
+
+
+def _first_vertices(cells: pa.StringArray) -> np.ndarray:
+    """The first and the third, which are opposite corners where the shape is a box."""
+    vertex = rf"(?P<x>{_NUMBER})[ ,]\s*(?P<y>{_NUMBER})"
+    passed = rf"{_NUMBER}[ ,]\s*{_NUMBER}\]?,\s*\[?"
+    starts = pc.utf8_slice_codeunits(cells, 0, 200)
+    layouts = (rf"[(\[]\s*{vertex}", rf"[(\[]\s*(?:{passed}){{2}}{vertex}[,)\]]")
+    found = pa.concat_arrays([pc.extract_regex(starts, layout).drop_null() for layout in layouts])
+    return np.array([part.cast(pa.float64()).to_numpy() for part in found.flatten()])
+
+
+def _named_members(cells: pa.StringArray) -> np.ndarray:
+    found = (pc.extract_regex(cells, rf"{name}\W+?(?P<n>{_NUMBER})").field(0) for name in ("longitude", "latitude"))
+    return np.array(list(map(read_degrees, found)))
+
+
+def _bare_pairs(cells: pa.StringArray) -> np.ndarray:
+    pairs = _last_two_numbers(pc.replace_substring(cells, "−", "-") if Texts(cells).holding("é").any() else cells)
+    # An address with no coordinates may still end in two whole numbers.
+    return pairs[:, (pairs != np.floor(pairs)).any(axis=0)]
 
 
 def _last_two_numbers(cells: pa.StringArray) -> np.ndarray:
@@ -113,5 +176,5 @@ def _last_two_numbers(cells: pa.StringArray) -> np.ndarray:
     offsets = numbers.offsets.to_numpy()
     ends = offsets[1:][np.diff(offsets) >= 2]
     written = numbers.values.take(np.concatenate([ends - 2, ends - 1]))
-    degrees = _plain_numbers(written)
+    degrees = plain_numbers(written)
     return (NumberFormat().parse(written) if degrees is None else degrees).reshape(2, -1)

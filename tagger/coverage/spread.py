@@ -22,6 +22,8 @@ class Scale:
     # What people write for "unknown". One counts as real only if it has a neighbour within `near`, or the usual gap.
     placeholders: frozenset[float]
     near: float
+    # The gap beyond which a small group of few different values is stray.
+    small_gap: float = 0
 
 
 class Spread:
@@ -38,16 +40,22 @@ class Spread:
         if len(self._values) > _KEPT_EXACTLY:
             self._thin()
 
-    def bounds(self) -> tuple[float, float] | None:
+    def tally(self) -> tuple[np.ndarray, np.ndarray]:
+        """The different values in order, with their counts, less the placeholders."""
         values, places = np.unique(self._values, return_inverse=True)
         counts = np.bincount(places, self._counts)
-        if (real := self._real(values)) is not None:
-            values, counts = values[real], counts[real]
-        if not len(values):
-            return None
-        if values[-1] - values[0] <= self._scale.wide_gap:
-            return float(values[0]), float(values[-1])
-        return -self._greatest(-values[::-1], counts[::-1]), self._greatest(values, counts)
+        real = self._real(values)
+        return (values, counts) if real is None else (values[real], counts[real])
+
+    def bounds(self) -> tuple[float, float] | None:
+        values = self.without_strays(*self.tally())
+        return (float(values[0]), float(values[-1])) if len(values) else None
+
+    def without_strays(self, values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        if not len(values) or values[-1] - values[0] <= self._scale.wide_gap:
+            return values
+        least, greatest = -self._greatest(-values[::-1], counts[::-1]), self._greatest(values, counts)
+        return values[(values >= least) & (values <= greatest)]
 
     def _thin(self) -> None:
         steps = ((self._values - self._values.min()) / self._scale.step).astype(np.intp)
@@ -79,6 +87,7 @@ class Spread:
         for place in np.flatnonzero((gaps > self._scale.wide_gap) & (gaps > 2.5 * (values[:-1] - bottom))):
             share, different = 1 - reached[place], len(gaps) - place
             lone = different == 1 and share <= _LONE_SHARE and gaps[place] > _LONE_FURTHER * self._scale.wide_gap
-            if share <= _TINY or (share <= _SMALL and different <= _FEW) or lone:
+            small = share <= _SMALL and different <= _FEW and gaps[place] > self._scale.small_gap
+            if share <= _TINY or small or lone:
                 return float(values[place])
         return float(values[-1])

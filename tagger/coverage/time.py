@@ -1,17 +1,21 @@
 """Accumulators for the first and last day of a column of dates, or of years and other periods."""
 
 import re
+from collections import Counter
+from dataclasses import replace
 from datetime import date
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tagger.coverage.extent import Extent
-from tagger.coverage.periods import period_span
+from tagger.coverage.extent import Extent, join_spans
+from tagger.coverage.hints import Hints
+from tagger.coverage.periods import read_periods
 from tagger.coverage.spread import Scale, Spread
-from tagger.primitives.dates import DateFormat, date_format
+from tagger.primitives.dates import DateFormat
+from tagger.primitives.degrees import plain_numbers
+from tagger.primitives.numbers import number_format
 
 _EPOCH = date(1970, 1, 1).toordinal()
 
@@ -34,18 +38,26 @@ _PERIOD_STARTS = _scale("1899-01-01", "1900-01-01", "2099-01-01")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _IN_FIGURES = re.compile(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)(?: |$)")
 _MONTH_NAMED = re.compile(r"\d\d?-[A-Za-z]{3}-(\d{4}|\d\d)(?: |$)")
+_SHORT_YEAR = re.compile(r"(?!.*\d{4})", re.ASCII)
+# Among two-digit years, these are what people type for "none".
+_TYPED_FOR_NONE = np.array([date(*day).toordinal() for day in ((1999, 9, 9), (2011, 11, 11))])
+# A column of periods has few different values, and each is parsed in Python.
+_MOST_PERIODS = 20_000
+_SERIAL_ZERO = date(1899, 12, 30).toordinal()
 
 
 class DateAccumulator:
-    def __init__(self, example: str, sample: pa.StringArray) -> None:
-        self._sample = sample
+    def __init__(self, example: str, written: DateFormat) -> None:
+        self._format = written
         self._spread = Spread(_DAYS)
         self._iso = bool(_ISO.match(example))
+        self._short_years = bool(_SHORT_YEAR.match(example))
         self._has_more = ":" in example or " " in example
         self._layout = "%Y-%m-%d" if self._iso else self._common_layout(example)
+        self._cut = bool(self._layout or _IN_FIGURES.match(example) or _MONTH_NAMED.match(example))
 
     def add(self, cells: pa.StringArray) -> None:
-        texts, counts = _tally(self._day_parts(cells) if self._layout else cells)
+        texts, counts = _tally(self._day_parts(cells) if self._cut else cells)
         days = _strptime(texts, self._layout) if self._layout else np.full(len(texts), np.nan)
         # A year in two digits, read as one in four, is missed too.
         missed = np.flatnonzero(~(days >= _DAYS.lowest))
@@ -55,22 +67,18 @@ class DateAccumulator:
         self._spread.add(days, counts)
 
     def result(self) -> Extent | None:
-        bounds = self._spread.bounds()
-        return bounds and _extent(*bounds)
-
-    @cached_property
-    def _format(self) -> DateFormat:
-        return date_format(self._sample)
+        extent = _extent_of_days(self._spread, self._short_years)
+        if extent and extent.days and not self._format.certain:
+            return replace(extent, days=(extent.days[0][:4], extent.days[1][:4]))
+        return extent
 
     def _common_layout(self, example: str) -> str | None:
-        if found := _MONTH_NAMED.match(example):
-            return f"%d-%b-{_year_code(found[1])}"
-        if not (found := _IN_FIGURES.match(example)):
+        if self._short_years:
             return None
-        layouts = [found[1].join((*order, _year_code(found[2]))) for order in (("%d", "%m"), ("%m", "%d"))]
-        texts = self._day_parts(self._sample)
-        day_first, month_first = (pc.strptime(texts, layout, "s", error_is_null=True).null_count for layout in layouts)
-        return layouts[day_first > month_first if day_first != month_first else not self._format.day_first]
+        if _MONTH_NAMED.match(example):
+            return "%d-%b-%Y"
+        found = _IN_FIGURES.match(example)
+        return found and found[1].join(("%d", "%m", "%Y") if self._format.day_first else ("%m", "%d", "%Y"))
 
     def _day_parts(self, cells: pa.StringArray) -> pa.StringArray:
         if not self._has_more:
@@ -82,25 +90,70 @@ class DateAccumulator:
         return parts.values.take(parts.offsets[:-1])
 
 
-class PeriodAccumulator:
-    def __init__(self) -> None:
-        self._spread = Spread(_PERIOD_STARTS)
-        self._ends: dict[float, int] = {}
+class CountedDateAccumulator:
+    """Days as a spreadsheet counts them, or time since 1970 in units of which a day has `per_day`."""
+
+    def __init__(self, per_day: int) -> None:
+        self._per_day = per_day
+        self._spread = Spread(_DAYS)
 
     def add(self, cells: pa.StringArray) -> None:
-        texts, counts = _tally(cells)
-        starts = np.full(len(texts), np.nan)
-        for place, text in enumerate(texts.to_pylist()):
-            if span := period_span(text):
-                start, end = (day.toordinal() for day in span)
-                starts[place] = start
-                self._ends[start] = max(end, self._ends.get(start, end))
-        self._spread.add(starts, counts)
+        numbers = plain_numbers(cells)
+        if numbers is None:
+            numbers = number_format(cells[:100]).parse(cells)
+        days = numbers[np.abs(numbers) > 1] // self._per_day
+        self._spread.add(days + (_SERIAL_ZERO if self._per_day == 1 else _EPOCH))
 
     def result(self) -> Extent | None:
-        if not (bounds := self._spread.bounds()):
+        return _extent_of_days(self._spread)
+
+
+class PeriodAccumulator:
+    def __init__(self, header: Hints) -> None:
+        self._header = header
+        self._counts: Counter[str] = Counter()
+
+    def add(self, cells: pa.StringArray) -> None:
+        if len(self._counts) <= _MOST_PERIODS:
+            texts, counts = _tally(cells)
+            self._counts.update(dict(zip(texts.to_pylist(), counts.tolist(), strict=True)))
+
+    def result(self) -> Extent | None:
+        if len(self._counts) > _MOST_PERIODS:
             return None
-        return _extent(bounds[0], max(end for start, end in self._ends.items() if bounds[0] <= start <= bounds[1]))
+        read = zip(read_periods(list(self._counts), self._header), self._counts.values(), strict=True)
+        counted = [(period, count) for period, count in read if period]
+        spread = Spread(_PERIOD_STARTS)
+        spread.add(np.array([p.first.toordinal() for p, _ in counted], float), np.array([n for _, n in counted]))
+        if not (bounds := spread.bounds()):
+            return None
+        periods = [period for period, _ in counted if bounds[0] <= period.first.toordinal() <= bounds[1]]
+        years = {year for period in periods for year in range(period.first.year, period.last.year + 1)}
+        return Extent(days=join_spans([period.span for period in periods]), years=tuple(sorted(years)))
+
+
+def _extent_of_days(spread: Spread, short_years: bool = False) -> Extent | None:
+    days, counts = spread.tally()
+    real = ~_stand_ins(days, counts, short_years)
+    days = spread.without_strays(days[real], counts[real])
+    if not len(days):
+        return None
+    dates = (days - _EPOCH).astype("datetime64[D]")
+    years = np.unique(dates.astype("datetime64[Y]").astype(int)) + 1970
+    return Extent(days=(str(dates[0]), str(dates[-1])), years=tuple(years.tolist()))
+
+
+def _stand_ins(days: np.ndarray, counts: np.ndarray, short_years: bool) -> np.ndarray:
+    """Which are a first or last day of a year that lies far outside all the ordinary days, as "31/12/99" does."""
+    dates = (days - _EPOCH).astype("datetime64[D]")
+    round_ = (dates + 1).astype("datetime64[Y]") != (dates - 1).astype("datetime64[Y]")
+    # A day that is written once, and in full, is more likely meant.
+    suspect = round_ | np.isin(days, _TYPED_FOR_NONE) if short_years else round_ & (counts > 1)
+    others = days[~suspect]
+    if not suspect.any() or len(others) < 2 * round_.sum():
+        return np.zeros(len(days), bool)
+    far = max(2 * 365, 5 * float(np.median(np.diff(others))))
+    return suspect & ((days < others[0] - far) | (days > others[-1] + far))
 
 
 def _tally(cells: pa.StringArray) -> tuple[pa.StringArray, np.ndarray]:
@@ -115,11 +168,3 @@ def _strptime(texts: pa.StringArray, layout: str) -> np.ndarray:
 
 def _may_be_date(text: str) -> bool:
     return sum(map(str.isdigit, text)) > 2
-
-
-def _year_code(year: str) -> str:
-    return "%Y" if len(year) == 4 else "%y"
-
-
-def _extent(first: float, last: float) -> Extent:
-    return Extent(days=(date.fromordinal(int(first)).isoformat(), date.fromordinal(int(last)).isoformat()))

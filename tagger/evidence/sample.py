@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from tagger.evidence.words import span_hashes
 from tagger.primitives.placeholders import are_placeholders
-from tagger.primitives.texts import Texts
+from tagger.primitives.texts import Texts, in_western_figures
 
 # Distinct values examined in a column, and characters examined in a value.
 MOST_VALUES = 40
@@ -68,7 +68,7 @@ def take_sample(columns: Sequence[pa.StringArray]) -> Sample:
     hashes = span_hashes(texts.bytes, texts.offsets[:-1], texts.lengths) >> np.uint64(40)
     order = np.argsort((column << 44) - (counts << 24) + hashes.astype(int), kind="stable")
     chosen = order[places_in_groups(column) < MOST_VALUES]
-    values = values.take(chosen)
+    values = in_western_figures(values.take(chosen))
     empty = are_placeholders(values)
     blanks = chosen[empty]
     chosen = chosen[~empty]
@@ -81,7 +81,7 @@ def take_sample(columns: Sequence[pa.StringArray]) -> Sample:
     return Sample(
         values=Texts(pc.utf8_slice_codeunits(values.filter(pa.array(~empty)), 0, _MOST_CHARACTERS)),
         column=column[chosen],
-        lengths=texts.lengths[chosen],
+        lengths=Texts(values).lengths[~empty],
         weights=_weights(column[chosen], counts[chosen], filled - examined),
         rows=rows,
         filled=filled,

@@ -12,6 +12,7 @@ from tagger.evidence.gazetteer import NAMES, WORDS
 from tagger.evidence.headers import Header, read_header
 from tagger.evidence.knowledge import COMBINATIONS, Knowledge
 from tagger.evidence.sample import take_sample
+from tagger.evidence.settling import settled_types
 from tagger.evidence.words import Words
 from tagger.primitives.columns import column_types
 from tagger.tables.table import Table
@@ -46,7 +47,7 @@ class Survey:
 
     @cached_property
     def primitives(self) -> list[str]:
-        return column_types(self.sample.values, self.sample.mean)
+        return settled_types(column_types(self.sample.values, self.sample.mean), self.sample, self.headers, self.tables)
 
     @cached_property
     def figures(self) -> Figures:

@@ -1,7 +1,8 @@
 """Dates in any spelling, with day-first or month-first decided for the whole column."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 
 import numpy as np
 import pyarrow as pa
@@ -15,28 +16,42 @@ CLOCK = (
     r"(?:(?:[01]?\d|2[0-4]) ?[:h][0-5]\d(?::[0-6]\d(?:[.,:]\d+)?)?(?i: ?[ap]\.? ?m\.?| ?uhr| ?uur| ?h)?"
     r"|(?:0?\d|1[0-2])(?:\.[0-5]\d)?(?i: ?[ap]\.? ?m\.?| ?noon))"
 )
-_THEN_CLOCK = rf"(?:T|,? +|:| - ){CLOCK}(?: ?(?:Z|[A-Z]{{3,4}}|[-+]\d\d(?::?\d\d)?))?"
+_THEN_CLOCK = (
+    rf"(?:T|,? +(?:(?:at|à|um|om|kl\.?|klo|ore|às|a las) )?|:| - )(?:{CLOCK}|[0-2]?\d\.[0-5]\d(?:\.[0-5]\d)?)"
+    r"(?: ?(?:Z|[A-Z]{3,4}|(?:GMT|UTC)?[-+]\d\d(?::?\d\d)?))?"
+)
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _YEAR = r"(?:1[5-9]|2[01])\d\d"
-_WEEKDAY = r"(?:[A-Za-zéáÉÁ]{2,10}\.?,? )?"
+_WORD = "[A-Za-zÀ-ž]"
+_WEEKDAY = rf"(?:{_WORD}{{2,12}}(?:-feira)?\.?,? (?:den )?)?"
 _ORDINAL = r"(?i:st|nd|rd|th|er|e|º|\.)?"
-_JOIN = r"(?:[-/. ,]*| del? | of )"
+_JOIN = r"(?:[-/. ,]*|\.? del? | of )"
+_MARK = r"(?:[-/]|\. ?)"
 _ANY_YEAR = rf"(?P<year>{_YEAR}|\d\d)"
-_NAMED = f"(?P<month>{MONTH_NAME})"
+# Which words are months is looked up afterwards, since a pattern that lists them all is slow to compile.
+_NAMED = f"(?P<month>{_WORD}{{3,}})"
 
-_EITHER_WAY = rf"{_WEEKDAY}(?P<first>{_DAY})[-/.](?P<second>{_DAY})[-/.]{_ANY_YEAR}"
-_LAYOUTS = (
-    rf"(?P<year>{_YEAR})[-/.](?P<month>{_MONTH})[-/.](?P<day>{_DAY})",
-    _EITHER_WAY,
+_EITHER_WAY = rf"{_WEEKDAY}(?P<first>{_DAY}){_MARK}(?P<second>{_DAY}){_MARK}{_ANY_YEAR}"
+_SHORT_YEAR_FIRST = rf"(?P<year>\d\d){_MARK}(?P<month>{_MONTH}){_MARK}(?P<day>{_DAY})"
+_IN_FIGURES = (rf"(?P<year>{_YEAR}){_MARK}(?P<month>{_MONTH}){_MARK}(?P<day>{_DAY})", _EITHER_WAY)
+_IN_WORDS = (
     rf"{_WEEKDAY}(?P<day>{_DAY}){_ORDINAL}{_JOIN}{_NAMED}{_JOIN}{_ANY_YEAR}",
     rf"{_WEEKDAY}{_NAMED}[-/. ]+(?P<day>{_DAY}){_ORDINAL}(?: {CLOCK}(?: [A-Z]+)?)?[-/, ]+{_ANY_YEAR}",
     rf"(?P<year>{_YEAR})[-/. ]{_NAMED}[-/. ](?P<day>{_DAY})",
 )
-_ANY_LAYOUT = re.sub(r"\?P<\w+>", "?:", "|".join(_LAYOUTS))
+_ANY_LAYOUT = re.sub(r"\?P<\w+>", "?:", "|".join((*_IN_FIGURES, *_IN_WORDS)))
+_WORDS = re.compile(f"{_WORD}{{3,}}")
+_STARTS_IN_FIGURES = re.compile(rf"{_WEEKDAY}\d+{_MARK}\d+{_MARK}\d")
 _COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])"
 
-DATE = Pattern(rf"(?:{_ANY_LAYOUT})(?:{_THEN_CLOCK}|Z)?", needs=("9", "-/. Aa"), shortest=6, longest=60)
+
+def _has_month(text: str) -> bool:
+    return bool(_STARTS_IN_FIGURES.match(text)) or any(w.lower() in CONVENTIONS.months for w in _WORDS.findall(text))
+
+
+_DATE_REGEX = rf"(?:{_ANY_LAYOUT})(?:\.| ?r\.?| roku)?(?:{_THEN_CLOCK}|Z|[-+]\d\d:\d\d)?"
+DATE = Pattern(_DATE_REGEX, needs=("9", "-/. Aa"), shortest=6, longest=60, check=_has_month)
 DATE_AND_TIME = Pattern(rf".*\d{_THEN_CLOCK}", needs=(":",), longest=60, within=DATE)
 COMPACT_DATE = Pattern(rf"{_COMPACT}(?:T?\d{{4}}(?:\d\d)?Z?|\.0)?", without="a-/ ", shortest=8, longest=16)
 # Days since 1899-12-30, as spreadsheets count them, from 1954 to 2064.
@@ -44,8 +59,12 @@ SERIAL = Pattern(r"[2-5]\d{4}(?:\.\d+)?", without="Aa-/ ", shortest=5)
 # Seconds or milliseconds since 1970, from 2001 to 2033.
 UNIX_TIME = Pattern(r"1\d{9}(?:\d{3})?(?:\.\d+)?", without="Aa-/ ", shortest=10)
 
-# Two-digit years are read as POSIX reads them.
-_FIRST_SHORT_YEAR = 69
+# How many years from now a two-digit year may lie: in a column of any dates, and in one of things yet to happen.
+_SOON, _FAR_AHEAD = 10, 62
+
+
+def _this_year() -> int:
+    return date.today().year
 
 
 @dataclass(frozen=True)
@@ -53,13 +72,18 @@ class DateFormat:
     day_first: bool = True
     # False where the order is a guess, because every cell could be read either way and some then differ.
     certain: bool = True
+    # A two-digit year is read as this year or one of the 99 before it.
+    last_year: int = field(default_factory=lambda: _this_year() + _SOON)
+    # Whether "21-03-04" starts with its year.
+    year_first: bool = False
 
     def parse(self, cells: pa.StringArray) -> np.ndarray:
         """The cells as datetime64[D], with NaT for each that is no date. Bare numbers are read as serials."""
         texts = trimmed(cells)
         days = np.full(len(texts), "NaT", "datetime64[D]")
-        for layout in (*_LAYOUTS, _COMPACT):
-            pending = np.isnat(days) & texts.matching(COMPACT_DATE if layout is _COMPACT else DATE)
+        dated = texts.holding("9") & texts.holding("-/. Aa")
+        for layout in (*[_SHORT_YEAR_FIRST] * self.year_first, *_IN_FIGURES, *_IN_WORDS, _COMPACT):
+            pending = np.isnat(days) & (texts.matching(COMPACT_DATE) if layout is _COMPACT else dated)
             if pending.any():
                 found, parts = _parts(texts.where(pending), layout)
                 days[np.flatnonzero(pending)[found]] = self._days(parts)
@@ -76,35 +100,70 @@ class DateFormat:
         else:
             day, month = parts["day"], parts["month"]
         year = parts["year"]
-        year = year + np.select([year < _FIRST_SHORT_YEAR, year < 100], [2000, 1900])
+        year = np.where(year < 100, self.last_year - (self.last_year - year) % 100, year)
         months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
         days = months.astype("datetime64[D]") + (day - 1)
         real = (month <= 12) & (days.astype("datetime64[M]") == months)
         return np.where(real, days, np.datetime64("NaT", "D"))
 
 
-def date_format(cells: pa.StringArray) -> DateFormat:
-    """The order of day and month that reads most of a column's cells."""
+def date_format(cells: pa.StringArray, ahead: bool | None = None) -> DateFormat:
+    """The order of day and month that reads most of a column's cells, and the century of its two-digit years.
+
+    `ahead` is true for dates that may lie far ahead, as expiries do, and false for those that cannot, as births.
+    """
     texts = trimmed(cells)
-    dates = texts.where(texts.matching(DATE))
-    _, parts = _parts(dates, _EITHER_WAY)
-    first, second = parts["first"], parts["second"]
+    dates = texts.where(texts.holding("9"))
+    found, parts = _parts(dates, _EITHER_WAY)
+    years = parts["year"]
+    if (texts.holding("9") & texts.holding("Aa")).any():
+        years = np.concatenate([years, *(_parts(dates, layout)[1]["year"] for layout in _IN_WORDS[:2])])
+    dotted = found.any() and "." in dates[int(found.argmax())].as_py()[:3]
+    day_first, certain = _order(parts["first"], parts["second"], dotted)
+    return DateFormat(day_first, certain, last_short_year(years[years < 100], ahead))
+
+
+def last_short_year(years: np.ndarray, ahead: bool | None = None) -> int:
+    """The last of the hundred years in which a column's two-digit years lie, chosen to keep them together."""
+    now = _this_year()
+    if ahead is not None or not len(years):
+        return now + {True: _FAR_AHEAD, False: 0, None: _SOON}[ahead]
+    different = np.unique(years)
+    start = different[np.diff(different, prepend=different[-1] - 100).argmax()]
+    middle = int(start + np.median((years - start) % 100))
+    # The run of years goes where its middle is not far in the future.
+    first = now + _SOON - (now + _SOON - middle) % 100 - (middle - int(start))
+    return min(first + int(((different - start) % 100).max()) + _SOON, first + 99, now + _FAR_AHEAD)
+
+
+def look_like_codes(cells: pa.StringArray) -> bool:
+    """Whether different values such as "10.01.03" count up in each part, as a chart of accounts does."""
+    _, parts = _parts(cells, _EITHER_WAY)
+    sizes = [len(np.unique(part)) for part in parts.values()]
+    count = len(parts["year"])
+    if count < 8 or parts["year"].max() >= 100 or min(sizes[:2]) < 2:
+        return False
+    return max(sizes[:2]) < 10 and 3 * count >= np.prod(sizes) and sizes[2] > 1
+
+
+def _order(first: np.ndarray, second: np.ndarray, dotted: bool) -> tuple[bool, bool]:
     if lead := int((first > 12).sum() - (second > 12).sum()):
-        return DateFormat(day_first=lead > 0)
-    if (first == second).all():
-        return DateFormat()
+        return lead > 0, True
+    # No country writes the month first between dots.
+    if dotted or (first == second).all():
+        return True, True
     # A monthly series falls on the first; otherwise days vary more than months do.
     if (first == 1).all() or (second == 1).all():
-        return DateFormat(bool((first == 1).all()), certain=False)
-    return DateFormat(len(set(first.tolist())) >= len(set(second.tolist())), certain=False)
+        return bool((first == 1).all()), False
+    return len(set(first.tolist())) >= len(set(second.tolist())), False
 
 
 def _parts(dates: pa.StringArray, layout: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    end = "" if layout is _COMPACT else r"(?:$|[TZ ,:])"
+    end = "" if layout is _COMPACT else r"(?:$|[TZ ,:+r]|\.(?: |$)|-\d\d:)"
     groups = pc.extract_regex(dates, f"^{layout}{end}")
     found = groups.is_valid()
     groups = groups.filter(found)
-    return flags(found), {field.name: _integers(groups.field(field.name)) for field in groups.type}
+    return flags(found), {part.name: _integers(groups.field(part.name)) for part in groups.type}
 
 
 def _integers(part: pa.StringArray) -> np.ndarray:

@@ -12,15 +12,16 @@ from tagger.primitives.texts import Pattern, Texts, flags, trimmed
 _GAP = r"[ \x{a0}\x{202f}]"
 _SPACED = rf"\d{{1,3}}(?:(?:{_GAP}|['’])\d{{3}})+"
 _WITH_POINT = rf"(?:(?:\d+|[1-9]\d{{0,2}}(?:,\d\d)*(?:,\d{{3}})+|{_SPACED})(?:\.\d*)?|\.\d+)"
-_WITH_COMMA = rf"(?:(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+|{_SPACED})(?:,\d+|,-)?|,\d+)"
+_WITH_COMMA = rf"(?:(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+|{_SPACED})(?:,\d+|,[-–])?|,\d+)"
 _AMOUNT = f"(?:{_WITH_POINT}|{_WITH_COMMA})"
 _SIGN = r"[A-Z]{0,2}\p{Sc}[A-Z]{0,2}"
 _CODE = f"(?:{'|'.join(CONVENTIONS.currencies)})"
-_MINUS = "[-+−]"
+_MINUS = "[-−–‒‐]"
 
 
 def _signed(amount: str) -> str:
-    return rf"{_MINUS}? ?{amount}|\( ?{amount} ?\)"
+    # Accounting systems print the minus after the figure.
+    return rf"(?:{_MINUS}|\+)? ?{amount}|\( ?{amount} ?\)|{amount} ?{_MINUS}"
 
 
 def _priced(amount: str) -> str:
@@ -33,6 +34,10 @@ DECIMAL = Pattern(_signed(rf"{_AMOUNT}(?:[eE][-+]?\d{{1,3}})?"), without=":/")
 PRICED = Pattern(_priced(_AMOUNT), needs=("9", "$éA", "$é "), without="a:/")
 PER_CENT = Pattern(_signed(f"[<>]? ?{_AMOUNT}{_GAP}?%"), needs=("%",))
 
+# The dash of "15,-" stands for no cents.
+_NEGATIVE = rf"^\D*(?:{_MINUS}|\()|[^,.]{_MINUS}\D*$"
+# Which mark this is, only other cells can tell.
+EITHER_MARK = Pattern(_signed(r"(?:[1-9]\d{0,2}[.,]\d{3}|\d{1,3})"), without="Aa:/", longest=10)
 _PLAIN = Pattern(r"-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", without=" ,:/$%(é")
 _POINT_READING, _COMMA_READING = (
     Pattern(rf"[^\d.,]*{amount}[^\d.,]*", needs=("9", ".,"), without="a:/") for amount in (_WITH_POINT, _WITH_COMMA)
@@ -68,7 +73,7 @@ def read_numbers(texts: Texts, decimal_comma: np.ndarray) -> np.ndarray:
         if (chosen := chosen & ~plain & _readable(texts, reading)).any():
             written = texts.where(chosen)
             digits = pc.replace_substring(pc.replace_substring_regex(written, rf"[^\d{mark}]+", ""), ",", ".")
-            negative = flags(pc.match_substring_regex(written, r"^\D*[-−(]"))
+            negative = flags(pc.match_substring_regex(written, _NEGATIVE))
             numbers[chosen] = digits.cast(pa.float64()).to_numpy() * np.where(negative, -1, 1)
     numbers[np.isinf(numbers)] = np.nan
     return numbers

@@ -9,9 +9,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.scripts import western
+
 # In a set of symbols "9" stands for any digit, "A" and "a" for any ASCII letter of that case,
 # and "é" for anything beyond ASCII.
 SYMBOLS = "9Aaé .,-/:@%()$+"
+# Digits from Arabic to Khmer and in full width, and the signs for "year".
+_FOREIGN = (
+    r"[\x{660}-\x{669}\x{6f0}-\x{6f9}\x{966}-\x{96f}\x{9e6}-\x{9ef}\x{a66}-\x{a6f}\x{ae6}-\x{aef}\x{b66}-\x{b6f}"
+    r"\x{be6}-\x{bef}\x{c66}-\x{c6f}\x{ce6}-\x{cef}\x{d66}-\x{d6f}\x{e50}-\x{e59}\x{ed0}-\x{ed9}\x{f20}-\x{f29}"
+    r"\x{1040}-\x{1049}\x{17e0}-\x{17e9}\x{ff10}-\x{ff19}年년]"
+)
+# In UTF-8 each of those starts with this byte or a higher one, and no Latin letter does.
+_LOWEST_LEAD = 0xD9
+_LONGEST_FIGURE = 60
 
 
 def _symbol_of_bytes() -> np.ndarray:
@@ -107,5 +118,18 @@ def flags(array: pa.BooleanArray) -> np.ndarray:
     return array.to_numpy(zero_copy_only=False)
 
 
+def in_western_figures(cells: pa.StringArray) -> pa.StringArray:
+    """The cells, each as `western` gives it."""
+    data = cells.buffers()[2]
+    if not data or np.frombuffer(data, np.uint8).max() < _LOWEST_LEAD:
+        return cells
+    foreign = pc.and_(pc.match_substring_regex(cells, _FOREIGN), pc.less_equal(pc.utf8_length(cells), _LONGEST_FIGURE))
+    if not foreign.true_count:
+        return cells
+    encoded = cells.filter(foreign).dictionary_encode()
+    rewritten = pa.array(map(western, encoded.dictionary.to_pylist()), pa.string())
+    return pc.replace_with_mask(cells, foreign, rewritten.take(encoded.indices))
+
+
 def trimmed(cells: pa.StringArray) -> Texts:
-    return Texts(pc.utf8_trim_whitespace(cells))
+    return Texts(in_western_figures(pc.utf8_trim_whitespace(cells)))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
-from tagger.primitives import dates, numbers
+from tagger.primitives import dates, degrees, numbers
 from tagger.primitives.conventions import CONVENTIONS
 from tagger.primitives.texts import Pattern
 
@@ -47,7 +47,8 @@ _NUMBER_OR_TEXT = ("float", "integer", "string")
 _DECLARED = (
     Primitive("string", "text", (), Pattern("(?s:.*)", needs=(), longest=2**31 - 1), ("Town hall", "B2")),
     Primitive("float", "numbers", _TEXT, numbers.DECIMAL,
-              ("3.14", "-0,5", "1.200,50", "1,200.50", "(350.00)", "1 200,5", "6.02e23"), ("1.2.3", "12a", "1-2")),
+              ("3.14", "-0,5", "1.200,50", "1,200.50", "(350.00)", "1 200,5", "6.02e23", "7.25-", "−3.5"),
+              ("1.2.3", "12a", "1-2")),
     Primitive("integer", "whole numbers", ("float",), numbers.WHOLE,
               ("42", "-7", "1,200", "1.200.000", "12 000", "(35)"), ("4.5", "1,20")),
     Primitive("currency", "amounts with a currency sign", _NUMBER_OR_TEXT, numbers.PRICED,
@@ -60,7 +61,7 @@ _DECLARED = (
               ("yes", "N", "TRUE", "Sí", "non", "nee", "Nein"), ("maybe", "2", "M")),
     Primitive("date", "dates", _TEXT, dates.DATE,
               ("2024-02-29", "31/01/2011", "1/31/11", "3 March 2020", "04-Jan-11", "March 3rd, 2020", "1. März 2021",
-               "5 de enero de 2019", "1er août 2018", "maandag 3 mei 2021"),
+               "5 de enero de 2019", "1er août 2018", "maandag 3 mei 2021", "3. 4. 2021", "7 września 2020 r."),
               ("2024-13-01", "2024", "32/01/2011", "3 Markets 2020")),
     Primitive("datetime", "dates with a time", ("date",), dates.DATE_AND_TIME,
               ("2024-02-29T13:05:00.000", "1/31/2011 4:05 PM", "2020-01-01 00:00:00+01:00"), ("2024-02-29", "13:05"),
@@ -78,9 +79,11 @@ _DECLARED = (
               ("SW1A 1AA", "m41 9ap", "K1A 0B1", "1012 AB", "20500-0003"), ("12345", "ZZ1 1ZZ")),
     Primitive("geometry", "points or shapes", _TEXT,
               Pattern(rf"(?s:(?:SRID=\d+;)?(?i:(?:multi)?(?:point|linestring|polygon)|geometrycollection)[ ZM]*\(.*"
-                      rf"|\{{.*[\"'](?:coordinates|latitude)[\"'].*)|[(\[]? ?{_DEGREES}°?[,; ]\s*{_DEGREES}°? ?[)\]]?",
-                      needs=("9", "(, :"), shortest=10, longest=2**31 - 1),
-              ("POINT (4.9 52.4)", "(51.5072, -0.1276)", '{"type": "Point", "coordinates": [4.9, 52.4]}'),
+                      rf"|\{{.*[\"'](?:coordinates|latitude)[\"'].*)|[(\[]? ?{_DEGREES}°?[,; ]\s*{_DEGREES}°? ?[)\]]?"
+                      rf"|{degrees.MARKED_PAIR}|{degrees.HEX_WKB}",
+                      needs=("9", "(, :Aaé"), shortest=10, longest=2**31 - 1),
+              ("POINT (4.9 52.4)", "(51.5072, -0.1276)", '{"type": "Point", "coordinates": [4.9, 52.4]}',
+               "52°22′N 4°54′E", "S 22.7165 W 46.1022", "01010000009a999999999913403333333333334a40"),
               ("Point Reyes 1", "1.5, 2.5")),
     Primitive("iban", "IBANs with valid check digits", _TEXT,
               Pattern(r"[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}", ("9", "A"), "a.-", 15, 42, check=_valid("iban")),

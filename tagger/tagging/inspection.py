@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from tagger.coverage.accumulators import extent_accumulator
+from tagger.coverage.measuring import Measurer
 from tagger.errors import FileError
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.observer import observe
@@ -19,6 +19,7 @@ from tagger.tables.reading import open_tables
 from tagger.tables.table import Table, Tables
 from tagger.tagging.columns import tag_columns
 from tagger.tagging.datatypes import datatype_accumulator
+from tagger.tagging.evident import with_evident_tags
 from tagger.tagging.model import Model
 from tagger.tagging.personal import describes_people
 from tagger.tagging.records import ObservedTable
@@ -68,11 +69,12 @@ class Inspector:
     def tables(self, tables: Sequence[Table]) -> Inspected:
         observed = observe(tables)
         tagged = self._tag(observed)
-        return Inspected(tuple(map(self._measure, tables, observed, tagged)), tagged)
+        measured = tuple(map(self._measure, tables, observed, tagged))
+        return Inspected(measured, self._with_evident(measured, tagged))
 
     def again(self, tables: Sequence[ObservedTable]) -> Inspected:
         """Tag what was observed before, without the file."""
-        tagged = self._tag([table.columns for table in tables])
+        tagged = self._with_evident(tables, self._tag([table.columns for table in tables]))
         observed = []
         for table, columns in zip(tables, tagged, strict=True):
             personal = self._personal_indexes(table.columns, columns)
@@ -112,21 +114,28 @@ class Inspector:
     def _tag(self, observed: Sequence[Sequence[ColumnObservation]]) -> tuple[tuple[TaggedColumn, ...], ...]:
         return tuple(tag_columns(self.model, observed, engine=self.engine, explain=self.explain, seed=self.seed))
 
+    def _with_evident(
+        self, tables: Sequence[ObservedTable], tagged: Sequence[Sequence[TaggedColumn]]
+    ) -> tuple[tuple[TaggedColumn, ...], ...]:
+        pairs = zip(tagged, tables, strict=True)
+        return tuple(with_evident_tags(columns, table.extents, self.model.vocabulary) for columns, table in pairs)
+
     def _measure(
         self, table: Table, observed: tuple[ColumnObservation, ...], tagged: tuple[TaggedColumn, ...]
     ) -> ObservedTable:
         """Count rows, and take extents and sketches, in one pass over the whole table."""
-        extents = _accumulators(table, observed, extent_accumulator, set()) if not table.truncated else {}
+        measurer = Measurer(table, () if table.truncated else observed)
         sketches = {}
         if self.sketcher:
             sketches = _accumulators(table, observed, self.sketcher, self._personal_indexes(observed, tagged))
         typed = self.datatypes and table.dialect and not table.truncated
         datatypes = _accumulators(table, observed, datatype_accumulator, set()) if typed else {}
-        positions, rows = sorted({*extents, *sketches, *datatypes}), 0
+        positions, rows = sorted({*measurer.positions, *sketches, *datatypes}), 0
         for batch in table.scan(positions):
             rows += batch.num_rows
+            measurer.add(dict(zip(positions, batch.columns, strict=False)))
             for position, cells in zip(positions, batch.columns, strict=False):
-                for accumulators in (extents, sketches, datatypes):
+                for accumulators in (sketches, datatypes):
                     if position in accumulators:
                         accumulators[position].add(cells)
         dialect = table.dialect() if table.dialect else None
@@ -138,7 +147,7 @@ class Inspector:
             rows,
             table.truncated,
             observed,
-            _readings(table, extents),
+            measurer.extents(),
             _readings(table, sketches),
             dialect=dialect,
         )

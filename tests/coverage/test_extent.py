@@ -6,10 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.coverage.accumulators import extent_accumulator
-from tagger.coverage.periods import period_span
-from tagger.coverage.space import DegreeAccumulator, GeometryAccumulator
-from tagger.coverage.time import DateAccumulator, PeriodAccumulator
+from tagger.coverage.measuring import Measurer
+from tagger.coverage.periods import read_periods
 from tagger.evidence.observer import observe
 from tagger.tables.frames import table_from_frame
 
@@ -20,12 +18,10 @@ TOWN = [f"{51.4 + step / 500:.5f}" for step in range(100)]
 
 def extent(cells, header="Column"):
     table = table_from_frame(pd.DataFrame({header: cells}))
-    accumulator = extent_accumulator(observe([table])[0][0], table.sample[0])
-    if accumulator is None:
-        return None
+    measurer = Measurer(table, observe([table])[0])
     for start in range(0, len(cells), 3000):
-        accumulator.add(pa.array(["padding", *cells[start : start + 3000]])[1:])
-    return accumulator.result()
+        measurer.add({0: pa.array(["padding", *cells[start : start + 3000]])[1:]})
+    return measurer.extents().get(0)
 
 
 @pytest.mark.parametrize(
@@ -96,18 +92,18 @@ def test_every_row_counts_not_only_the_sample():
         ("2,019", "2019-01-01", "2019-12-31"),
         ("2020-02", "2020-02-01", "2020-02-29"),
         ("202109", "2021-09-01", "2021-09-30"),
-        ("2011/12", "2011-01-01", "2012-12-31"),
-        ("1999-00", "1999-01-01", "2000-12-31"),
-        ("2015 to 2019", "2015-01-01", "2019-12-31"),
+        ("2011/12", "2011", "2012"),
+        ("1999-00", "1999", "2000"),
+        ("2015 to 2019", "2015", "2019"),
         ("Q3 2014", "2014-07-01", "2014-09-30"),
         ("2021-W01", "2021-01-04", "2021-01-10"),
         ("Décembre 2016", "2016-12-01", "2016-12-31"),
         ("Mar-19", "2019-03-01", "2019-03-31"),
-        ("FY17", "2017-01-01", "2017-12-31"),
+        ("FY17", "2017", "2017"),
     ],
 )
 def test_periods(text, first, last):
-    assert tuple(map(str, period_span(text))) == (first, last)
+    assert read_periods([text])[0].span == (first, last)
 
 
 def test_a_column_of_periods_runs_to_the_end_of_the_last():
@@ -160,19 +156,32 @@ def test_other_columns_have_no_extent(cells):
     assert extent(cells) is None
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.text("0123456789-/.,: ()QWTé٣", max_size=24) | st.sampled_from(ISO + TOWN), max_size=8))
-def test_any_text_gives_an_ordered_extent_or_none(cells):
-    array = pa.array(cells, pa.string())
-    accumulators = [DateAccumulator(example, array) for example in ("2011-01-04 09:30", "4/1/2011 9:30", "4 May 2011")]
-    accumulators += [
-        PeriodAccumulator(),
-        DegreeAccumulator(array),
-        GeometryAccumulator(("(1.5, 2.5)",)),
-        GeometryAccumulator(("POLYGON ((",)),
-    ]
-    for accumulator in accumulators:
-        accumulator.add(array)
-        if found := accumulator.result():
-            low, high = found.days or found.degrees or (found.bbox[:2], found.bbox[2:])
-            assert low <= high
+FIRST_ROWS = [
+    ("Date", "2011-01-04 09:30"),
+    ("Date", "4/1/11 9:30"),
+    ("Date", "4 May 2011"),
+    ("Date", "40547"),
+    ("Period", "2011Q1"),
+    ("Latitude", "51°30′N"),
+    ("Where", "(1.500, 2.500)"),
+    ("Where", "51°30′N 0°7′W"),
+    ("Shape", "POLYGON ((1 2, 3 4))"),
+    ("Shape", "01010000009a999999999913403333333333334a40"),
+]
+PIECES = [*"0129-/.,: ()QWTNé٣°′²", "2019", "12", "53", "Jan", "年", "1e9", "IV", "FY", "180", "POINT (", "nan", "inf"]
+NOISE = st.lists(st.sampled_from(PIECES), max_size=8).map("".join) | st.sampled_from(ISO + TOWN)
+
+
+@pytest.mark.parametrize(("header", "first"), FIRST_ROWS)
+@settings(derandomize=True, max_examples=12, deadline=None)
+@given(st.lists(NOISE, max_size=30))
+def test_any_text_gives_an_ordered_extent_or_none(header, first, cells):
+    found = extent([first] * 400 + cells, header)
+    if found and (bounds := found.days or found.degrees or (found.bbox and found.bbox[1::2])):
+        assert bounds[0] <= bounds[1] + ("~" if found.days else 0)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(NOISE, max_size=6))
+def test_any_text_is_an_ordered_period_or_none(texts):
+    assert all(period.first <= period.last for period in read_periods(texts) if period)

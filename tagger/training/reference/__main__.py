@@ -1,22 +1,24 @@
 """Writes the files of graphs/reference."""
 
 import json
-import unicodedata
 
 import i18naddress
 import phonenumbers
 from stdnum.eu.vat import MEMBER_STATES
 
+from tagger.languages import language_codes
 from tagger.shipped import GRAPHS
+from tagger.text import fold
 from tagger.training.reference import libraries
 
 
 def conventions() -> dict[str, object]:
     months = {
         spelling: number
-        for language in (*libraries.LOCALES, "en_GB", "es_CO")
+        for language in (*language_codes(), "en_GB", "es_CO", "de_AT", "nn", "ca")
         for number, name in libraries.calendar_names(language, "months")
-        for spelling in (name.lower(), unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode())
+        for spelling in (name.lower(), fold(name))
+        if spelling.isalpha()
     }
     postal = {code: i18naddress.load_validation_data(code.lower())[code]["zip"] for code in ("CA", "GB", "NL", "PT")}
     return {

@@ -1,0 +1,100 @@
+"""What a header says of how its dates or positions are to be read."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from tagger.evidence.headers import read_header
+from tagger.languages import language_codes, language_file
+from tagger.text import fold, words
+
+_LONGEST = 120
+# Day, month and year as forms abbreviate them: DD/MM/YYYY, TT.MM.JJJJ, JJ/MM/AAAA, GG/MM/AA, PP.KK.VVVV.
+_DAY, _MONTH, _YEAR = "(?:dd|tt|jj|gg|pp)", "(?:mm|kk)", "(?:yy|aa|jj|rr|vv)"
+_ORDERS = {
+    "dmy": re.compile(rf"(?<![a-z])(?:{_DAY}[\W_]?{_MONTH}[\W_]?(?:{_YEAR}|(?![a-z]))|d\Wm\Wy|dmy|day\W+month\W+year)"),
+    "mdy": re.compile(rf"(?<![a-z])(?:{_MONTH}[\W_]?{_DAY}[\W_]?(?:{_YEAR}|(?![a-z]))|m\Wd\Wy|mdy|month\W+day\W+year)"),
+    "ymd": re.compile(rf"(?<![a-z]){_YEAR}+[\W_]?{_MONTH}[\W_]?{_DAY}"),
+}
+_LONGITUDE_FIRST = re.compile(r"(?:lon|lng).*lat|(?<![a-z])x[\W_]*y(?![a-z])|xy$")
+_TIME = frozenset(("date", "year", "month", "period", "week", "quarter", "financial-year", "half"))
+
+
+@dataclass(frozen=True)
+class Hints:
+    text: str
+    senses: frozenset[str]
+    # The senses of the word that the others qualify.
+    heads: frozenset[str]
+
+    def says(self, *senses: str) -> bool:
+        return not self.senses.isdisjoint(senses)
+
+    @property
+    def names_time(self) -> bool:
+        return self.says(*_TIME)
+
+    @property
+    def names_code(self) -> bool:
+        return not self.names_time and self.says("code", "id", "number", "phone", "postcode")
+
+    @property
+    def is_lifetime(self) -> bool:
+        """How old a person or a thing is says nothing of when the rows were recorded."""
+        return self.says("birth", "built")
+
+    @property
+    def ahead(self) -> bool | None:
+        """Whether the dates may lie far ahead; None if the header does not say."""
+        return False if self.is_lifetime else self.says("expiry", "ahead") or None
+
+    @property
+    def date_order(self) -> str | None:
+        return next((order for order in ("ymd", "dmy", "mdy") if _ORDERS[order].search(self.text)), None)
+
+    @property
+    def axis(self) -> str | None:
+        """ "latitude" or "longitude", if the header names just one of them."""
+        for up, across in (("latitude", "longitude"), ("y", "x")):
+            if self.says(up) != self.says(across):
+                return "latitude" if self.says(up) else "longitude"
+        return None
+
+    @property
+    def longitude_first(self) -> bool:
+        """In a cell that holds both."""
+        return bool(_LONGITUDE_FIRST.search(self.text)) and not re.search("lat.*(?:lon|lng)", self.text)
+
+    @property
+    def negative(self) -> bool:
+        """Whether unsigned degrees are south or west."""
+        return self.says({"latitude": "south", "longitude": "west"}.get(self.axis or "", "")) and not self.says(
+            "north-or-east"
+        )
+
+
+@lru_cache(maxsize=4096)
+def hints(header: str | None) -> Hints:
+    text = (header or "")[:_LONGEST]
+    read = read_header(text) if text else None
+    senses = set(read.senses if read else ())
+    for word in words(text):
+        senses |= word_meanings(word) & {"south", "west", "north-or-east", "ahead"}
+        # A letter or two marks a part of a year only beside its number.
+        senses |= word_meanings(word) & {"quarter", "half", "week"} if len(word) > 3 else set()
+    return Hints(fold(text), frozenset(senses), frozenset(read.heads if read else ()))
+
+
+def word_meanings(word: str) -> frozenset[str]:
+    """The keys of the languages' coverage.toml under which a folded word is listed."""
+    return _meanings().get(word, frozenset())
+
+
+@cache
+def _meanings() -> dict[str, frozenset[str]]:
+    meanings: dict[str, frozenset[str]] = {}
+    for code in language_codes():
+        for meaning, listed in language_file(code, "coverage").items():
+            for word in fold(listed).split():
+                meanings[word] = meanings.get(word, frozenset()) | {meaning}
+    return meanings
