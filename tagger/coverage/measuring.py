@@ -13,7 +13,7 @@ import pyarrow as pa
 from tagger.coverage.empty_rows import figures_of_series, has_figures
 from tagger.coverage.extent import FIGURES, NO_DATE, Extent
 from tagger.coverage.hints import Hints, hints
-from tagger.coverage.periods import may_be_period, read_periods
+from tagger.coverage.periods import is_period_code, may_be_period, read_periods
 from tagger.coverage.space import (
     DegreeAccumulator,
     GeometryAccumulator,
@@ -40,6 +40,7 @@ _IN_FIGURES = re.compile(r"\D{0,12}\d\d?[-/.] ?\d\d?[-/.] ?\d\d")
 _COUNTED = re.compile(r"-?\d{5,16}(?:[.,]\d+)?$")
 # The sizes of a spreadsheet's days, and of seconds, milliseconds and microseconds since 1970, by their number a day.
 _COUNTS = {1: (1e4, 6e4), 86_400: (1e8, 4e9), 86_400_000: (1e10, 4e12), 86_400_000_000: (1e14, 4e15)}
+_TO_DATE = re.compile(r"(?<=\w)[ _]to[ _]date")
 _YEAR_OR_PART = re.compile(r"(?:1,?[5-9]|2[,.]?[01])\d\d(?:\.?[0-5]?\d|\d\d|(?:19|20)\d\d)?(?:\.0)?$")
 # A figure with a statistical office's flag, as "13.6 p" or "247 [r]", or a flag in place of the figure.
 _FLAGGED = re.compile(r"[-<>~(\[]? ?\d[\d.,\s]*[)\]%]?\s*(?:[\[(]?[A-Za-z]{1,3}[\])]?|[^\w\s]{1,3}|\d\))?$|\W*\w?\W*$")
@@ -125,7 +126,8 @@ class Measurer:
         if 2 * len(periods) < len(examples):
             return None
         bare_years = any(re.fullmatch(r"\d[,.]?\d{3}(?:\.0+)?", example) for example in examples)
-        if len(periods) == len(examples) and _is_time_itself(header) and not bare_years:
+        coded = not header.names_code and all(map(is_period_code, examples)) and all(p.exact for p in periods)
+        if len(periods) == len(examples) and (coded or _is_time_itself(header)) and not bare_years:
             self._evident[position] = "period"
         return PeriodAccumulator(header)
 
@@ -169,7 +171,8 @@ class Measurer:
         return len(days) > 2 and bool((days == days.astype("datetime64[M]")).all())
 
     def _counted(self, position: int, examples: Sequence[str], header: Hints) -> Accumulator | None:
-        if not (written := list(filter(_COUNTED.match, examples))):
+        # "Spent to date" is an amount.
+        if not (written := list(filter(_COUNTED.match, examples))) or _TO_DATE.search(header.text):
             return None
         numbers = [abs(float(text.replace(",", "."))) for text in written]
         per_day = next((unit for unit, (low, high) in _COUNTS.items() if low <= median(numbers) <= high), None)
@@ -181,9 +184,7 @@ class Measurer:
             return None
         other = header.says("money", "count", "total", "value", "duration", "id", "number", "code", "measure")
         if hours or "date" in header.heads or (not other and (dated or (eventful and per_day > 1))):
-            # "Spent to date" is an amount, and "date key" may be a month such as 20193.
-            if not header.says("total") and " to date" not in header.text.replace("_", " "):
-                self._evident[position] = "date"
+            self._evident[position] = "date"
         return CountedDateAccumulator(per_day)
 
     def _geometry(self, position: int, examples: Sequence[str], header: Hints) -> Accumulator | None:

@@ -71,6 +71,12 @@ def read_periods(texts: Sequence[str], header: Hints = _NO_HINTS) -> list[Period
     return periods
 
 
+def is_period_code(text: str) -> bool:
+    """Whether a word or letter marks this as a part of a year, as in "2018M12" or "IV kw. 2019"."""
+    part = _parse(fold(text))
+    return isinstance(part, _Part) and part.mark.isalpha() and len(text) <= 20
+
+
 def may_be_period(text: str) -> bool:
     """A quick test that turns most other text away."""
     text = fold(western(text))
@@ -178,7 +184,7 @@ def _unit(parts: list[_Part], header: Hints) -> str | None:
         return "year"
     if named:
         return named[0]
-    if following and (greatest > 12 or mark == "/" or header.says("year")):
+    if following and (not 1 <= greatest <= 12 or mark == "/" or header.says("year")):
         return "year"
     if greatest > 12:
         one_a_year = len({part.year for part in parts}) == len(parts) or len(set(ahead)) <= 3

@@ -26,7 +26,7 @@ def _signed(amount: str) -> str:
 
 def _priced(amount: str) -> str:
     before = rf"(?:{_SIGN}{_GAP}*|{_CODE}{_GAP}+)(?:{_signed(amount)})"
-    return _signed(f"(?:{before}|{amount}{_GAP}*{_SIGN}|{amount}{_GAP}+{_CODE})")
+    return _signed(f"(?:{before}|{amount}{_MINUS}?(?:{_GAP}*{_SIGN}|{_GAP}+{_CODE}))")
 
 
 WHOLE = Pattern(_signed(rf"(?:\d+|[1-9]\d{{0,2}}(?:(?:,\d{{3}})+|(?:\.\d{{3}}){{2,}})|{_SPACED})"), without="Aa:/")

@@ -119,10 +119,11 @@ def flags(array: pa.BooleanArray) -> np.ndarray:
 
 
 def in_western_figures(cells: pa.StringArray) -> pa.StringArray:
-    """The cells, each as `western` gives it."""
+    """The cells, each as `western` gives it, and with a plain minus."""
     data = cells.buffers()[2]
     if not data or np.frombuffer(data, np.uint8).max() < _LOWEST_LEAD:
         return cells
+    cells = pc.replace_substring(cells, "−", "-")
     foreign = pc.and_(pc.match_substring_regex(cells, _FOREIGN), pc.less_equal(pc.utf8_length(cells), _LONGEST_FIGURE))
     if not foreign.true_count:
         return cells

@@ -145,4 +145,4 @@ def test_a_web_process_can_redo_dataset_tags_without_the_engine():
 @pytest.mark.parametrize("headers", [("2019-12-31", "2021-06-30"), ("31.12.2019", "30.06.2021")])
 def test_days_across_the_page(headers):
     columns = [TaggedColumn(index, header, "integer", ()) for index, header in enumerate(headers)]
-    assert table_coverage(columns, {}) == Coverage("2019-12-31", "2021-06-30")
+    assert table_coverage(columns, {}) == Coverage("2019-12-31", "2021-06-30", years=(2019, 2021))

@@ -9,6 +9,7 @@ import pytest
 from tagger.api import Tagger
 
 ROWS = 24
+ROMAN = ("I", "II", "III", "IV")
 DAYS = [date(2021, 2, 3) + timedelta(17 * step) for step in range(ROWS)]
 SPAN = ("2021-02-03", "2022-03-01")
 # Days that could be read either way.
@@ -39,7 +40,7 @@ def counted(zero, per_day, days=DAYS):
 
 def series(layout, parts, first, last):
     every = [(year, part) for year in range(first[0], last[0] + 1) for part in range(1, parts + 1)]
-    return [layout.format(y=y, n=n, r=["I", "II", "III", "IV"][(n - 1) % 4]) for y, n in every if first <= (y, n) <= last]
+    return [layout.format(y=y, n=n, r=ROMAN[(n - 1) % 4]) for y, n in every if first <= (y, n) <= last]
 
 
 def school_years(layout):
