@@ -17,6 +17,13 @@ _ORDERS = {
     "ymd": re.compile(rf"(?<![a-z]){_YEAR}+[\W_]?{_MONTH}[\W_]?{_DAY}"),
 }
 _LONGITUDE_FIRST = re.compile(r"(?:lon|lng).*lat|(?<![a-z])x[\W_]*y(?![a-z])|xy$")
+_ROLES = {
+    "birth": r"birth|naiss|geboor|gebor|geburt|nacim|nasc|urodz|fodsel|geb.{0,2}dat|(?<![a-z])(born|dob)(?![a-z])",
+    "built": r"built|b(ouw|au)jaa?h?r|construct|founded|established|manufactur|(model|veh[a-z]*).?y(ea)?r",
+    "updated": r"updated?(?![a-z])|modif|edited|extract|refresh|upload|load.?date|mise.?.?.?jour|actualiza",
+    "expiry": r"expir|vencim|valid.?(to|until)",
+    "financial-year": r"(financial|fiscal|school|academic).?year|schuljahr",
+}
 _TIME = frozenset(("date", "year", "month", "period", "week", "quarter", "financial-year", "half"))
 
 
@@ -78,6 +85,7 @@ def hints(header: str | None) -> Hints:
     text = (header or "")[:_LONGEST]
     read = read_header(text) if text else None
     senses = set(read.senses if read else ())
+    senses |= {sense for sense, pattern in _ROLES.items() if re.search(pattern, fold(text))}
     for word in words(text):
         senses |= word_meanings(word) & {"south", "west", "north-or-east", "ahead"}
         # A letter or two marks a part of a year only beside its number.

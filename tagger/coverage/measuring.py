@@ -250,7 +250,9 @@ def _is_unsigned(column: ColumnObservation) -> bool:
 
 
 def _is_time_itself(header: Hints) -> bool:
-    return bool(header.heads & {"year", "period", "week", "quarter", "month", "financial-year", "date", "time"})
+    if header.says("week", "quarter", "half", "financial-year"):
+        return not header.says("count", "total", "money")
+    return bool(header.heads & {"year", "period", "month", "date", "time"})
 
 
 def _are_figures(column: ColumnObservation) -> bool:

@@ -10,8 +10,7 @@ from tagger.primitives.texts import Texts, flags, trimmed
 
 # Besides the English: oeste or ouest, øst, väst, leste and zuid. German and Dutch write O for east.
 _LETTER = "[NSEWOÖØVLZnsewo]"
-_NEGATIVE_LETTERS = pa.array("SWOVZswo")
-_LATITUDE_LETTERS = pa.array("NSZns")
+_NEGATIVE_LETTERS, _LATITUDE_LETTERS = "SWOVZswo", "NSZns"
 _FRACTION = r"(?:[.,]\d+)?"
 _DEGREE_SIGN = "(?:[°º˚]|deg)"
 _MINUTE_SIGN = "['′’‘´`]"
@@ -75,7 +74,7 @@ def read_pairs(cells: pa.StringArray) -> np.ndarray:
         if pending.any():
             places, parts = _extract(texts, pending, layout)
             found = np.array([_signed_degrees(parts, name) for name in "ab"])
-            pairs[:, places] = np.where(flags(pc.is_in(parts.field("bletter"), _LATITUDE_LETTERS)), found[::-1], found)
+            pairs[:, places] = np.where(_is_one_of(parts.field("bletter"), _LATITUDE_LETTERS), found[::-1], found)
             pending[places] = False
     return pairs
 
@@ -110,7 +109,11 @@ def _signed_degrees(parts: pa.StructArray, name: str) -> np.ndarray:
         return pc.ascii_lpad(written, 1, "0").cast(pa.float64()).to_numpy()
 
     size = number("whole") + number("decimal") + number("minutes") / 60 + number("seconds") / 3600
-    negative = pc.or_(
-        pc.is_in(parts.field(f"{name}sign"), pa.array("-−–")), pc.is_in(parts.field(f"{name}letter"), _NEGATIVE_LETTERS)
+    negative = _is_one_of(parts.field(f"{name}sign"), "-−–") | _is_one_of(
+        parts.field(f"{name}letter"), _NEGATIVE_LETTERS
     )
-    return np.where(flags(negative), -size, size).round(7)
+    return np.where(negative, -size, size).round(7)
+
+
+def _is_one_of(part: pa.StringArray, characters: str) -> np.ndarray:
+    return flags(pc.is_in(part, pa.array(characters)))
