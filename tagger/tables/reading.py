@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from tagger.errors import FileError
 from tagger.messages import Message
+from tagger.primitives.arrays import to_numpy
 from tagger.tables import kinds
 from tagger.tables.budget import Budget, past_limit, size_in_words
 from tagger.tables.decoding import as_utf8
@@ -148,7 +149,7 @@ def _is_note(table: Table) -> bool:
     rows = len(table.sample[0])
     if rows and table.headers[-1] is None and table.sample[-1][0].as_py().startswith(("POINT (", "POLYGON ((")):
         return False
-    lengths = [pc.utf8_length(column).to_numpy() for column in table.sample]
+    lengths = [to_numpy(pc.utf8_length(column)) for column in table.sample]
     if sum(int((length > 0).sum()) for length in lengths) > 1.2 * rows and rows:
         return False
     return rows < 10 or sum(int(length.sum()) for length in lengths) > 40 * rows

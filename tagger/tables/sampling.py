@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from tagger.primitives.arrays import literal, to_arrow
 from tagger.tables.table import Table
 
 SCAN_ROWS, SCAN_CELLS = 100_000, 4_000_000
@@ -25,7 +26,7 @@ def spread(count: int, size: int) -> np.ndarray:
 
 def sample_of(batch: pa.RecordBatch) -> pa.RecordBatch:
     size = sample_size(batch.num_columns)
-    return batch if len(batch) <= size else batch.take(spread(len(batch), size))
+    return batch if len(batch) <= size else batch.take(to_arrow(spread(len(batch), size)))
 
 
 def batch_of(columns: Sequence[pa.Array]) -> pa.RecordBatch:
@@ -33,7 +34,7 @@ def batch_of(columns: Sequence[pa.Array]) -> pa.RecordBatch:
 
 
 def blanks(count: int) -> pa.StringArray:
-    return pa.repeat("", count)
+    return pa.repeat(literal(""), count)
 
 
 class Stretch(NamedTuple):
@@ -48,7 +49,7 @@ class Stretch(NamedTuple):
 
 
 def cells_at(column: pa.StringArray, rows: np.ndarray) -> pa.StringArray:
-    return column if len(rows) == len(column) else column.take(rows)
+    return column if len(rows) == len(column) else column.take(to_arrow(rows))
 
 
 def table_of_stretches(

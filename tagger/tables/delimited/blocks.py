@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from tagger.messages import Message
+from tagger.primitives.arrays import strings
 from tagger.tables.budget import past_limit
 from tagger.tables.delimited.dialect import Dialect
 from tagger.tables.delimited.quoting import whole_rows
@@ -117,5 +118,5 @@ def parse(block: bytes, dialect: Dialect, width: int) -> Iterator[pa.RecordBatch
 
 
 def batch_of_rows(rows: Sequence[Sequence[str]], width: int) -> pa.RecordBatch:
-    columns = [pa.array(cells, pa.string()) for cells in islice(zip_longest(*rows, fillvalue=""), width)]
+    columns = list(map(strings, islice(zip_longest(*rows, fillvalue=""), width)))
     return batch_of(columns + [blanks(len(rows))] * (width - len(columns)))

@@ -10,6 +10,7 @@ from itertools import compress, islice
 import numpy as np
 import pyarrow as pa
 
+from tagger.primitives.arrays import to_arrow
 from tagger.tables.delimited.blocks import batch_of_rows, blocks, every_row, parse, parse_even, rows_of, tidied
 from tagger.tables.delimited.dialect import Dialect, find_dialect
 from tagger.tables.delimited.quoting import whole_rows
@@ -151,7 +152,7 @@ class _Stream:
         parts, owed = [batch_of([blanks(0)] * self.width)], 1.0
         for batch in self._scan(list(range(self.width))):
             count, owed = divmod(owed + share * len(batch), 1)
-            parts.append(batch.take(spread(len(batch), int(count))) if count else parts[0])
+            parts.append(batch.take(to_arrow(spread(len(batch), int(count)))) if count else parts[0])
         return pa.concat_batches(parts)
 
     def _rows_by_seeking(self, row_bytes: int) -> list[list[str]]:

@@ -4,6 +4,7 @@ import re
 
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import to_numpy
 from tagger.tables.formats.delimited import read_delimited
 from tagger.tables.source import Source
 from tagger.tables.table import Table
@@ -28,5 +29,5 @@ def read_text_tables(source: Source) -> list[Table]:
 def _is_wrapped(table: Table) -> bool:
     if len(table.headers) != 1 or not (names := _NAMES.fullmatch(table.headers[0] or "")):
         return False
-    counts = pc.count_substring(table.sample[0], names[1]).to_numpy()
+    counts = to_numpy(pc.count_substring(table.sample[0], names[1]))
     return bool(len(counts) and (counts >= names[0].count(names[1])).all())

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tagger.primitives.texts import flags
+from tagger.primitives.arrays import to_numpy
 from tagger.tables.layout.body import Body
 from tagger.tables.layout.heading import SURE, find_heading
 from tagger.tables.layout.plain import plain_header
@@ -77,9 +77,9 @@ def find_layout(grid: pa.RecordBatch, headed: bool, filled: np.ndarray | None = 
 
 def _comments(cells: pa.StringArray, filled: np.ndarray) -> int:
     """How many comment lines to pass over at the top. The last of them may be the header, so it is kept."""
-    if not cells[filled[0]].as_py().startswith("#"):
+    if not cells[int(filled[0])].as_py().startswith("#"):
         return 0
-    return max(0, int(flags(pc.match_substring_regex(cells, r"^#(?:\W|$)"))[filled].argmin()) - 1)
+    return max(0, int(to_numpy(pc.match_substring_regex(cells, r"^#(?:\W|$)"))[filled].argmin()) - 1)
 
 
 def tables_in_grid(grid: pa.RecordBatch, source: Source) -> list[tuple[Table, Layout | None]]:

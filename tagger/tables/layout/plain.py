@@ -1,7 +1,9 @@
 """Most files are a header and rows of data and nothing else. Seeing that costs far less than finding a layout."""
 
+import numpy as np
 import pyarrow as pa
 
+from tagger.primitives.arrays import strings, to_arrow
 from tagger.primitives.placeholders import are_placeholders
 from tagger.tables.layout.row_filter import suspects
 from tagger.tables.layout.shapes import FIGURES, WORDS, shape_of
@@ -11,7 +13,10 @@ def plain_header(grid: pa.RecordBatch) -> list[str] | None:
     """The first row, if it is beyond doubt the header and every other row is data."""
     if len(grid) < 4 or grid.num_columns < 3:
         return None
-    cells = [cell.strip() for cell in pa.concat_arrays(grid.take([0, 1, 2, len(grid) - 1]).columns).to_pylist()]
+    cells = [
+        cell.strip()
+        for cell in pa.concat_arrays(grid.take(to_arrow(np.array([0, 1, 2, len(grid) - 1]))).columns).to_pylist()
+    ]
     header, first, second, last = (cells[row::4] for row in range(4))
     if not all(header) or len(set(header)) < len(header) or not set(header).isdisjoint(first + second + last):
         return None
@@ -25,6 +30,6 @@ def plain_header(grid: pa.RecordBatch) -> list[str] | None:
         if all(shape_of(cell) in FIGURES for cell in column)
     )
     # One word over a column of figures could be "unknown" in a file with no header.
-    if not (name := next(figures, None)) or (not next(figures, None) and are_placeholders(pa.array([name]))[0]):
+    if not (name := next(figures, None)) or (not next(figures, None) and are_placeholders(strings([name]))[0]):
         return None
     return None if suspects(grid.column(0).slice(1), header[:1]).any() else header

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import literal, strings, to_arrow, to_numpy
 from tagger.primitives.numbers import number_format
-from tagger.primitives.texts import flags
 from tagger.tables.layout.body import Body
 from tagger.tables.layout.shapes import BLANK, FIGURES, NUMBER, PLACEHOLDER, Row, rows_at
 
@@ -34,23 +34,25 @@ _NOTE = re.compile(r"[*#©†(\[]|[^:]{1,25}:(?: |$)|(?:notes?|sources?|end of|p
 
 def blank_rows(grid: pa.RecordBatch) -> np.ndarray:
     """Which rows hold nothing but spaces."""
-    return _are_blank(pc.binary_join_element_wise(*grid.columns, ""))
+    return _are_blank(pc.binary_join_element_wise(*grid.columns, literal("")))
 
 
 def _are_blank(cells: pa.StringArray) -> np.ndarray:
-    return pc.binary_length(pc.utf8_ltrim(cells, SPACE)).to_numpy() == 0
+    return to_numpy(pc.binary_length(pc.utf8_ltrim(cells, SPACE))) == 0
 
 
 def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
     """Which cells of a column are blank, or hold one of its names, a rule or a word for a total."""
     found = _are_blank(cells)
     lowered = pc.utf8_lower(cells)
-    starts = pc.utf8_lower(pa.array([name.splitlines()[0] for name in names if name], pa.string())).to_pylist()
+    starts = pc.utf8_lower(strings(name.splitlines()[0] for name in names if name)).to_pylist()
     words = "|".join([_TOTAL, _RULES, *(re.escape(start[:100]) + ".*" * (len(start) > 100) for start in starts)])
     # One search of the column's whole text spares most columns a search of each cell.
-    text = pc.binary_join(pa.ListArray.from_arrays([0, len(lowered)], lowered), "\n")
+    text = pc.binary_join(
+        pa.ListArray.from_arrays(to_arrow(np.array([0, len(lowered)], np.int32)), lowered), literal("\n")
+    )
     if pc.match_substring_regex(text, words)[0].as_py():
-        found |= flags(pc.match_substring_regex(lowered, rf"(?:^|[ \t\x{{a0}}])(?:{words})(?:$|[^a-z])"))
+        found |= to_numpy(pc.match_substring_regex(lowered, rf"(?:^|[ \t\x{{a0}}])(?:{words})(?:$|[^a-z])"))
     return found
 
 
@@ -81,18 +83,18 @@ class RowFilter:
         unwanted = self.suspects(batch.column(self.anchor))
         if not unwanted.any():
             return batch
-        columns = [pc.utf8_trim(column, SPACE) for column in batch.filter(pa.array(unwanted)).columns]
-        lines = pc.binary_join_element_wise(*columns, _JOIN)
-        headers = pa.array([_JOIN.join(row.cells) for row in self._heading], pa.string())
+        columns = [pc.utf8_trim(column, SPACE) for column in batch.filter(to_arrow(unwanted)).columns]
+        lines = pc.binary_join_element_wise(*columns, literal(_JOIN))
+        headers = strings(_JOIN.join(row.cells) for row in self._heading)
         # "Total" is also a value, as in "Sex: Total", but then the row is as full as any other.
         gaps = np.zeros(len(lines), bool)
         for place in self._body.usual:
             if not self._body.holds(place, [NUMBER]) or place == self.anchor:
-                gaps |= pc.binary_length(columns[place]).to_numpy() == 0
-        totals = gaps & flags(pc.match_substring_regex(lines, _TOTAL_ROW)) & (not self._cautious)
-        unwanted[unwanted] = totals | flags(pc.or_(pc.match_substring_regex(lines, _RULE), pc.is_in(lines, headers)))
-        self.filtered = self.filtered or not blank_rows(batch.filter(pa.array(unwanted))).all()
-        return batch.filter(pa.array(~unwanted))
+                gaps |= to_numpy(pc.binary_length(columns[place])) == 0
+        totals = gaps & to_numpy(pc.match_substring_regex(lines, _TOTAL_ROW)) & (not self._cautious)
+        unwanted[unwanted] = totals | to_numpy(pc.or_(pc.match_substring_regex(lines, _RULE), pc.is_in(lines, headers)))
+        self.filtered = self.filtered or not blank_rows(batch.filter(to_arrow(unwanted))).all()
+        return batch.filter(to_arrow(~unwanted))
 
     def without_footer(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         numbers = np.flatnonzero(~blank_rows(batch))
@@ -120,7 +122,11 @@ class RowFilter:
             return len(sums) > 1 and row.number > 2 and all(sums)
         if len(words) != 1 or row.filled < 2 or not _PLAIN_TOTAL.fullmatch(label := row.cells[words[0]]):
             return False
-        return any(_sums(row, batch)) if self._cautious else pc.equal(batch.column(words[0]), label).true_count <= 1
+        return (
+            any(_sums(row, batch))
+            if self._cautious
+            else pc.equal(batch.column(words[0]), literal(label)).true_count <= 1
+        )
 
     def _is_misfit(self, row: Row, batch: pa.RecordBatch) -> bool:
         """Whether a row with few cells is a note or a bare sum, rather than a record of which little is known."""

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import to_arrow
 from tagger.primitives.placeholders import are_placeholders
 
 BLANK, PLACEHOLDER, NUMBER, DATE = "blank", "placeholder", "number", "date"
@@ -42,7 +43,7 @@ def shape_of(cell: str) -> str:
 
 
 def rows_at(grid: pa.RecordBatch, numbers: np.ndarray) -> list[Row]:
-    cells = pc.utf8_trim_whitespace(pa.concat_arrays(grid.take(numbers).columns))
+    cells = pc.utf8_trim_whitespace(pa.concat_arrays(grid.take(to_arrow(numbers)).columns))
     texts = cells.to_pylist()
     distinct = cells.unique()
     known = {
