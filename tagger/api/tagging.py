@@ -11,7 +11,7 @@ from tagger.api.tagged_file import TaggedFile
 from tagger.errors import FileError
 from tagger.tables.frames import table_from_frame
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
-from tagger.tagging.description import completed, describe_table, summarise
+from tagger.tagging.description import completed, dated_by_file, describe_table, summarise
 from tagger.tagging.disclosure import is_open
 from tagger.tagging.inference import infer_claims
 from tagger.tagging.inspection import GROUP_FILES, Inspected, Inspector, LocalFile
@@ -90,7 +90,7 @@ class Tagger:
     def _describe(self, files: Sequence[tuple[str, Inspected]]) -> list[TaggedFile]:
         vocabulary = self.model.vocabulary
         tables = [
-            tuple(describe_table(*table) for table in zip(file.observed, file.tagged, strict=True)) for _, file in files
+            dated_by_file(list(map(describe_table, file.observed, file.tagged)), source) for source, file in files
         ]
         summaries = [summarise(each, vocabulary) for each in tables]
         evidence = [summarise(list(filter(is_open, each)), vocabulary) for each in tables]

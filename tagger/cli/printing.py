@@ -37,7 +37,7 @@ def summary_lines(tags: Sequence[Claim], topics: Sequence[Claim], coverage: Cove
         if claims:
             yield f"  {name}: " + ", ".join(f"{printable(claim.id)} {_confidence(claim)}" for claim in claims)
     if coverage.start:
-        yield f"  Time: {coverage.start} to {coverage.end}"
+        yield f"  Time: {coverage.time_in_words()}"
     if coverage.bbox:
         yield "  Area: longitude {0:g} to {2:g}, latitude {1:g} to {3:g}".format(*coverage.bbox)
 

@@ -15,6 +15,7 @@ Box = tuple[float, float, float, float]
 # The tags under which a column's days count, finest first.
 TIME_TAGS = ("date", "period", "year")
 FIGURES = ("integer", "float", "currency", "percentage")
+_MOST_RUNS_SHOWN = 6
 # As `Extent.evident`: the values look like dates, but are codes.
 NO_DATE = "no-date"
 
@@ -59,6 +60,17 @@ class Coverage:
         firsts = [year for year in self.years if year - 1 not in self.years]
         lasts = [year for year in self.years if year + 1 not in self.years]
         return [f"{first}–{last}" if last > first else str(first) for first, last in zip(firsts, lasts, strict=True)]
+
+    def time_in_words(self) -> Message | None:
+        """Such as "2001-04-29 to 2021-03-21, with data for 2001, 2011, 2021" or "2019, from the title"."""
+        if not self.start:
+            return None
+        time = Message("{time}", time=self.start)
+        if self.end != self.start:
+            time = Message("{start} to {end}", start=self.start, end=self.end or "")
+        if 1 < len(runs := self.year_runs()) <= _MOST_RUNS_SHOWN:
+            time = Message("{time}, with data for {years}", time=time, years=tuple(runs))
+        return Message("{time}, from {source}", time=time, source=self.time_source) if self.time_source else time
 
     def to_dict(self, language: str = "en") -> dict[str, Any]:
         return {

@@ -40,8 +40,10 @@ _IN_FIGURES = re.compile(r"\D{0,12}\d\d?[-/.] ?\d\d?[-/.] ?\d\d")
 _COUNTED = re.compile(r"-?\d{5,16}(?:[.,]\d+)?$")
 # The sizes of a spreadsheet's days, and of seconds, milliseconds and microseconds since 1970, by their number a day.
 _COUNTS = {1: (1e4, 6e4), 86_400: (1e8, 4e9), 86_400_000: (1e10, 4e12), 86_400_000_000: (1e14, 4e15)}
+# As in "PRC-22.023/2018": three figures or more that are no year.
+_SERIAL_NUMBER = re.compile(r"(?<!\d)(?!(?:1[5-9]|2[01])\d\d(?!\d))\d{3}")
 _TO_DATE = re.compile(r"(?<=\w)[ _]to[ _]date")
-_YEAR_OR_PART = re.compile(r"(?:1,?[5-9]|2[,.]?[01])\d\d(?:\.?[0-5]?\d|\d\d|(?:19|20)\d\d)?(?:\.0)?$")
+_YEAR_OR_PART = re.compile(r"(?:1,?[5-9]|2[,.]?[01])\d\d(?:\.?[0-5]?\d|\d\d|(?:19|20)\d\d)?(?:[.,]0+)?$")
 # A figure with a statistical office's flag, as "13.6 p" or "247 [r]", or a flag in place of the figure.
 _FLAGGED = re.compile(r"[-<>~(\[]? ?\d[\d.,\s]*[)\]%]?\s*(?:[\[(]?[A-Za-z]{1,3}[\])]?|[^\w\s]{1,3}|\d\))?$|\W*\w?\W*$")
 
@@ -120,12 +122,14 @@ class Measurer:
                 return self._dates(position, examples[0], header)
             self._evident[position] = NO_DATE
             return None
-        elif not _mostly(may_be_period, examples):
+        elif not _mostly(may_be_period, examples) or (
+            not header.names_time and _mostly(_SERIAL_NUMBER.search, examples)
+        ):
             return None
         periods = [period for period in read_periods(examples, header) if period]
         if 2 * len(periods) < len(examples):
             return None
-        bare_years = any(re.fullmatch(r"\d[,.]?\d{3}(?:\.0+)?", example) for example in examples)
+        bare_years = any(re.fullmatch(r"\d[,.]?\d{3}(?:[.,]0+)?", example) for example in examples)
         coded = not header.names_code and all(map(is_period_code, examples)) and all(p.exact for p in periods)
         if len(periods) == len(examples) and (coded or _is_time_itself(header)) and not bare_years:
             self._evident[position] = "period"

@@ -49,13 +49,14 @@ def table_coverage(columns: Sequence[Column], extents: Mapping[int, Extent]) -> 
 def merge_coverage(coverages: Iterable[Coverage]) -> Coverage:
     parts = list(coverages)
     spans = [(part.start, part.end) for part in parts if part.start and part.end]
+    sources = [part.time_source for part in parts if part.start]
     start, end = join_spans(spans) if spans else (None, None)
     return Coverage(
         start,
         end,
         enclose([part.bbox for part in parts if part.bbox]),
         tuple(sorted({year for part in parts for year in part.years})),
-        next((part.time_source for part in parts if part.time_source), None),
+        sources[0] if sources and all(sources) else None,
         place=common_place([part.place for part in parts if part.place]),
     )
 

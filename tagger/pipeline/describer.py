@@ -16,7 +16,7 @@ from tagger.store.column_questions import kind_of
 from tagger.store.files import StoredFile, load_files
 from tagger.store.saving import OpenQuestion, Result, save_results
 from tagger.store.verdicts import series_verdicts, verdicts_on
-from tagger.tagging.description import completed, describe_table, summarise, with_claims
+from tagger.tagging.description import completed, dated_by_names, describe_table, summarise, with_claims
 from tagger.tagging.disclosure import held_back_tags, is_open, open_tables, public_resources, public_summary
 from tagger.tagging.records import Dataset, Summary, TaggedResource
 from tagger.tagging.results import Claim
@@ -56,6 +56,7 @@ class Describer:
         drafts, withdrawn = [], set()
         for row in rows:
             resources, questions = self._judge(row.record, states[row.id], files, own[row.id], shared[row.publisher])
+            resources = dated_by_names(resources, row.record.title)
             before = (table for state in states[row.id] for table in state.tables or ())
             now = (table for each in resources for table in each.tables)
             if any(is_open(old) and not is_open(new) for old, new in zip(before, now, strict=False)):

@@ -1,11 +1,15 @@
 """From tagged columns and curators' verdicts to what is said of a table and a dataset. It needs no model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from urllib.parse import unquote
 
+from tagger.coverage.names import named_time
 from tagger.coverage.summary import merge_coverage, table_coverage
+from tagger.messages import Message
 from tagger.tagging.personal import describes_people
-from tagger.tagging.records import ObservedTable, Summary
+from tagger.tagging.records import ObservedTable, Summary, TaggedResource
 from tagger.tagging.results import Claim, TaggedColumn, TaggedTable
 from tagger.tagging.rollup import dataset_tags
 from tagger.tagging.vocabulary import Vocabulary
@@ -17,11 +21,29 @@ _LONGEST_COLUMN_NAME = 200
 
 def describe_table(observed: ObservedTable, columns: Sequence[TaggedColumn]) -> TaggedTable:
     """All that is known of a table. `disclosure` says how much of it is public."""
-    coverage = table_coverage(columns, observed.extents)
+    coverage = named_time(table_coverage(columns, observed.extents), [(Message("the table's name"), observed.name)])
     personal = describes_people(columns, observed.columns)
     return TaggedTable(
         observed.name, observed.rows, observed.truncated, tuple(columns), coverage, personal, dialect=observed.dialect
     )
+
+
+def dated_by_file(tables: Sequence[TaggedTable], address: str, label: str = "") -> tuple[TaggedTable, ...]:
+    """Tables that give no time take it from their resource's name, or from the file's."""
+    name = unquote(re.split(r"[/\\]", address.partition("?")[0])[-1])
+    return _dated(tables, [(Message("the resource's name"), label), (Message("the file's name"), name)])
+
+
+def dated_by_names(resources: Sequence[TaggedResource], title: str) -> tuple[TaggedResource, ...]:
+    """The title counts only if no table has a time, since it would otherwise widen what the data show."""
+    tables = [dated_by_file(each.tables, each.resource.url, each.resource.name) for each in resources]
+    if not any(table.coverage.start for each in tables for table in each):
+        tables = [_dated(each, [(Message("the title"), title)]) for each in tables]
+    return tuple(replace(resource, tables=each) for resource, each in zip(resources, tables, strict=True))
+
+
+def _dated(tables: Sequence[TaggedTable], names: Sequence[tuple[Message, str]]) -> tuple[TaggedTable, ...]:
+    return tuple(replace(table, coverage=named_time(table.coverage, names)) for table in tables)
 
 
 def summarise(tables: Sequence[TaggedTable], vocabulary: Vocabulary) -> Summary:

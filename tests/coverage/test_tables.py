@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 
 from tagger.api import Tagger
+from tagger.tagging.description import dated_by_names
+from tagger.tagging.records import Resource, TaggedResource
+from tagger.tagging.results import TaggedTable
 
 ROWS = 24
 ROMAN = ("I", "II", "III", "IV")
@@ -122,6 +125,32 @@ TIMES = {
 def test_time(tag, columns, span):
     coverage = tag(columns).coverage
     assert (coverage.start, coverage.end) == span
+
+
+@pytest.mark.parametrize(
+    ("cells", "time"),
+    [
+        ("Ward,Trees\nNorth,12\nSouth,7\n", "2019, from the table's name"),
+        ("Year,Trees\n2001,12\n2011,7\n", "2001-01-01 to 2011-12-31, with data for 2001, 2011"),
+    ],
+)
+def test_a_files_name_stands_in_for_a_date_column(tmp_path, cells, time):
+    path = tmp_path / "trees_2019.csv"
+    path.write_text(cells)
+    assert Tagger().tag(path).coverage.time_in_words() == time
+
+
+def test_a_title_counts_only_where_no_table_or_resource_gives_a_time():
+    table = TaggedTable("Sheet1", 3, False, ())
+
+    def times(*names):
+        resources = [
+            TaggedResource(Resource("id", f"https://example.org/2024/{name}?v=2023"), (table,)) for name in names
+        ]
+        return [each.tables[0].coverage.time_in_words() for each in dated_by_names(resources, "Trees 2015–2016")]
+
+    assert times("trees.xlsx") == ["2015 to 2016, from the title"]
+    assert times("trees%202015.xlsx", "codes.xlsx") == ["2015, from the file's name", None]
 
 
 def test_years_without_rows_are_not_covered(tag):
