@@ -9,33 +9,35 @@ from typing import Any
 
 import sqlalchemy as sa
 from ckan import model
-from ckan.plugins import toolkit as tk
 from sqlalchemy.engine import Connection, Row
 
 from ckanext.autotag.database import engine
 from ckanext.autotag.local_files import local_file, local_version
 from ckanext.autotag.logic.resources import resource_link
 from ckanext.autotag.search.indexing import reindex
+from ckanext.autotag.settings import site_address, skipped_types
 from tagger.sources.ckan_package import dataset_of
 from tagger.tagging.records import Dataset, Resource
 
 package = model.package_table
-# Harvest sources are datasets too.
-TAGGABLE = sa.and_(package.c.state == "active", package.c.type != "harvest")
+
+
+def taggable() -> sa.sql.ColumnElement:
+    return sa.and_(package.c.state == "active", package.c.type.not_in(skipped_types()))
 
 
 class PortalCatalogue:
     def datasets(self, ids: Collection[str]) -> Sequence[Dataset]:
         """In a few queries for the whole batch: `package_show` would take longer than the tagging."""
         with engine().connect() as db:
-            rows = db.execute(package.select().where(package.c.id.in_(ids), TAGGABLE)).all()
+            rows = db.execute(package.select().where(package.c.id.in_(ids), taggable())).all()
             owners = model.group_table.select().where(model.group_table.c.id.in_({row.owner_org for row in rows}))
             titles = {owner.id: owner.title or owner.name for owner in db.execute(owners)}
             parts = {name: _by_dataset(db, query) for name, query in _parts(ids).items()}
         return [_record(row, titles, {name: found[row.id] for name, found in parts.items()}) for row in rows]
 
     def local_file(self, resource: Resource) -> AbstractContextManager[Path]:
-        return local_file(resource.id, resource.local_version or "")
+        return local_file(resource)
 
     def publish(self, ids: Collection[str]) -> None:
         reindex(ids)
@@ -86,4 +88,4 @@ def _record(row: Row, titles: dict[str, str], parts: dict[str, list[Row]]) -> Da
         Resource(each.id, resource_link(row, each), each.name or "", each.format or "", local_version(each))
         for each in parts["resources"]
     )
-    return replace(dataset_of(shown, tk.config["ckan.site_url"].rstrip("/")), id=row.id, resources=resources)
+    return replace(dataset_of(shown, site_address()), id=row.id, resources=resources)

@@ -21,6 +21,11 @@ groups:
         default: true
         description: Add the autotag profile to those of ckanext-dcat.
 
+      - key: ckanext.autotag.skipped_types
+        type: list
+        default: harvest showcase
+        description: Types of dataset that are not tagged, because they are not data.
+
       - key: ckanext.autotag.queue
         default: default
         description: The job queue on which datasets are tagged.

@@ -7,7 +7,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ckan import model
-from ckan.plugins import toolkit as tk
 from ckanext.dcat.profiles import CleanedURIRef, RDFProfile
 from ckanext.dcat.utils import dataset_uri, resource_uri
 from rdflib import DCAT, RDF, Graph, URIRef
@@ -16,7 +15,7 @@ from ckanext.autotag.database import savepoint
 from ckanext.autotag.dcat_wiring import last_search
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import readable
-from ckanext.autotag.settings import suffix
+from ckanext.autotag.settings import site_address, suffix
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.rdflib_graph import add_to_graph
 from tagger.iris import safe_iri
@@ -84,7 +83,7 @@ def _load(ids: Collection[str]) -> _Loaded:
             key: dataset_uri({"id": key, "name": each.name, "uri": own_uris.get(key)}) for key, each in others.items()
         }
         iris = {key: iri for key, uri in uris.items() if (iri := safe_iri(uri))}
-        return _Loaded(ids, tagged, links, Publication(vocabulary(db), suffix(), tk.config["ckan.site_url"], iris))
+        return _Loaded(ids, tagged, links, Publication(vocabulary(db), suffix(), site_address(), iris))
 
 
 def _own_uris(packages: Mapping[str, model.Package]) -> dict[str, str | None]:

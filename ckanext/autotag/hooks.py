@@ -19,6 +19,7 @@ from sqlalchemy.orm import Session, SessionTransaction
 from ckanext.autotag.database import engine, savepoint
 from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.local_files import is_only_a_table
+from ckanext.autotag.settings import skipped_types
 from tagger.store import backlog, schema
 from tagger.store.backlog import Priority
 from tagger.store.removal import purge
@@ -43,7 +44,7 @@ def harmless(hook: Callable[..., object]) -> Callable[..., None]:
 @harmless
 def dataset_saved(context: dict[str, Any], reference: str) -> None:
     package = model.Package.get(reference)
-    if package and package.type != "harvest":
+    if package and package.type not in skipped_types():
         model.Session.info.setdefault(_CHANGED, {})[package.id] = _priority(context)
 
 

@@ -1,6 +1,5 @@
 """The wiring between CKAN and the tagger."""
 
-import sys
 from typing import Any
 
 from ckan import plugins as p
@@ -10,7 +9,7 @@ from ckan.plugins import toolkit as tk
 
 from ckanext.autotag import dcat_wiring, hooks, settings
 from ckanext.autotag.jobs.queueing import preload
-from ckanext.autotag.jobs.watch import start_watch
+from ckanext.autotag.jobs.watch import resume_backlog, start_watch
 from ckanext.autotag.logic.action import get_actions
 from ckanext.autotag.search.fields import with_auto_tags, with_facets
 from ckanext.autotag.views import get_blueprints
@@ -42,9 +41,7 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
     def configure(self, config: Any) -> None:
         hooks.listen()
         dcat_wiring.add_profile(config)
-        # CKAN has no hook for a worker's start, and one that starts on an empty queue must still resume the backlog.
-        if ("jobs", "worker") in zip(sys.argv, sys.argv[1:], strict=False):
-            start_watch()
+        resume_backlog()
 
     def get_commands(self) -> list[Any]:
         from ckanext.autotag.cli.main import autotag
@@ -56,6 +53,8 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
             hooks.stop_listening()
 
     def before_fork(self) -> None:
+        # Only workers call this.
+        start_watch()
         hooks.harmless(preload)()
 
     def after_dataset_create(self, context: Any, pkg_dict: dict[str, Any]) -> None:

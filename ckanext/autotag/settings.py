@@ -4,6 +4,7 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import yaml
 from ckan.config.declaration import Declaration, Key
@@ -19,6 +20,17 @@ def option(name: str) -> Any:
 
 def suffix() -> str:
     return option("suffix")
+
+
+def skipped_types() -> list[str]:
+    return tk.aslist(option("skipped_types"))
+
+
+def site_address() -> str:
+    """With `ckan.root_path`, and the same in every locale."""
+    root = (tk.config.get("ckan.root_path") or "").replace("/{{LANG}}", "")
+    site = tk.config["ckan.site_url"]
+    return (urljoin(site, root) if root else site).rstrip("/")
 
 
 def declare_options(declaration: Declaration, key: Key) -> None:

@@ -97,7 +97,7 @@ class DownloadBatch:
 
     def take_ready(self) -> Ready:
         self._read_unread()
-        tasks, unstarted = [], []
+        tasks, unstarted = list[Task](), list[Task]()
         for dataset_id in list(self._tasks):
             due = self._addresses.get(dataset_id, set()) & self._due.keys()
             if not due & self._awaited:

@@ -36,6 +36,8 @@ class Listing:
     homepage: str = ""
     # Of a local folder's files, by resource id. No other file is ever opened.
     paths: Mapping[str, Path] = field(default_factory=dict)
+    # What the ids of an index's datasets start with.
+    identifier: str = ""
     # The ids of datasets that may have more files than are listed.
     partial: Set[str] = frozenset()
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from html.parser import HTMLParser
 from urllib.parse import quote, unquote, unquote_to_bytes, urljoin, urlsplit
@@ -38,7 +38,27 @@ def list_index(address: str, first: Document, downloader: Downloader, count: Cou
                 crawl.gaps.append(Gap(crawl.identifier + pages[url], f"{url}: {error}"))
             count(len(crawl.files))
     title = unquote(crawl.root.partition("://")[2].rstrip("/"))
-    return Listing("index", title, crawl.datasets(), crawl.gaps, homepage=crawl.root, partial=crawl.partial)
+    return Listing(
+        "index",
+        title,
+        crawl.datasets(),
+        crawl.gaps,
+        homepage=crawl.root,
+        identifier=crawl.identifier,
+        partial=crawl.partial,
+    )
+
+
+def moved_ids(known: Sequence[str], listing: Listing) -> dict[str, str]:
+    """The id that each known folder has at the index's new address. Empty if the address is the same."""
+    listed = {each.id for each in listing.datasets}
+    if all(each.startswith(listing.identifier) for each in known) or listed.intersection(known):
+        return {}
+    # Where the old address ended is not on record, so take the end at which most folders agree.
+    first, last = min(known), max(known)
+    ends = [slash.end() for slash in re.finditer("/", first) if last.startswith(first[: slash.end()])][2:]
+    moves = ({each: listing.identifier + each[end:] for each in known} for end in ends)
+    return max(moves, key=lambda ids: len(listed.intersection(ids.values())), default={})
 
 
 def says_index(page: Document) -> bool:

@@ -1,6 +1,8 @@
 import pytest
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
+from ckanext.harvest import queue
+from ckanext.harvest.model import HarvestJob, HarvestSource
 
 from ckanext.autotag.database import engine
 from tagger.export.entries import public_entries
@@ -99,6 +101,52 @@ def test_a_dataset_that_a_curator_deleted_stays_deleted(web, index):
     web.files["/pub/libraries/more.csv"] = "x"
     assert run_harvest(index)[1] == []
     assert shown("libraries")["state"] == "deleted"
+
+
+def edit_source(source, **changes):
+    call_action("harvest_source_patch", {"user": call_action("get_site_user")["name"]}, id=source, **changes)
+
+
+def test_a_source_keeps_the_type_and_frequency_that_fill_its_edit_form_after_a_job(index):
+    edit_source(index, frequency="WEEKLY")
+    call_action("harvest_source_reindex", id=index)
+    assert (shown(index).get("source_type"), shown(index).get("frequency")) == ("web_index", "WEEKLY")
+
+
+def test_a_corrected_address_is_used_by_a_consumer_that_kept_its_session(web, site):
+    source = harvest_source(f"{web.url}/typo/", "web_index")
+    held = HarvestSource.get(source)
+    job = HarvestJob(source=held)
+    job.save()
+    assert held.url.endswith("/typo/")
+    site.sql(f"UPDATE harvest_source SET url = '{web.url}/pub/'")
+    assert len(queue.get_harvester("web_index").gather_stage(job)) == 2
+
+
+def test_datasets_follow_their_source_to_another_organisation_unless_a_curator_moved_them(index):
+    call_action("package_patch", id="libraries", owner_org=factories.Organization(name="culture")["id"])
+    edit_source(index, owner_org=factories.Organization(name="records")["id"])
+    assert run_harvest(index) == ({"updated": 1, "not modified": 1}, [])
+    assert [shown(name)["organization"]["name"] for name in ("spending", "libraries")] == ["records", "culture"]
+
+
+def test_a_source_that_moves_keeps_its_datasets_resources_and_verdicts(web, index, run_worker):
+    run_worker()
+    before = shown("spending")
+    call_action(
+        "autotag_verdict_create", {"user": factories.Sysadmin()["name"]}, id="spending", tag="money", verdict="reject"
+    )
+    web.files = {path.replace("/pub/", "/open/data/"): content for path, content in web.files.items()}
+    edit_source(index, url=f"{web.url}/open/data/")
+    assert run_harvest(index) == ({"updated": 2}, [])
+    run_worker()
+    after = shown("spending")
+    assert (after["id"], after["url"]) == (before["id"], f"{web.url}/open/data/spending/")
+    assert [(each["id"], each["url"]) for each in after["resources"]] == [
+        (before["resources"][0]["id"], f"{after['url']}january.csv")
+    ]
+    assert (with_tag("money"), with_tag("organisation") >= {"spending"}) == (set(), True)
+    assert run_harvest(index) == ({"not modified": 2}, [])
 
 
 @pytest.mark.parametrize("broken", ["/pub/", "/pub/libraries/"])

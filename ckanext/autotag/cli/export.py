@@ -14,7 +14,7 @@ from sqlalchemy.engine import Connection
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import readable
-from ckanext.autotag.settings import suffix
+from ckanext.autotag.settings import site_address, suffix
 from tagger.export.entries import Entry, public_entries
 from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, write_catalogue
 from tagger.export.rdf.listing import Catalogue, dataset_description
@@ -30,7 +30,7 @@ _PAGE = 200
 def export(syntax: str | None, out: Path | None) -> None:
     """Write every public dataset, with its tags, columns and links, as one RDF document."""
     syntax = syntax or BY_EXTENSION.get(out.suffix[1:] if out else "", "turtle")
-    title, site = tk.config["ckan.site_title"], tk.config["ckan.site_url"]
+    title, site = tk.config["ckan.site_title"], site_address()
     catalogue = Catalogue(title, tk.config["ckan.site_description"] or "", title, site)
     writing = replacing(out) if out else nullcontext(sys.stdout)
     with engine().connect() as db, writing as file:

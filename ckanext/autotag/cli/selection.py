@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from ckan import model, plugins
 from sqlalchemy.engine import Connection
 
-from ckanext.autotag.catalogue import TAGGABLE, package
+from ckanext.autotag.catalogue import package, taggable
 from tagger.cli.printing import printable
 from tagger.errors import AutotagError
 
@@ -23,7 +23,7 @@ def unknown_datasets(references: Sequence[str]) -> AutotagError:
 
 
 def select_datasets(db: Connection, *conditions: sa.sql.ColumnElement) -> dict[str, str]:
-    query = sa.select(package.c.id, package.c.name).where(TAGGABLE, *conditions).order_by(package.c.name)
+    query = sa.select(package.c.id, package.c.name).where(taggable(), *conditions).order_by(package.c.name)
     return {row.id: row.name for row in db.execute(query)}
 
 

@@ -8,11 +8,12 @@ import logging
 import os
 import threading
 import time
+from contextlib import suppress
 from functools import cache
 
 import sqlalchemy as sa
+from ckan.plugins import toolkit as tk
 
-from ckanext.autotag.database import engine
 from ckanext.autotag.jobs.queueing import wake_workers
 from tagger.store import backlog
 
@@ -22,9 +23,21 @@ SECONDS_BETWEEN_LOOKS = 5
 
 
 @cache
+def resume_backlog() -> None:
+    """CKAN has no hook for a worker's start, so any process that starts on a backlog queues a job for it.
+
+    The worker that takes the job begins to watch.
+    """
+    # Before `db upgrade` there is no table.
+    with suppress(sa.exc.SQLAlchemyError), _database().connect() as db:
+        if backlog.next_due(db) is not None:
+            wake_workers()
+
+
+@cache
 def start_watch() -> None:
-    # No connection is kept, and the worker forks only between looks, so a job inherits nothing half used.
-    database = sa.create_engine(engine().url, poolclass=sa.pool.NullPool, connect_args={"connect_timeout": 10})
+    # The worker forks only between looks, so a job inherits nothing half used.
+    database = _database()
     looking = threading.Lock()
     os.register_at_fork(before=looking.acquire, after_in_parent=looking.release, after_in_child=looking.release)
 
@@ -34,9 +47,13 @@ def start_watch() -> None:
             with looking:
                 _look(database)
 
-    # The first look is in time for a worker that was told to leave once the queue is empty.
-    _look(database)
     threading.Thread(target=watch, name="autotag-watch", daemon=True).start()
+
+
+def _database() -> sa.engine.Engine:
+    """It keeps no connection, so that none is shared with a forked process."""
+    url = tk.config["sqlalchemy.url"]
+    return sa.create_engine(url, poolclass=sa.pool.NullPool, connect_args={"connect_timeout": 10})
 
 
 def _look(database: sa.engine.Engine) -> None:

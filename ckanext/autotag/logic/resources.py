@@ -16,7 +16,7 @@ def resource_link(dataset: Any, resource: Any) -> str:
     if resource.url_type == "upload":
         name = munge_filename(resource.url.rpartition("/")[2])
         place = {"id": dataset.id, "resource_id": resource.id, "filename": name}
-        return tk.url_for(f"{dataset.type}_resource.download", **place, qualified=True)
+        return tk.url_for(f"{dataset.type}_resource.download", **place, qualified=True, locale="default")
     has_scheme = not resource.url or urlsplit(resource.url.partition("/")[0]).scheme
     return resource.url if has_scheme else f"http://{resource.url.lstrip('/')}"
 
@@ -26,6 +26,11 @@ def stored_resource(tagged: TaggedDataset | None, resource: model.Resource) -> T
     stored = tagged.resources if tagged else ()
     same_id = [each for each in stored if each.resource.id == resource.id]
     return next(iter(same_id or (each for each in stored if resource.url and each.resource.url == resource.url)), None)
+
+
+def _identity(resource_id: str, link: str) -> str:
+    before, marker, name = link.rpartition(f"/resource/{resource_id}/download/")
+    return marker + name if before else link
 
 
 def as_now_listed(tagged: TaggedDataset, package: model.Package) -> TaggedDataset:
@@ -38,6 +43,9 @@ def as_now_listed(tagged: TaggedDataset, package: model.Package) -> TaggedDatase
         description=package.notes or "",
         keywords=tuple(each for each in stored.keywords if each in keywords),
     )
-    links = {resource_link(package, each) for each in package.resources}
-    kept = (each for each in tagged.resources if each.resource.url in links)
+    # An upload's address changes with the site's, so it is known by its id.
+    links = {each.id: resource_link(package, each) for each in package.resources}
+    links = {_identity(identifier, link): link for identifier, link in links.items()}
+    now = ((each, links.get(_identity(each.resource.id, each.resource.url))) for each in tagged.resources)
+    kept = (replace(each, resource=replace(each.resource, url=link)) for each, link in now if link is not None)
     return replace(tagged, dataset=record, resources=tuple(kept))

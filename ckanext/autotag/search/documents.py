@@ -1,16 +1,14 @@
-"""Solr documents for many datasets at once, made by CKAN's own indexer so that every plugin has its say."""
+"""Many datasets through CKAN's own indexer, so that every plugin has its say. The caller commits them at once."""
 
 import json
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from types import FunctionType
 from typing import Any
 
 from ckan import model
 from ckan.lib import search
 from ckan.lib.search.common import make_connection
-from ckan.lib.search.index import PackageSearchIndex
 from ckan.lib.search.query import solr_literal
 from ckan.plugins import toolkit as tk
 from pysolr import SolrError
@@ -25,35 +23,14 @@ def this_site() -> str:
 
 def send_documents(packages: Sequence[model.Package]) -> None:
     """Raises if Solr or the database is down. A dataset that cannot be indexed is logged, and holds up no other."""
-    stored, outbox = _stored_dicts(packages), _Outbox()
+    stored, index = _stored_dicts(packages), search.index_for("Package")
     for package in packages:
         with _passing_over(package.name):
+            # Showing a dataset afresh takes as long again as indexing it.
             if (shown := stored.get(package.id)) and _is_current(shown, package):
-                outbox.index(shown)
+                index.update_dict(shown, defer_commit=True)
             else:
                 search.rebuild(package_ids=[package.id])
-    try:
-        make_connection().add(outbox.documents, commit=False)
-    except SolrError:
-        for document in outbox.documents:
-            with _passing_over(document["name"]):
-                make_connection().add([document], commit=False)
-
-
-class _Outbox:
-    """Stands in for Solr under a private copy of CKAN's indexer, which would send each document on a new connection."""
-
-    def __init__(self) -> None:
-        self.documents: list[dict[str, Any]] = []
-        own = PackageSearchIndex.index_package
-        names = {**own.__globals__, "make_connection": lambda: self}
-        self._index_package = FunctionType(own.__code__, names, None, own.__defaults__, own.__closure__)
-
-    def index(self, shown: dict[str, Any]) -> None:
-        self._index_package(PackageSearchIndex(), shown, defer_commit=True)
-
-    def add(self, docs: list[dict[str, Any]], **_: Any) -> None:
-        self.documents += docs
 
 
 def _stored_dicts(packages: Sequence[model.Package]) -> dict[str, dict[str, Any]]:

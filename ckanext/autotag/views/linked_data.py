@@ -13,7 +13,7 @@ from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import existing_package, visible_links
 from ckanext.autotag.logic.resources import as_now_listed
 from ckanext.autotag.search.fields import COLUMN_TAGS_FIELD, TAGS_FIELD, TOPICS_FIELD
-from ckanext.autotag.settings import suffix
+from ckanext.autotag.settings import site_address, suffix
 from ckanext.autotag.views.errors import call_action
 from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, datasets_document, vocabulary_document
 from tagger.export.rdf.publication import Publication
@@ -87,7 +87,7 @@ def _datasets_with(identifier: str) -> Page:
 
 def _publication() -> Publication:
     with savepoint() as db:
-        return Publication(vocabulary(db), suffix(), tk.config["ckan.site_url"])
+        return Publication(vocabulary(db), suffix(), site_address())
 
 
 def _syntax(extension: str | None) -> str | None:

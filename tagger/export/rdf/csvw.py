@@ -52,7 +52,9 @@ def table_node(
             description, each, table.dialect.datatypes.get(column.index, meaning) if table.dialect else meaning
         )
     schema = description.node(None, "csvw:Schema").add("csvw:column", description.ordered(list(columns.values())))
-    node.add("csvw:tableSchema", schema).add("csvw:dialect", table.dialect and _dialect(description, table.dialect))
+    node.add("csvw:tableSchema", schema).add(
+        "csvw:dialect", _dialect(description, table.dialect) if table.dialect else None
+    )
     return node, [columns[column.index] for column in table.columns]
 
 

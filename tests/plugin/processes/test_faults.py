@@ -16,7 +16,11 @@ from scripts.stack.harvesting import open_portal, wait_until_tagged
 from scripts.stack.services import Services
 from scripts.stack.site import Site
 
-OPTIONS = {"ckanext.autotag.lease_seconds": "3", "ckanext.autotag.batch_size": "4"}
+OPTIONS = {
+    "ckanext.autotag.lease_seconds": "3",
+    "ckanext.autotag.batch_size": "4",
+    "ckanext.autotag.downloads_at_once": "8",
+}
 NUMBERS = itertools.count()
 FATAL_READER = """
 import os
@@ -125,14 +129,15 @@ def test_a_busy_server_is_tried_again(portal):
 
 
 def test_two_workers_share_the_backlog_and_do_nothing_twice(portal):
-    portal.add(12)
+    # More than one worker holds at a time.
+    portal.add(20)
     _, resume = portal.pause_downloads()
     portal.worker(), portal.worker("second")
-    claims = "SELECT count(DISTINCT claim) FROM autotag_backlog"
-    wait_for(lambda: portal.site.sql(claims) == [(2,)], "both workers to claim a batch")
+    claimed = "SELECT count(claim) FROM autotag_backlog"
+    wait_for(lambda: portal.site.sql(claimed) == [(20,)], "both workers to claim a batch")
     resume.set()
     portal.assert_all_tagged()
-    assert portal.server.answers == {200: 12}
+    assert portal.server.answers == {200: 20}
 
 
 def test_two_retags_at_once(portal):
