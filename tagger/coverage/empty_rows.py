@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tagger.evidence.observation import ColumnObservation
+from tagger.primitives.arrays import to_arrow, to_numpy
 from tagger.primitives.conventions import CONVENTIONS
 from tagger.primitives.placeholders import are_placeholders
 from tagger.primitives.texts import flags
@@ -36,7 +37,7 @@ def has_figures(columns: Sequence[pa.StringArray]) -> np.ndarray:
 
 def _has_empty_times(cells: pa.StringArray, column: ColumnObservation, filled: np.ndarray) -> bool:
     """Whether some times have no figure at all, and are in a run at the start or the end."""
-    held = np.bincount(cells.dictionary_encode().indices.to_numpy(), filled) > 0
+    held = np.bincount(to_numpy(cells.dictionary_encode().indices), filled) > 0
     if column.primitive not in ("date", "datetime"):
         return not held.all()
     # A list of events may lack an amount here and there.
@@ -46,8 +47,8 @@ def _has_empty_times(cells: pa.StringArray, column: ColumnObservation, filled: n
 
 def _says_nothing_new(cells: pa.StringArray, filled: np.ndarray) -> bool:
     """Whether the rows without figures hold only labels that other rows have too, or zeros."""
-    rest = cells.filter(pa.array(~filled))
-    known = flags(pc.is_in(rest, cells.filter(pa.array(filled)))) | flags(pc.match_substring_regex(rest, _ZERO))
+    rest = cells.filter(to_arrow(~filled))
+    known = flags(pc.is_in(rest, cells.filter(to_arrow(filled)))) | flags(pc.match_substring_regex(rest, _ZERO))
     if (known | are_placeholders(rest)).all():
         return True
     # Months and week numbers of a first year that is not yet full.

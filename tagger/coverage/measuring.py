@@ -23,6 +23,7 @@ from tagger.coverage.space import (
 )
 from tagger.coverage.time import CountedDateAccumulator, DateAccumulator, PeriodAccumulator
 from tagger.evidence.observation import ColumnObservation
+from tagger.primitives.arrays import strings, to_arrow
 from tagger.primitives.dates import DateFormat, date_format
 from tagger.primitives.degrees import is_marked, read_degrees
 from tagger.tables.table import Table
@@ -82,7 +83,7 @@ class Measurer:
 
     def add(self, cells: Mapping[int, pa.StringArray]) -> None:
         """The next rows of the columns at `positions`."""
-        filled = pa.array(has_figures([cells[position] for position in self._figures])) if self._figures else None
+        filled = to_arrow(has_figures([cells[position] for position in self._figures])) if self._figures else None
         for position, accumulator in self._times.items():
             accumulator.add(cells[position] if filled is None else cells[position].filter(filled))
         for position, accumulator in self._places.items():
@@ -116,10 +117,9 @@ class Measurer:
                 return counted
         elif _mostly(_STARTS_WITH_DATE.match, examples):
             return self._dates(position, next(filter(_STARTS_WITH_DATE.match, examples)), header)
+        elif header.says("date") and (example := next(filter(_IN_FIGURES.match, examples), None)):
+            return self._dates(position, example, header)
         elif _mostly(_SHORT_DATE.match, examples):
-            if header.says("date"):
-                self._evident[position] = "date"
-                return self._dates(position, examples[0], header)
             self._evident[position] = NO_DATE
             return None
         elif not _mostly(may_be_period, examples) or (
@@ -242,7 +242,7 @@ class Measurer:
             return True
         if not hints(column.header).says("latitude", "longitude"):
             return False
-        degrees = read_degrees(pa.array(column.examples))
+        degrees = read_degrees(strings(column.examples))
         return bool((np.abs(degrees) <= 360).mean() > 0.7 and (degrees % 1 > 0).any())
 
 

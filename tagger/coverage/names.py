@@ -16,14 +16,15 @@ from tagger.text import fold
 # A smaller number in a name is more often a limit or a code than a year.
 _EARLIEST = 1900
 _YEAR = r"(?:19|20)\d\d"
+_TO = r" (?:to|a|al|au|bis|tot|t/m|till?|do|through|ate|hasta) (?:\d\d?\.? )?(?:[^\W\d]+\.? (?:de )?)?"
 _YEARS = re.compile(
-    rf"(?<!\d)(?<!\d[.,:])(?P<first>{_YEAR})"
-    rf"(?:(?: ?[-–/_] ?| (?:to|a|al|au|bis|tot|t/m|till?|do) )(?P<last>{_YEAR})|[-–/_]?(?P<short>\d\d))?(?![.,:]?\d)"
+    rf"(?<!\d)(?<!\d[.,:])(?P<first>{_YEAR}|1[6-8]\d\d(?= ?[-–] ?{_YEAR}))"
+    rf"(?:(?: ?[-–/_] ?(?:(?:[a-z]{{3}} )|fy ?)?|{_TO})(?P<last>{_YEAR})|[-–/_]?(?P<short>\d\d))?(?![.,:]?\d)"
 )
-# Hashes, UUIDs and Socrata's ids; and whole days, which in a name mostly say when the file was exported.
+# Hashes, UUIDs and Socrata's ids; and whole days, which in a file's name mostly say when the file was exported.
 _NOT_PERIODS = re.compile(
     r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-f]*\d+[a-f]+\d)[\da-f]{8,}|^(?=[a-z]*\d+[a-z])\w{4}-\w{4}$"
-    rf"|{_YEAR}[-_.][01]\d[-_.][0-3]\d(?!\d).*|(?<!\d)[0-3]?\d[-_./][0-3]?\d[-_./]{_YEAR}|\d+/{_YEAR}(?<!{_YEAR}/{_YEAR})"
+    rf"|{_YEAR}[-_.][01]\d[-_.][0-3]\d(?!\d).*|(?<!\d)[0-3]?\d[-_.][0-3]?\d[-_.]{_YEAR}"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _DAY_FIRST = re.compile(r"(\d\d?)([./])(\d\d?)\2(\d{4}|\d\d)")

@@ -1,10 +1,10 @@
 """The reach of many points, leaving out failed and mistyped positions, in bounded memory."""
 
 import numpy as np
-import pyarrow as pa
 
 from tagger.coverage.boxes import longitude_range
 from tagger.coverage.spread import Scale, Spread
+from tagger.primitives.arrays import to_arrow, to_numpy
 
 Range = tuple[float, float]
 
@@ -69,8 +69,8 @@ class Points:
         self, lows: np.ndarray, highs: np.ndarray, counts: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         across, up = ((lows + 360) / self._step).astype(np.int32)
-        encoded = pa.array(across << 16 | up).dictionary_encode()
-        cells, size = encoded.indices.to_numpy().astype(np.intp), len(encoded.dictionary)
+        encoded = to_arrow(across << 16 | up).dictionary_encode()
+        cells, size = to_numpy(encoded.indices).astype(np.intp), len(encoded.dictionary)
         least, greatest = np.full((2, size), np.inf), np.full((2, size), -np.inf)
         for axis in (0, 1):
             np.minimum.at(least[axis], cells, lows[axis])

@@ -11,6 +11,7 @@ from tagger.coverage.boxes import enclose
 from tagger.coverage.extent import Box, Extent
 from tagger.coverage.points import DEGREES, ZERO, Points, Range
 from tagger.coverage.spread import Spread
+from tagger.primitives.arrays import to_arrow, to_numpy
 from tagger.primitives.degrees import HEX_WKB, MARKED_PAIR, plain_numbers, read_degrees, read_pairs
 from tagger.primitives.numbers import NumberFormat
 from tagger.primitives.texts import Texts
@@ -117,7 +118,7 @@ class GeometryAccumulator:
     def _corners_of_wkb(self, cells: pa.StringArray) -> np.ndarray:
         import shapely
 
-        written = pc.replace_substring_regex(cells, r"^\s*(?:\\x|0x)?", "").to_numpy(zero_copy_only=False)
+        written = pc.replace_substring_regex(cells, r"^\s*(?:\\x|0x)?", "").to_pylist()
         return self._corners(shapely.bounds(shapely.from_wkb(written, on_invalid="ignore")))
 
     def _corners(self, boxes: np.ndarray) -> np.ndarray:
@@ -154,7 +155,7 @@ def _first_vertices(cells: pa.StringArray) -> np.ndarray:
     starts = pc.utf8_slice_codeunits(cells, 0, 200)
     layouts = (rf"[(\[]\s*{vertex}", rf"[(\[]\s*(?:{passed}){{2}}{vertex}[,)\]]")
     found = pa.concat_arrays([pc.extract_regex(starts, layout).drop_null() for layout in layouts])
-    return np.array([part.cast(pa.float64()).to_numpy() for part in found.flatten()])
+    return np.array([to_numpy(part.cast(pa.float64())) for part in found.flatten()])
 
 
 def _named_members(cells: pa.StringArray) -> np.ndarray:
@@ -173,8 +174,8 @@ def _last_two_numbers(cells: pa.StringArray) -> np.ndarray:
     numerals = pa.py_buffer(texts.bytes.tobytes().translate(_NUMERALS_ONLY))
     blanked = pa.StringArray.from_buffers(len(cells), pa.py_buffer(texts.offsets.astype(np.int32)), numerals)
     numbers = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(blanked), max_splits=2, reverse=True)
-    offsets = numbers.offsets.to_numpy()
+    offsets = to_numpy(numbers.offsets)
     ends = offsets[1:][np.diff(offsets) >= 2]
-    written = numbers.values.take(np.concatenate([ends - 2, ends - 1]))
+    written = numbers.values.take(to_arrow(np.concatenate([ends - 2, ends - 1])))
     degrees = plain_numbers(written)
     return (NumberFormat().parse(written) if degrees is None else degrees).reshape(2, -1)

@@ -13,6 +13,7 @@ from tagger.coverage.extent import Extent, join_spans
 from tagger.coverage.hints import Hints
 from tagger.coverage.periods import read_periods
 from tagger.coverage.spread import Scale, Spread
+from tagger.primitives.arrays import to_arrow, to_numpy
 from tagger.primitives.dates import DateFormat
 from tagger.primitives.degrees import plain_numbers
 from tagger.primitives.numbers import number_format
@@ -61,8 +62,8 @@ class DateAccumulator:
         days = _strptime(texts, self._layout) if self._layout else np.full(len(texts), np.nan)
         # A year in two digits, read as one in four, is missed too.
         missed = np.flatnonzero(~(days >= _DAYS.lowest))
-        if len(missed) > 50 or any(map(_may_be_date, texts.take(missed).to_pylist() if len(missed) else ())):
-            parsed = self._format.parse(texts.take(missed))
+        if len(missed) > 50 or any(map(_may_be_date, texts.take(to_arrow(missed)).to_pylist() if len(missed) else ())):
+            parsed = self._format.parse(texts.take(to_arrow(missed)))
             days[missed] = np.where(np.isnat(parsed), np.nan, parsed.astype(np.int64) + float(_EPOCH))
         self._spread.add(days, counts)
 
@@ -158,12 +159,12 @@ def _stand_ins(days: np.ndarray, counts: np.ndarray, short_years: bool) -> np.nd
 
 def _tally(cells: pa.StringArray) -> tuple[pa.StringArray, np.ndarray]:
     tally = cells.value_counts()
-    return tally.field(0), tally.field(1).to_numpy()
+    return tally.field(0), to_numpy(tally.field(1))
 
 
 def _strptime(texts: pa.StringArray, layout: str) -> np.ndarray:
     seconds = pc.strptime(texts, layout, "s", error_is_null=True).view(pa.int64())
-    return seconds.to_numpy(zero_copy_only=False) / 86400 + _EPOCH
+    return to_numpy(seconds) / 86400 + _EPOCH
 
 
 def _may_be_date(text: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
+from tagger.primitives.arrays import to_arrow
 from tagger.primitives.placeholders import are_placeholders
 from tagger.primitives.texts import Texts, trimmed
 from tagger.primitives.types import PRIMITIVES
@@ -16,7 +17,7 @@ _MARKED = 0.2
 
 def column_type(cells: pa.StringArray) -> str:
     """The most specific type that fits a column, leaving placeholders aside."""
-    texts = trimmed(cells.filter(pa.array(~are_placeholders(cells))))
+    texts = trimmed(cells.filter(to_arrow(~are_placeholders(cells))))
     return column_types(texts, lambda found: np.array([found.sum() / max(len(found), 1)]))[0]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import to_numpy
 from tagger.primitives.conventions import CONVENTIONS
 from tagger.primitives.texts import Pattern, flags, trimmed
 
@@ -89,7 +90,7 @@ class DateFormat:
                 days[np.flatnonzero(pending)[found]] = self._days(parts)
         for pattern, epoch, per_day in ((SERIAL, "1899-12-30", 1), (UNIX_TIME, "1970-01-01", 86400)):
             chosen = texts.matching(pattern) & np.isnat(days)
-            counts = texts.where(chosen).cast(pa.float64()).to_numpy()
+            counts = to_numpy(texts.where(chosen).cast(pa.float64()))
             counts = np.where(counts > 1e11, counts / 1000, counts)
             days[chosen] = np.datetime64(epoch) + (counts // per_day).astype(int)
         return days
@@ -171,4 +172,4 @@ def _integers(part: pa.StringArray) -> np.ndarray:
     encoded = part.dictionary_encode()
     texts = encoded.dictionary.to_pylist()
     numbers = [int(text) if text.isdigit() else CONVENTIONS.months.get(text.lower(), 13) for text in texts]
-    return np.array(numbers, dtype=int)[encoded.indices.to_numpy()]
+    return np.array(numbers, dtype=int)[to_numpy(encoded.indices)]

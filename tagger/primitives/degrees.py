@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import strings, to_arrow, to_numpy
 from tagger.primitives.texts import Texts, flags, trimmed
 
 # Besides the English: oeste or ouest, øst, väst, leste and zuid. German and Dutch write O for east.
@@ -88,11 +89,11 @@ def plain_numbers(cells: pa.StringArray) -> np.ndarray | None:
     """The cells as floats, with NaN for the empty ones. None if Arrow cannot read them all."""
     # A failed cast costs as much for each bad cell as a good one does for hundreds, so the first few are tried alone.
     filled = Texts(cells).lengths > 0
-    written = cells if filled.all() else cells.filter(pa.array(filled))
+    written = cells if filled.all() else cells.filter(to_arrow(filled))
     numbers = np.full(len(cells), np.nan)
     try:
         written[:8].cast(pa.float64())
-        numbers[filled] = written.cast(pa.float64()).to_numpy()
+        numbers[filled] = to_numpy(written.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
     return numbers
@@ -106,7 +107,7 @@ def _extract(texts: Texts, chosen: np.ndarray, layout: str) -> tuple[np.ndarray,
 def _signed_degrees(parts: pa.StructArray, name: str) -> np.ndarray:
     def number(part: str) -> np.ndarray:
         written = pc.replace_substring(parts.field(name + part), ",", ".")
-        return pc.ascii_lpad(written, 1, "0").cast(pa.float64()).to_numpy()
+        return to_numpy(pc.ascii_lpad(written, 1, "0").cast(pa.float64()))
 
     size = number("whole") + number("decimal") + number("minutes") / 60 + number("seconds") / 3600
     negative = _is_one_of(parts.field(f"{name}sign"), "-−–") | _is_one_of(
@@ -116,4 +117,4 @@ def _signed_degrees(parts: pa.StructArray, name: str) -> np.ndarray:
 
 
 def _is_one_of(part: pa.StringArray, characters: str) -> np.ndarray:
-    return flags(pc.is_in(part, pa.array(characters)))
+    return flags(pc.is_in(part, strings(characters)))

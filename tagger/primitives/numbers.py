@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import to_numpy
 from tagger.primitives.conventions import CONVENTIONS
 from tagger.primitives.texts import Pattern, Texts, flags, trimmed
 
@@ -68,13 +69,13 @@ def read_numbers(texts: Texts, decimal_comma: np.ndarray) -> np.ndarray:
     """Each cell as a float, by its own flag for the decimal mark, so that many columns can be read in one call."""
     numbers = np.full(len(texts), np.nan)
     plain = texts.matching(_PLAIN) & ~(decimal_comma & texts.holding("."))
-    numbers[plain] = texts.where(plain).cast(pa.float64()).to_numpy()
+    numbers[plain] = to_numpy(texts.where(plain).cast(pa.float64()))
     for mark, reading, chosen in ((".", _POINT_READING, ~decimal_comma), (",", _COMMA_READING, decimal_comma)):
         if (chosen := chosen & ~plain & _readable(texts, reading)).any():
             written = texts.where(chosen)
             digits = pc.replace_substring(pc.replace_substring_regex(written, rf"[^\d{mark}]+", ""), ",", ".")
             negative = flags(pc.match_substring_regex(written, _NEGATIVE))
-            numbers[chosen] = digits.cast(pa.float64()).to_numpy() * np.where(negative, -1, 1)
+            numbers[chosen] = to_numpy(digits.cast(pa.float64())) * np.where(negative, -1, 1)
     numbers[np.isinf(numbers)] = np.nan
     return numbers
 

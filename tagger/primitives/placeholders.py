@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import strings
 from tagger.primitives.texts import flags
 
 _WRITTEN = """
@@ -18,7 +19,7 @@ n/c, n.c, néant, inconnu, non renseigné, non renseigne, non disponible, non co
 nvt, n.v.t, n.b, onbekend, niet bekend, niet van toepassing, geen gegevens,
 k.a, k. a, keine angabe, unbekannt, entfällt, nicht verfügbar
 """
-_PLACEHOLDERS = ["", *(word.strip() for word in _WRITTEN.split(","))]
+_PLACEHOLDERS = strings(["", *(word.strip() for word in _WRITTEN.split(","))])
 # Dashes, dots and stars stand for nothing when alone, and brackets change nothing: "--", "[redacted]".
 _ORNAMENTS = " \t\r\n\u00a0-–—_.…*?!:/()[]<>"
 
@@ -26,4 +27,4 @@ _ORNAMENTS = " \t\r\n\u00a0-–—_.…*?!:/()[]<>"
 def are_placeholders(cells: pa.StringArray) -> np.ndarray:
     """Which cells are empty or stand in for a value."""
     bare = pc.utf8_lower(pc.utf8_trim(cells, _ORNAMENTS))
-    return flags(pc.is_in(bare, pa.array(_PLACEHOLDERS, pa.string())))
+    return flags(pc.is_in(bare, _PLACEHOLDERS))

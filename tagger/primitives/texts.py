@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import strings, to_arrow, to_numpy
 from tagger.primitives.scripts import western
 
 # In a set of symbols "9" stands for any digit, "A" and "a" for any ASCII letter of that case,
@@ -89,7 +90,7 @@ class Texts:
         return self._matched[pattern]
 
     def where(self, chosen: np.ndarray) -> pa.StringArray:
-        return pc.call_function("array_take", [self.array, pa.array(chosen.nonzero()[0])])
+        return pc.call_function("array_take", [self.array, to_arrow(chosen.nonzero()[0])])
 
     @cached_property
     def _symbols(self) -> np.ndarray:
@@ -115,7 +116,7 @@ class Texts:
 
 
 def flags(array: pa.BooleanArray) -> np.ndarray:
-    return array.to_numpy(zero_copy_only=False)
+    return to_numpy(array)
 
 
 def in_western_figures(cells: pa.StringArray) -> pa.StringArray:
@@ -124,11 +125,12 @@ def in_western_figures(cells: pa.StringArray) -> pa.StringArray:
     if not data or np.frombuffer(data, np.uint8).max() < _LOWEST_LEAD:
         return cells
     cells = pc.replace_substring(cells, "−", "-")
-    foreign = pc.and_(pc.match_substring_regex(cells, _FOREIGN), pc.less_equal(pc.utf8_length(cells), _LONGEST_FIGURE))
+    short = to_arrow(to_numpy(pc.utf8_length(cells)) <= _LONGEST_FIGURE)
+    foreign = pc.and_(pc.match_substring_regex(cells, _FOREIGN), short)
     if not foreign.true_count:
         return cells
     encoded = cells.filter(foreign).dictionary_encode()
-    rewritten = pa.array(map(western, encoded.dictionary.to_pylist()), pa.string())
+    rewritten = strings(map(western, encoded.dictionary.to_pylist()))
     return pc.replace_with_mask(cells, foreign, rewritten.take(encoded.indices))
 
 

@@ -113,6 +113,8 @@ def test_a_box_across_the_antimeridian_is_two_shapes():
         ("spend_201516", [2015, 2016]),
         ("spend-2019-03", [2019]),
         ("Accidents de 2015 à 2017", [2015, 2016, 2017]),
+        ("Juni 2010 bis Juni 2012", [2010, 2011, 2012]),
+        ("Percelen, toestand 01/01/2004", [2004]),
         ("Census 2001 and 2021", [2001, 2021]),
         ("2019年度 予算", [2019]),
         ("Licences under the Gambling Act 2005", []),
