@@ -21,7 +21,7 @@ _LONGEST_COLUMN_NAME = 200
 
 def describe_table(observed: ObservedTable, columns: Sequence[TaggedColumn]) -> TaggedTable:
     """All that is known of a table. `disclosure` says how much of it is public."""
-    coverage = named_time(table_coverage(columns, observed.extents), [(Message("the table's name"), observed.name)])
+    coverage = table_coverage(columns, observed.extents)
     personal = describes_people(columns, observed.columns)
     return TaggedTable(
         observed.name, observed.rows, observed.truncated, tuple(columns), coverage, personal, dialect=observed.dialect
@@ -29,9 +29,17 @@ def describe_table(observed: ObservedTable, columns: Sequence[TaggedColumn]) -> 
 
 
 def dated_by_file(tables: Sequence[TaggedTable], address: str, label: str = "") -> tuple[TaggedTable, ...]:
-    """Tables that give no time take it from their resource's name, or from the file's."""
-    name = unquote(re.split(r"[/\\]", address.partition("?")[0])[-1])
-    return _dated(tables, [(Message("the resource's name"), label), (Message("the file's name"), name)])
+    """Tables that give no time take it from their own name, their resource's or their file's."""
+    file = unquote(re.split(r"[/\\]", address.partition("?")[0])[-1])
+    dated: list[TaggedTable] = []
+    for table in tables:
+        names = [
+            (Message("the name of the sheet or layer"), "" if table.name in file else table.name),
+            (Message("the resource's name"), label),
+            (Message("the file's name"), file),
+        ]
+        dated += _dated([table], names)
+    return tuple(dated)
 
 
 def dated_by_names(resources: Sequence[TaggedResource], title: str) -> tuple[TaggedResource, ...]:

@@ -130,7 +130,7 @@ def test_time(tag, columns, span):
 @pytest.mark.parametrize(
     ("cells", "time"),
     [
-        ("Ward,Trees\nNorth,12\nSouth,7\n", "2019, from the table's name"),
+        ("Ward,Trees\nNorth,12\nSouth,7\n", "2019, from the file's name"),
         ("Year,Trees\n2001,12\n2011,7\n", "2001-01-01 to 2011-12-31, with data for 2001, 2011"),
     ],
 )

@@ -140,7 +140,7 @@ def test_raising_a_limit_reads_a_truncated_file_whole(town):
     town.add("spending", JANUARY)
     town.run()
     assert town.result("spending").resources[0].tables[0].truncated
-    assert town.result("spending").summary.coverage.time_in_words() == "2025, from the table's name"
+    assert town.result("spending").summary.coverage.time_in_words() == "2025, from the resource's name"
     town.settings = whole
     town.queue("spending")
     town.run()
