@@ -43,6 +43,7 @@ _COUNTED = re.compile(r"-?\d{5,16}(?:[.,]\d+)?$")
 _COUNTS = {1: (1e4, 6e4), 86_400: (1e8, 4e9), 86_400_000: (1e10, 4e12), 86_400_000_000: (1e14, 4e15)}
 # As in "PRC-22.023/2018": three figures or more that are no year.
 _SERIAL_NUMBER = re.compile(r"(?<!\d)(?!(?:1[5-9]|2[01])\d\d(?!\d))\d{3}")
+_DIGIT = re.compile(r"\d")
 _TO_DATE = re.compile(r"(?<=\w)[ _]to[ _]date")
 _YEAR_OR_PART = re.compile(r"(?:1,?[5-9]|2[,.]?[01])\d\d(?:\.?[0-5]?\d|\d\d|(?:19|20)\d\d)?(?:[.,]0+)?$")
 # A figure with a statistical office's flag, as "13.6 p" or "247 [r]", or a flag in place of the figure.
@@ -66,9 +67,10 @@ class Measurer:
         self._formats: dict[int, DateFormat] = {}
         angles = []
         for position, column in enumerate(observed):
-            examples, header = column.examples[:_LOOKED_AT], hints(column.header)
-            if not examples:
+            examples = column.examples[:_LOOKED_AT]
+            if not _DIGIT.search("".join(examples)):
                 continue
+            header = hints(column.header)
             if accumulator := self._time(position, examples, header):
                 self._times[position] = accumulator
             elif accumulator := self._geometry(position, examples, header):

@@ -79,9 +79,11 @@ def is_period_code(text: str) -> bool:
 
 def may_be_period(text: str) -> bool:
     """A quick test that turns most other text away."""
+    if len(text) > 40:
+        return False
     text = fold(western(text))
     short = (_SHORT_YEARS, _WORD_AND_NUMBER, _NUMBER_AND_WORD, _SHORT_QUARTER)
-    return len(text) <= 40 and bool(re.search(_YEAR, text) or any(form.fullmatch(text) for form in short))
+    return bool(re.search(_YEAR, text) or any(form.fullmatch(text) for form in short))
 
 
 @cache

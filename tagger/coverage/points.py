@@ -36,9 +36,9 @@ class Points:
 
     def add(self, pairs: np.ndarray) -> None:
         """`pairs` has a row for each axis. NaN, zeros and numbers that are no degrees are ignored."""
-        sizes = np.abs(pairs)
-        real = (sizes <= 360).all(axis=0) & (sizes > ZERO).any(axis=0)
-        pairs = pairs if real.all() else pairs[:, real]
+        sizes = np.maximum(np.abs(pairs[0]), np.abs(pairs[1]))
+        real = (sizes <= 360) & (sizes > ZERO)
+        pairs = pairs if real.all() else pairs.compress(real, axis=1)
         if not pairs.size:
             return
         if pairs.max() > 180:

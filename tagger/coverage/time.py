@@ -52,13 +52,25 @@ class DateAccumulator:
         self._format = written
         self._spread = Spread(_DAYS)
         self._iso = bool(_ISO.match(example))
+        # Until a cell is found that Arrow cannot cast, which is quicker still.
+        self._only_iso = self._iso
         self._short_years = bool(_SHORT_YEAR.match(example))
         self._has_more = ":" in example or " " in example
         self._layout = "%Y-%m-%d" if self._iso else self._common_layout(example)
         self._cut = bool(self._layout or _IN_FIGURES.match(example) or _MONTH_NAMED.match(example))
 
     def add(self, cells: pa.StringArray) -> None:
-        texts, counts = _tally(self._day_parts(cells) if self._cut else cells)
+        cells = self._day_parts(cells) if self._cut else cells
+        if self._only_iso and len(cells):
+            try:
+                numbers = to_numpy(cells.cast(pa.date32()).view(pa.int32()))
+            except pa.ArrowInvalid:
+                self._only_iso = False
+            else:
+                counts = np.bincount(numbers - numbers.min())
+                self._spread.add(np.flatnonzero(counts) + float(numbers.min() + _EPOCH), counts[counts > 0])
+                return
+        texts, counts = _tally(cells)
         days = _strptime(texts, self._layout) if self._layout else np.full(len(texts), np.nan)
         # A year in two digits, read as one in four, is missed too.
         missed = np.flatnonzero(~(days >= _DAYS.lowest))

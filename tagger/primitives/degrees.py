@@ -88,14 +88,17 @@ def is_marked(text: str) -> bool:
 def plain_numbers(cells: pa.StringArray) -> np.ndarray | None:
     """The cells as floats, with NaN for the empty ones. None if Arrow cannot read them all."""
     # A failed cast costs as much for each bad cell as a good one does for hundreds, so the first few are tried alone.
-    filled = Texts(cells).lengths > 0
+    filled = to_numpy(pc.binary_length(cells)) > 0
     written = cells if filled.all() else cells.filter(to_arrow(filled))
-    numbers = np.full(len(cells), np.nan)
     try:
         written[:8].cast(pa.float64())
-        numbers[filled] = to_numpy(written.cast(pa.float64()))
+        read = to_numpy(written.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
+    if written is cells:
+        return read
+    numbers = np.full(len(cells), np.nan)
+    numbers[filled] = read
     return numbers
 
 
