@@ -186,7 +186,8 @@ def _unit(parts: list[_Part], header: Hints) -> str | None:
         return "year"
     if named:
         return named[0]
-    if following and (not 1 <= greatest <= 12 or mark == "/" or header.says("year")):
+    # A lone "2011-12" may be December, which the two years also hold.
+    if following:
         return "year"
     if greatest > 12:
         one_a_year = len({part.year for part in parts}) == len(parts) or len(set(ahead)) <= 3

@@ -1,5 +1,7 @@
 """The reach of many points, leaving out failed and mistyped positions, in bounded memory."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tagger.coverage.boxes import longitude_range
@@ -77,12 +79,17 @@ class Points:
             np.maximum.at(greatest[axis], cells, highs[axis])
         return least, greatest, np.bincount(cells, counts).astype(float)
 
+    def _on_whole_degrees(self) -> bool:
+        """Where most points are, as on a model's grid, 1 and 90 are positions like any other."""
+        return bool((self._lows % 1 == 0).mean() > 0.5) and len(self._counts) > 2
+
     def _mistaken(self) -> np.ndarray:
         """Cells far from the body that lie at zero, or would lie in it with their axes swapped or a sign turned."""
         points, counts = (self._lows + self._highs) / 2, self._counts
         # However many rows have failed, they are not the body.
         failed = (np.abs(points) < _NEAR_ZERO).all(axis=0)
-        failed |= ((self._lows == self._highs) & np.isin(points, [0, *DEGREES.placeholders])).any(axis=0)
+        if not self._on_whole_degrees():
+            failed |= ((self._lows == self._highs) & np.isin(points, [0, *DEGREES.placeholders])).any(axis=0)
         if failed.all():
             return ~failed
         weights = counts * ~failed
@@ -106,7 +113,7 @@ class Points:
         west, east = _range(lows[kept], highs[kept])
         if west > east:
             lows, highs = lows % 360, highs % 360
-        spread = Spread(DEGREES)
+        spread = Spread(replace(DEGREES, placeholders=frozenset()) if self._on_whole_degrees() else DEGREES)
         spread.add(np.append(lows[kept], highs[kept]), np.tile(self._counts[kept] / 2, 2))
         least, greatest = spread.bounds() or (np.inf, -np.inf)
         return (highs >= least) & (lows <= greatest)

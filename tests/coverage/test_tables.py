@@ -205,6 +205,7 @@ BOXES = {
     "one zero": (two_columns(points(GRAZ, lambda x, y: (0, y))), GRAZ),
     "mistakes in one cell": ({"WKT": [f"POINT ({x} {y})" for x, y in points(LIMA, lambda x, y: (x, -y))]}, LIMA),
     "another town": (two_columns([*points(GRAZ) * 3, (9.7, 47.5), (9.8, 47.4)]), (9.7, 47.0, 15.6, 47.5)),
+    "whole degrees": ({"WKT": ["LINESTRING (100 0, 101 1, 104 0, 105 1)", "POINT (102 0.5)"]}, (100, 0, 105, 1)),
     "round 0,0": (two_columns(points((-3, -3, 9, 6))), (-3, -3, 9, 6)),
 }
 
