@@ -1,12 +1,13 @@
 """A portal that harvests the example city and tags it."""
 
 import secrets
+import shlex
 import sys
 
 from ckanapi import NotFound
 
 from scripts.stack.daemons import LOOPBACK, Daemon, free_port, listens
-from scripts.stack.harvesting import HARVESTING, harvest, open_portal, start_consumers, wait_until_tagged
+from scripts.stack.harvesting import HARVESTING, harvest, open_portal, start_consumers, wait_until_idle
 from scripts.stack.programs import CHECKOUT
 from scripts.stack.services import Services
 from scripts.stack.site import Site
@@ -23,7 +24,7 @@ def run_demo() -> None:
     site = Site(services, "demo")
     site.stop()
     print("Starting CKAN", flush=True)
-    actions = open_portal(site, PLUGINS, port=5000)
+    actions = open_portal(site, PLUGINS, port=services.remembered("demo", lambda: free_port(5000)))
     password = services.remembered("admin", lambda: secrets.token_urlsafe(12))
     try:
         actions.user_show(id=ADMIN)
@@ -39,10 +40,13 @@ def run_demo() -> None:
     start_consumers(site)
     site.spawn("worker", "jobs", "worker")
     harvest(site, actions, "aldermouth", f"http://{LOOPBACK}:{port}", seconds=300)
-    wait_until_tagged(site)
+    wait_until_idle(site)
+    # What a portal runs from cron: it starts the harvests that are due, and marks those that have ended.
+    command = shlex.join(site.command("harvester", "run"))
+    Daemon(site.folder, "cron").start(["sh", "-c", f"while sleep 20; do {command}; done"], cwd=site.folder)
 
     print(site.ckan("autotag", "status"))
-    print(f"Commands:  {' '.join(site.command('autotag', '--help'))}")
+    print(f"Commands:  {shlex.join(site.command('autotag', '--help'))}")
     print(f"To curate: log in as {ADMIN} with the password {password}")
     print("To stop:   make stop\n")
     print(site.url)

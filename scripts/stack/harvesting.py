@@ -56,3 +56,9 @@ def is_harvested(site: Site) -> bool:
 
 def wait_until_tagged(site: Site, seconds: float = 300) -> None:
     wait_for(lambda: not site.sql("SELECT 1 FROM autotag_backlog LIMIT 1"), "the backlog to empty", seconds, every=0.25)
+
+
+def wait_until_idle(site: Site, seconds: float = 300) -> None:
+    """Until all that is left in the backlog waits for a later try, as a dead link does."""
+    busy = "SELECT 1 FROM autotag_backlog WHERE claim IS NOT NULL OR due_at <= extract(epoch FROM now()) LIMIT 1"
+    wait_for(lambda: not site.sql(busy), "the workers", seconds, every=0.25)

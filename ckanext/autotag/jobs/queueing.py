@@ -9,6 +9,7 @@ from ckan.lib import jobs
 
 from ckanext.autotag.database import engine
 from ckanext.autotag.settings import option
+from tagger.bayes.network.runtime import pymc_session
 from tagger.store import backlog
 
 log = logging.getLogger(__name__)
@@ -45,5 +46,8 @@ def wake_workers() -> None:
 
 def preload() -> None:
     """Import in the worker what each of its jobs would otherwise import again. pyarrow loads pandas on first use."""
-    for name in (DRAIN.rpartition(".")[0], "pandas", *(["pymc"] if option("engine") == "pymc" else [])):
+    for name in (DRAIN.rpartition(".")[0], "pandas"):
         import_module(name)
+    if option("engine") == "pymc":
+        with pymc_session():
+            pass

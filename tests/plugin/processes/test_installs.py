@@ -3,27 +3,15 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
-from importlib.metadata import version
 
 import pytest
 import requests
 
 from scripts.stack.harvesting import open_portal
-from scripts.stack.programs import CHECKOUT, provide_libmagic
+from scripts.stack.programs import CHECKOUT
+from tests.plugin.processes.installing import add_ckan, install_alone, run, uv
 
 SPENDING = "spending-2025-01.csv"
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
-    return done.stdout
-
-
-def uv(*arguments, cwd):
-    return run(sys.executable, "-m", "uv", *arguments, cwd=cwd)
 
 
 @pytest.fixture(scope="module")
@@ -45,19 +33,15 @@ def test_an_install_tags_a_file_alone_and_a_portal_with_ckan(kind, repository, t
     if kind == "wheel":
         uv("build", "--wheel", "--out-dir", tmp_path, repository, cwd=tmp_path)
         source = next(tmp_path.glob("*.whl")).as_uri()
-    python = tmp_path / "venv/bin/python"
-    install = ("pip", "install", "--python", python)
-    uv("venv", "--python", sys.executable, "venv", cwd=tmp_path)
-    uv(*install, f"ckanext-autotag @ {source}", cwd=tmp_path)
+    python = install_alone(source, tmp_path)
     assert not list(tmp_path.glob("venv/lib/*/site-packages/ckan"))
+    assert list(tmp_path.glob("venv/lib/*/site-packages/**/CREDITS.md"))
     (tmp_path / SPENDING).write_bytes(file_server.files[SPENDING])
     tagged = json.loads(run(python.with_name("autotag"), "tag", SPENDING, "--format", "json", cwd=tmp_path))
     assert "money" in [tag["id"] for tag in tagged["tags"]]
+    assert tagged["subjects"]
 
-    (tmp_path / "overrides.txt").write_text('psycopg2; sys_platform == "never"')
-    with_ckan = (f"ckanext-autotag[ckan] @ {source}", f"ckan=={version('ckan')}", "psycopg2-binary")
-    uv(*install, "--overrides", "overrides.txt", *with_ckan, cwd=tmp_path)
-    provide_libmagic(next(tmp_path.glob("venv/lib/*/site-packages")))
+    add_ckan(source, tmp_path)
     new_site.python = python
     actions = open_portal(new_site, "autotag")
     actions.package_create(name="payments", resources=[{"url": file_server.link(SPENDING)}])
