@@ -1,13 +1,14 @@
 """From a file to its tables."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib import import_module
 from itertools import compress
 from pathlib import Path, PurePosixPath
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from tagger.errors import FileError
@@ -60,7 +61,7 @@ def open_tables(
         except OSError as error:
             raise _file_error(error, path) from error
         stem = PurePosixPath((path.name if name is None else name).removesuffix(".gz")).stem
-        tables = Tables(_named(table, stem) for table in _without_notes(found, source))
+        tables = Tables(_timed(_named(table, stem), source.budget) for table in _without_notes(found, source))
         tables.skipped = tuple(replace(part, name=_storable(part.name)) for part in source.skipped)
         yield tables
 
@@ -157,6 +158,18 @@ def _is_note(table: Table) -> bool:
 
 def _storable(text: str) -> str:
     return text[:LONGEST_NAME].replace("\0", "")
+
+
+def _timed(table: Table, budget: Budget) -> Table:
+    """The limit on seconds counts what the caller does between batches too, which is most of it for a wide table."""
+
+    def scan(positions: Sequence[int]) -> Iterator[pa.RecordBatch]:
+        for batch in table.scan(positions):
+            budget.seconds_left()
+            yield batch
+        budget.seconds_left()
+
+    return replace(table, scan=scan)
 
 
 def _named(table: Table, stem: str) -> Table:

@@ -21,7 +21,7 @@ DEEPEST = 20
 # What programs write although JSON does not allow it, each with a quick test for it and what it becomes.
 _LIBERTIES = (
     (("NaN", "Infinity"), re.compile(r"(?<=[:,\[])(\s*)-?(?:NaN|Infinity)(?=\s*(?:[,}\]]|\Z))"), r"\1null"),
-    (("\n//", " //", "\t//", "```"), re.compile(r"(\n)[ \t]*(?://|```)[^\r\n]*"), r"\1"),
+    (("//", "```"), re.compile(r"(\n)[ \t]*(?://|```)[^\r\n]*"), r"\1"),
     # Half a character, which no other format can hold.
     (("\\ud", "\\uD"), re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."), lambda found: found[1] or "?"),
 )
@@ -113,7 +113,7 @@ class JsonStream:
     def _texts(self) -> Iterator[str]:
         """The file in pieces, none empty, that end between words."""
         rest = "\n"
-        for chunk in codecs.iterdecode(self._source.chunks(max(1, WINDOW // 8)), "utf-8", "replace"):
+        for chunk in codecs.iterdecode(self._source.chunks(max(1, WINDOW // 16)), "utf-8", "replace"):
             rest += chunk
             if (cut := chunk.rfind("\n")) < 0:
                 cut = chunk.rfind(",")
@@ -150,7 +150,8 @@ class JsonStream:
 
 def _regular(text: str) -> str:
     for signs, pattern, replacement in _LIBERTIES:
-        if any(sign in text for sign in signs):
+        # Looking for one character is many times quicker than looking for a word.
+        if any(sign[0] in text and sign in text for sign in signs):
             text = pattern.sub(replacement, text)  # type: ignore[call-overload]
     return text
 
