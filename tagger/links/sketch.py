@@ -13,6 +13,7 @@ from tagger.evidence.observation import ColumnObservation
 from tagger.links.containment import FEWEST_VALUES, SAMPLE_SIZE, Sketch
 
 _MOST_BITS = 2**19
+_MOST_SEEN = 2**14
 _BITS_A_VALUE = 16
 _LONGEST_KEY = 80
 _GLANCE = 32
@@ -32,6 +33,8 @@ class Accumulator:
         self._glance, self._pointed, self._repetitive = glance, pointed, repetitive
         self._filled = 0
         self._smallest = np.empty(0, np.uint32)
+        # Every distinct hash, until the bits take less room. A table may have thousands of columns.
+        self._seen = self._smallest
         self._bits: np.ndarray | None = None
 
     def add(self, cells: pa.StringArray) -> None:
@@ -46,32 +49,39 @@ class Accumulator:
         if self._bits is not None:
             self._bits[hashes % _MOST_BITS] = True
             hashes = hashes[hashes < self._smallest[-1]]
-        merged = np.sort(np.concatenate([self._smallest, hashes]))
+        merged = np.sort(np.concatenate([self._seen, hashes]))
         merged = np.concatenate([merged[:1], merged[1:][merged[1:] != merged[:-1]]])
-        if self._bits is None and len(merged) > SAMPLE_SIZE:
-            self._bits = np.zeros(_MOST_BITS, bool)
-            self._bits[merged % _MOST_BITS] = True
+        if self._bits is None and len(merged) > _MOST_SEEN:
+            self._bits = _bits_of(merged)
         self._smallest = merged[:SAMPLE_SIZE]
+        self._seen = merged if self._bits is None else self._smallest
 
     def result(self) -> bytes | None:
-        distinct = self._distinct()
+        bits = _bits_of(self._seen) if self._bits is None and len(self._seen) > SAMPLE_SIZE else self._bits
+        distinct = self._distinct(bits)
         if distinct < FEWEST_VALUES:
             return None
         sketch = Sketch(self._filled, distinct, self._smallest.astype("<u4").tobytes(), **_form(self._glance))
-        if self._bits is not None and sketch.key_like:
+        if bits is not None and sketch.key_like:
             size = min(_MOST_BITS, 1 << (distinct * _BITS_A_VALUE).bit_length())
-            folded = self._bits.reshape(-1, size).any(axis=0)
+            folded = bits.reshape(-1, size).any(axis=0)
             bitmap = np.packbits(folded, bitorder="little").tobytes()
             sketch = msgspec.structs.replace(sketch, bitmap=bitmap, bits_set=float(folded.mean()))
         return msgspec.msgpack.encode(sketch)
 
-    def _distinct(self) -> int:
-        if self._bits is None:
+    def _distinct(self, bits: np.ndarray | None) -> int:
+        if bits is None:
             return len(self._smallest)
         # Counting the empty bits is the closer estimate for as long as there are some.
-        empty = 1 - np.count_nonzero(self._bits) / _MOST_BITS
+        empty = 1 - np.count_nonzero(bits) / _MOST_BITS
         estimate = -_MOST_BITS * np.log(empty) if empty > 0.001 else SAMPLE_SIZE * 2**32 / (int(self._smallest[-1]) + 1)
         return min(max(round(estimate), SAMPLE_SIZE + 1), self._filled)
+
+
+def _bits_of(hashes: np.ndarray) -> np.ndarray:
+    bits = np.zeros(_MOST_BITS, bool)
+    bits[hashes % _MOST_BITS] = True
+    return bits
 
 
 def sketch_accumulator(observed: ColumnObservation, sample: pa.StringArray) -> Accumulator | None:

@@ -175,10 +175,12 @@ class _Stream:
         return [row for rows in windows for row in [row for row in rows if len(row) in usual][-each:]]
 
     def _scan(self, places: list[int]) -> Iterator[pa.RecordBatch]:
+        # Each column of each block has a fixed cost, so a block of a wide table must still hold hundreds of rows.
+        size = BLOCK_BYTES * min(6, 1 + self.width // 500)
         # pyarrow lets go of the interpreter, so blocks are parsed while the caller works on earlier ones.
         with ThreadPoolExecutor(THREADS) as pool:
             ahead: deque[Future[Iterator[pa.RecordBatch]]] = deque()
-            for number, (block, last) in enumerate(blocks(self.source, self.dialect, BLOCK_BYTES)):
+            for number, (block, last) in enumerate(blocks(self.source, self.dialect, size)):
                 ahead.append(pool.submit(self._batches, block, places, number == 0, last))
                 while len(ahead) > (0 if last else THREADS):
                     yield from ahead.popleft().result()
