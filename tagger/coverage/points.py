@@ -91,7 +91,7 @@ class Points:
         if not self._on_whole_degrees():
             failed |= ((self._lows == self._highs) & np.isin(points, [0, *DEGREES.placeholders])).any(axis=0)
         if failed.all():
-            return ~failed
+            return np.zeros(len(counts), bool)
         weights = counts * ~failed
         centre = np.array([[_quantile(axis, weights, 0.5)] for axis in points])
         distances = _distances(points, centre)

@@ -21,7 +21,7 @@ def settled_types(
     settled = list(types)
     senses = [frozenset(header.senses if header else ()) for header in headers]
     values = sample.values
-    for column in np.flatnonzero(sample.mean(values.matching(_SHORT_DATE)) > 0.9):
+    for column in np.flatnonzero(sample.mean(values.matching(_SHORT_DATE)) > 0.9).tolist():
         timeless = types[column] == "date" and not senses[column] & _TIME
         if timeless and (senses[column] & _CODE or look_like_codes(values.where(sample.column == column))):
             settled[column] = "string"

@@ -1,5 +1,6 @@
 """Dates in any spelling, with day-first or month-first decided for the whole column."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from datetime import date
@@ -119,7 +120,7 @@ def date_format(cells: pa.StringArray, ahead: bool | None = None) -> DateFormat:
     years = parts["year"]
     if (texts.holding("9") & texts.holding("Aa")).any():
         years = np.concatenate([years, *(_parts(dates, layout)[1]["year"] for layout in _IN_WORDS[:2])])
-    dotted = found.any() and "." in dates[int(found.argmax())].as_py()[:3]
+    dotted = bool(found.any()) and "." in dates[int(found.argmax())].as_py()[:3]
     day_first, certain = _order(parts["first"], parts["second"], dotted)
     return DateFormat(day_first, certain, last_short_year(years[years < 100], ahead))
 
@@ -144,7 +145,7 @@ def look_like_codes(cells: pa.StringArray) -> bool:
     count = len(parts["year"])
     if count < 8 or parts["year"].max() >= 100 or min(sizes[:2]) < 2:
         return False
-    return max(sizes[:2]) < 10 and 3 * count >= np.prod(sizes) and sizes[2] > 1
+    return max(sizes[:2]) < 10 and 3 * count >= math.prod(sizes) and sizes[2] > 1
 
 
 def _order(first: np.ndarray, second: np.ndarray, dotted: bool) -> tuple[bool, bool]:
