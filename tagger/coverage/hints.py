@@ -12,8 +12,8 @@ _LONGEST = 120
 # Day, month and year as forms abbreviate them: DD/MM/YYYY, TT.MM.JJJJ, JJ/MM/AAAA, GG/MM/AA, PP.KK.VVVV.
 _DAY, _MONTH, _YEAR = "(?:dd|tt|jj|gg|pp)", "(?:mm|kk)", "(?:yy|aa|jj|rr|vv)"
 _ORDERS = {
-    "dmy": re.compile(rf"(?<![a-z])(?:{_DAY}[\W_]?{_MONTH}[\W_]?(?:{_YEAR}|(?![a-z]))|d\Wm\Wy|dmy|day\W+month\W+year)"),
-    "mdy": re.compile(rf"(?<![a-z])(?:{_MONTH}[\W_]?{_DAY}[\W_]?(?:{_YEAR}|(?![a-z]))|m\Wd\Wy|mdy|month\W+day\W+year)"),
+    "dmy": re.compile(rf"(?<![a-z])(?:{_DAY}[\W_]?{_MONTH}[\W_]?(?:{_YEAR}|(?![a-z]))|d\Wm\Wy|dmy)"),
+    "mdy": re.compile(rf"(?<![a-z])(?:{_MONTH}[\W_]?{_DAY}[\W_]?(?:{_YEAR}|(?![a-z]))|m\Wd\Wy|mdy)"),
     "ymd": re.compile(rf"(?<![a-z]){_YEAR}+[\W_]?{_MONTH}[\W_]?{_DAY}"),
 }
 _LONGITUDE_FIRST = re.compile(r"(?:lon|lng).*lat|(?<![a-z])x[\W_]*y(?![a-z])|xy$")
@@ -24,6 +24,7 @@ _ROLES = {
     "expiry": r"expir|vencim|valid.?(to|until)",
     "financial-year": r"(financial|fiscal|school|academic).?year|schuljahr",
 }
+_COMPASS = {"north": "latitude", "south": "latitude", "east": "longitude", "west": "longitude"}
 _TIME = frozenset(("date", "year", "month", "period", "week", "quarter", "financial-year", "half"))
 
 
@@ -57,27 +58,42 @@ class Hints:
 
     @property
     def date_order(self) -> str | None:
-        return next((order for order in ("ymd", "dmy", "mdy") if _ORDERS[order].search(self.text)), None)
+        if order := next((order for order in ("ymd", "dmy", "mdy") if _ORDERS[order].search(self.text)), None):
+            return order
+        day, month = self._place_of("day"), self._place_of("month")
+        return None if day is None or month is None or day == month else "dmy" if day < month else "mdy"
 
     @property
     def axis(self) -> str | None:
-        """ "latitude" or "longitude", if the header names just one of them."""
+        """Latitude or longitude, if the header names just one of them."""
         for up, across in (("latitude", "longitude"), ("y", "x")):
             if self.says(up) != self.says(across):
                 return "latitude" if self.says(up) else "longitude"
-        return None
+        # "Degrees south" names an axis, but "South ward" does not.
+        axes = {axis for point, axis in _COMPASS.items() if self.says(point)}
+        plain = all(
+            word_meanings(word) & _COMPASS.keys() or word.startswith(("deg", "gra")) for word in words(self.text)
+        )
+        return axes.pop() if len(axes) == 1 and plain else None
 
     @property
     def longitude_first(self) -> bool:
         """In a cell that holds both."""
+        across, up = self._place_of("longitude", "x", "east"), self._place_of("latitude", "y", "north")
+        if across is not None and up is not None and across != up:
+            return across < up
         return bool(_LONGITUDE_FIRST.search(self.text)) and not re.search("lat.*(?:lon|lng)", self.text)
 
     @property
     def negative(self) -> bool:
         """Whether unsigned degrees are south or west."""
-        return self.says({"latitude": "south", "longitude": "west"}.get(self.axis or "", "")) and not self.says(
-            "north-or-east"
-        )
+        minus, plus = ("south", "north") if self.axis == "latitude" else ("west", "east")
+        return bool(self.axis) and self.says(minus) and not self.says(plus)
+
+    def _place_of(self, *senses: str) -> int | None:
+        """Of the last word that has one of these senses."""
+        places = [place for place, word in enumerate(words(self.text)) if hints(word).says(*senses)]
+        return places[-1] if places else None
 
 
 @lru_cache(maxsize=4096)
@@ -87,7 +103,7 @@ def hints(header: str | None) -> Hints:
     senses = set(read.senses if read else ())
     senses |= {sense for sense, pattern in _ROLES.items() if re.search(pattern, fold(text))}
     for word in words(text):
-        senses |= word_meanings(word) & {"south", "west", "north-or-east", "ahead"}
+        senses |= word_meanings(word) & {*_COMPASS, "ahead"}
         # A letter or two marks a part of a year only beside its number.
         senses |= word_meanings(word) & {"quarter", "half", "week"} if len(word) > 3 else set()
     return Hints(fold(text), frozenset(senses), frozenset(read.heads if read else ()))

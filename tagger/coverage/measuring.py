@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tagger.coverage.empty_rows import figures_of_series, has_figures
 from tagger.coverage.extent import FIGURES, NO_DATE, Extent
@@ -23,7 +24,7 @@ from tagger.coverage.space import (
 )
 from tagger.coverage.time import CountedDateAccumulator, DateAccumulator, PeriodAccumulator
 from tagger.evidence.observation import ColumnObservation
-from tagger.primitives.arrays import strings, to_arrow
+from tagger.primitives.arrays import literal, strings, to_arrow
 from tagger.primitives.dates import DateFormat, date_format
 from tagger.primitives.degrees import is_marked, read_degrees
 from tagger.tables.table import Table
@@ -32,7 +33,9 @@ _LOOKED_AT = 5
 _NUMBERS = ("integer", "float")
 _FINE_DEGREES = re.compile(r"[-+−]?(?:[1-3]\d\d|\d?\d)?[.,]\d{4,}$")
 _ANGLE = re.compile(r"[A-ZÖØ]? ?[-+−–]? ?\d{1,3}(?!\d)")
-_DEGREE_MARKS = re.compile(r"\d ?[°º˚] ?\d.*[NSEWO]$|\d[.,]\d{3,} ?°? ?[NSEWO]$")
+_DEGREE_MARKS = re.compile(
+    r"(?:\d ?[°º˚] ?\d.*|\d[.,]\d{3,} ?°? ?)(?P<after>[NSEWO])$|^(?P<before>[NSEWO]) ?\d+(?: ?[°º˚] ?\d|[.,]\d{4})"
+)
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d(?:T?\d{4,6}Z?|\.0)?$")
 # Dates count as text where most are "9999-12-31", or each is followed by a remark.
 _STARTS_WITH_DATE = re.compile(r"(?:\d{4}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})(?:[ T]|$)")
@@ -46,8 +49,8 @@ _SERIAL_NUMBER = re.compile(r"(?<!\d)(?!(?:1[5-9]|2[01])\d\d(?!\d))\d{3}")
 _DIGIT = re.compile(r"\d")
 _TO_DATE = re.compile(r"(?<=\w)[ _]to[ _]date")
 _YEAR_OR_PART = re.compile(r"(?:1,?[5-9]|2[,.]?[01])\d\d(?:\.?[0-5]?\d|\d\d|(?:19|20)\d\d)?(?:[.,]0+)?$")
-# A figure with a statistical office's flag, as "13.6 p" or "247 [r]", or a flag in place of the figure.
-_FLAGGED = re.compile(r"[-<>~(\[]? ?\d[\d.,\s]*[)\]%]?\s*(?:[\[(]?[A-Za-z]{1,3}[\])]?|[^\w\s]{1,3}|\d\))?$|\W*\w?\W*$")
+# A figure with a statistical office's flag, as "13.6 p" or "247 [r]".
+_FLAGGED = re.compile(r"[-<>~(\[]? ?\d[\d.,\s]*[)\]%]?\s*(?:[\[(]?(?:[^\W\d]{1,4}|\d)[\]).]?|[^\w\s]{1,3})?$")
 
 
 class Accumulator(Protocol):
@@ -77,17 +80,23 @@ class Measurer:
                 self._places[position] = accumulator
             elif self._are_angles(position, examples, header):
                 angles.append(position)
+        # The columns of angles whose next column gives each row's hemisphere.
+        self._letters = {at for at in angles if at + 1 < len(observed) and _are_hemispheres(observed[at + 1])}
         self._pair(angles)
         figures = [at for at, column in enumerate(observed) if at not in angles and _are_figures(column)]
         self._flagged = [at for at in figures if observed[at].primitive == "string"]
         self._figures = figures_of_series(table, observed, list(self._times), figures)
-        self.positions = {*self._times, *self._places, *angles, *self._figures}
+        self.positions = {*self._times, *self._places, *angles, *(at + 1 for at in self._letters), *self._figures}
 
     def add(self, cells: Mapping[int, pa.StringArray]) -> None:
         """The next rows of the columns at `positions`."""
         filled = to_arrow(has_figures([cells[position] for position in self._figures])) if self._figures else None
         for position, accumulator in self._times.items():
             accumulator.add(cells[position] if filled is None else cells[position].filter(filled))
+        cells = {
+            **cells,
+            **{at: pc.binary_join_element_wise(cells[at], cells[at + 1], literal("")) for at in self._letters},
+        }
         for position, accumulator in self._places.items():
             accumulator.add(cells[position])
         for (latitude, longitude), pair in self._pairs.items():
@@ -133,6 +142,8 @@ class Measurer:
             return None
         bare_years = any(re.fullmatch(r"\d[,.]?\d{3}(?:[.,]0+)?", example) for example in examples)
         coded = not header.names_code and all(map(is_period_code, examples)) and all(p.exact for p in periods)
+        following = len(examples) > 1 and all(not p.exact and p.last.year == p.first.year + 1 for p in periods)
+        coded |= following and not header.names_code and max(map(len, examples)) <= 9
         if len(periods) == len(examples) and (coded or _is_time_itself(header)) and not bare_years:
             self._evident[position] = "period"
         return PeriodAccumulator(header)
@@ -201,7 +212,9 @@ class Measurer:
             self._evident[position] = "geometry"
         elif column.primitive == "string" and not any(map(ends_in_pair, examples)):
             return None
-        elif header.says("coordinates", "latitude") and all(ends_in_pair(e) and len(e) < 45 for e in examples):
+        elif (column.primitive == "geometry" or header.says("coordinates", "latitude")) and all(
+            ends_in_pair(e) and len(e) < 45 for e in examples
+        ):
             self._evident[position] = "geometry"
         return GeometryAccumulator(column.examples, header.longitude_first)
 
@@ -211,11 +224,16 @@ class Measurer:
             return False
         if not (header.axis or header.says("coordinates")):
             return _mostly(_FINE_DEGREES.match, examples) or _mostly(_DEGREE_MARKS.search, examples)
-        return _mostly(_ANGLE.match, examples)
+        # Whole numbers under "N" or "Long stay" must not be paired with a real coordinate.
+        whole = all(text.isdecimal() for text in self._observed[position].examples)
+        return _mostly(_ANGLE.match, examples) and (
+            not whole or header.text.startswith(("latit", "longit")) or header.text in ("lat", "lon")
+        )
 
     def _pair(self, angles: list[int]) -> None:
         """Each column of latitudes goes with the first free one of longitudes."""
         axes = {position: self._axis(position) for position in angles}
+        angles = sorted(angles, key=lambda at: not hints(self._observed[at].header).says("latitude", "longitude"))
         latitudes, longitudes, unnamed = (
             [at for at in angles if axes[at] == axis] for axis in ("latitude", "longitude", None)
         )
@@ -227,7 +245,7 @@ class Measurer:
             pairs = [(unnamed[0], unnamed[1])]
         # "West" beside "east" heads the side of a box, not a hemisphere.
         sides = len(latitudes) > 1 or len(longitudes) > 1
-        negative = {at: not sides and _is_unsigned(self._observed[at]) for at in angles}
+        negative = {at: not sides and at not in self._letters and _is_unsigned(self._observed[at]) for at in angles}
         for pair in pairs:
             self._pairs[pair] = PairAccumulator([negative[at] for at in pair], self._observed[pair[1]].examples)
         for position in set(angles).difference(*pairs):
@@ -235,17 +253,28 @@ class Measurer:
 
     def _axis(self, position: int) -> str | None:
         column = self._observed[position]
-        letter = column.examples[0][-1] if _DEGREE_MARKS.search(column.examples[0]) else ""
+        found = _DEGREE_MARKS.search(column.examples[0])
+        letter = found and (found["after"] or found["before"])
         return ("latitude" if letter in "NS" else "longitude") if letter else hints(column.header).axis
 
     def _is_evident_angle(self, position: int) -> bool:
         column = self._observed[position]
         if _mostly(_DEGREE_MARKS.search, column.examples):
             return True
-        if not hints(column.header).says("latitude", "longitude"):
+        header = hints(column.header)
+        signed = "°" in column.examples[0] or header.says("south", "west") or position in self._letters
+        if not (signed or header.says("latitude", "longitude")):
             return False
         degrees = read_degrees(strings(column.examples))
         return bool((np.abs(degrees) <= 360).mean() > 0.7 and (degrees % 1 > 0).any())
+
+
+def _are_hemispheres(column: ColumnObservation) -> bool:
+    letters = set(column.examples)
+    header = hints(column.header)
+    # The side of a street or the way that a sign faces has the same letters.
+    named = header.axis or re.search(r"hem|^[nsewo]\W?[nsewo]$", header.text)
+    return bool(letters and named) and (letters <= set("NS") or letters <= set("EWO"))
 
 
 def _is_unsigned(column: ColumnObservation) -> bool:
@@ -264,7 +293,9 @@ def _is_time_itself(header: Hints) -> bool:
 def _are_figures(column: ColumnObservation) -> bool:
     if column.primitive != "string":
         return column.primitive in FIGURES
-    return all(map(_FLAGGED.match, column.examples)) and any(text[0].isdigit() for text in column.examples)
+    figures = [text for text in column.examples if _DIGIT.search(text)]
+    remarks = len(column.examples) - len(figures)
+    return bool(figures) and remarks <= len(figures) + 2 and all(map(_FLAGGED.match, figures))
 
 
 def _mostly(test: Callable[[str], object], examples: Sequence[str]) -> bool:

@@ -41,7 +41,7 @@ _IN_FIGURES = re.compile(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)(?: |$)")
 _MONTH_NAMED = re.compile(r"\d\d?-[A-Za-z]{3}-(\d{4}|\d\d)(?: |$)")
 _SHORT_YEAR = re.compile(r"(?!.*\d{4})", re.ASCII)
 # Among two-digit years, these are what people type for "none".
-_TYPED_FOR_NONE = np.array([date(*day).toordinal() for day in ((1999, 9, 9), (2011, 11, 11))])
+_TYPED_FOR_NONE = np.array([date(*day).toordinal() for day in ((1999, 9, 9), (1999, 12, 30), (2011, 11, 11))])
 # A column of periods has few different values, and each is parsed in Python.
 _MOST_PERIODS = 20_000
 _SERIAL_ZERO = date(1899, 12, 30).toordinal()

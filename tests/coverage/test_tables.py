@@ -95,6 +95,7 @@ TIMES = {
         ("2051-02-03", "2052-03-01"),
     ),
     "order in the header": ({"Date (MM/JJ/AAAA)": written("%m/%d/%Y", EARLY)}, ("2022-02-03", "2022-09-11")),
+    "order in words": ({"Fecha (día/mes/año)": written("%d/%m/%Y", EARLY)}, ("2022-02-03", "2022-09-11")),
     "year first by the header": ({"Datum (YY-MM-DD)": written("%y-%m-%d")}, SPAN),
     "order in a sister column": (
         {"Inizio": written("%d/%m/%Y", EARLY), "Fine": written("%d/%m/%Y", [day + timedelta(15) for day in EARLY])},
@@ -191,6 +192,17 @@ BOXES = {
     ),
     "a pair with commas": ({"Koordinaten": [f"{y:.4f}; {x:.4f}".replace(".", ",") for x, y in points(GRAZ)]}, GRAZ),
     "hemispheres in headers": (two_columns(points(LIMA), "Latitude Sul", "Longitude (°O)", lambda d: figure(-d)), LIMA),
+    "hemispheres in columns": (
+        {
+            "Lat": [figure(-y) for _, y in points(LIMA)],
+            "NS": ["S"],
+            "Lon": [figure(-x) for x, _ in points(LIMA)],
+            "EW": ["W"],
+        },
+        LIMA,
+    ),
+    "only compass points": (two_columns(points(LIMA), "Degrees south", "Degrees west", lambda d: figure(-d)), LIMA),
+    "longitude first in words": ({"Ort (Länge, Breite)": [f"{x:.5f}, {y:.5f}" for x, y in points(GRAZ)]}, GRAZ),
     "hemispheres said twice": (two_columns(points(LIMA), "Latitude (S)", "Longitude (W)"), LIMA),
     "typographic minus": ({"Location": [f"{y:.5f}, {x:.5f}".replace("-", "−") for x, y in points(LIMA)]}, LIMA),
     "longitudes to 360": (two_columns([(x + 360, y) for x, y in points(LIMA)]), LIMA),
@@ -206,6 +218,7 @@ BOXES = {
     "mistakes in one cell": ({"WKT": [f"POINT ({x} {y})" for x, y in points(LIMA, lambda x, y: (x, -y))]}, LIMA),
     "another town": (two_columns([*points(GRAZ) * 3, (9.7, 47.5), (9.8, 47.4)]), (9.7, 47.0, 15.6, 47.5)),
     "whole degrees": ({"WKT": ["LINESTRING (100 0, 101 1, 104 0, 105 1)", "POINT (102 0.5)"]}, (100, 0, 105, 1)),
+    "a count called N": ({"N": ["0", "3", "12"], **two_columns(points(GRAZ, lambda x, y: (y, x)))}, GRAZ),
     "round 0,0": (two_columns(points((-3, -3, 9, 6))), (-3, -3, 9, 6)),
 }
 
