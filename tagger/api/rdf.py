@@ -21,5 +21,5 @@ def _as_dataset(file: TaggedFile, model_id: str) -> TaggedDataset:
     name = Path(file.source).name
     resource = Resource(id="", url=url, name=name)
     dataset = Dataset(id=url, name=name, title=name, resources=(resource,))
-    summary = Summary(file.tags, file.topics, file.coverage)
+    summary = Summary(file.tags, file.topics, file.coverage, subjects=file.subjects)
     return TaggedDataset(dataset, summary, (TaggedResource(resource, file.tables),), model=model_id, tagged_at=0)

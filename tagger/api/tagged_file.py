@@ -1,6 +1,7 @@
 """The result for one file or data frame."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from tagger.tables.outcomes import Skipped
@@ -21,6 +22,9 @@ class TaggedFile:
     coverage: Coverage
     # The sheets, layers and members that gave no table, each with its cause.
     skipped: tuple[Skipped, ...] = ()
+    # What it is about, surest first, and their labels by id.
+    subjects: tuple[Claim, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """What `autotag tag --format json` prints."""
@@ -28,6 +32,7 @@ class TaggedFile:
             "source": self.source,
             "tables": [{**table.to_dict(), "personal": table.personal} for table in self.tables],
             "tags": [claim.to_dict() for claim in self.tags],
+            "subjects": [{"id": c.id, "label": self.labels.get(c.id, c.id), **c.to_dict()} for c in self.subjects],
             "topics": [claim.to_dict() for claim in self.topics],
             "coverage": self.coverage.to_dict(),
             "skipped": [part.to_dict() for part in self.skipped],

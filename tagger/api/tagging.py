@@ -11,9 +11,10 @@ from tagger.api.tagged_file import TaggedFile
 from tagger.errors import FileError
 from tagger.tables.frames import table_from_frame
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
+from tagger.tagging.dataset_text import dataset_text
 from tagger.tagging.description import completed, dated_by_file, describe_table, summarise
 from tagger.tagging.disclosure import is_open
-from tagger.tagging.inference import infer_claims
+from tagger.tagging.inference import Indexer
 from tagger.tagging.inspection import GROUP_FILES, Inspected, Inspector, LocalFile
 from tagger.tagging.model import Model
 from tagger.tagging.records import Dataset
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 Source = str | os.PathLike[str]
 
-# A file's name would sway its topics, so that two copies disagreed.
+# A file's name would sway its subjects, so that two copies disagreed.
 _UNTITLED = Dataset(id="", name="")
 
 
@@ -43,6 +44,7 @@ class Tagger:
         if engine not in ("exact", "pymc"):
             raise ValueError(f"The engine is 'exact' or 'pymc', not {engine!r}.")
         self.model = Model.load(None if model is None else Path(model))
+        self._indexer = Indexer(self.model)
         self._inspector = Inspector(self.model, limits, engine, explain, seed, datatypes=datatypes)
 
     def tag(self, source: "Source | pd.DataFrame") -> TaggedFile:
@@ -93,12 +95,23 @@ class Tagger:
             dated_by_file(list(map(describe_table, file.observed, file.tagged)), source) for source, file in files
         ]
         summaries = [summarise(each, vocabulary) for each in tables]
-        evidence = [summarise(list(filter(is_open, each)), vocabulary) for each in tables]
-        inferred = infer_claims(self.model, [(_UNTITLED, summary) for summary in evidence])
+        evidence = [
+            dataset_text(
+                _UNTITLED,
+                summary if all(map(is_open, own)) else summarise(list(filter(is_open, own)), vocabulary),
+                zip(file.observed, own, strict=True),
+            )
+            for (_, file), own, summary in zip(files, tables, summaries, strict=True)
+        ]
+        inferred = self._indexer.claims(evidence)
         results = []
         for (source, file), own, summary, claims in zip(files, tables, summaries, inferred, strict=True):
             whole = completed(summary, claims, vocabulary)
-            results.append(TaggedFile(source, own, whole.tags, whole.topics, whole.coverage, skipped=file.skipped))
+            labels = {claim.id: vocabulary.label(claim.id) for claim in whole.subjects}
+            found = whole.tags, whole.topics, whole.coverage
+            results.append(
+                TaggedFile(source, own, *found, skipped=file.skipped, subjects=whole.subjects, labels=labels)
+            )
         return results
 
 

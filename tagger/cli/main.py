@@ -10,7 +10,7 @@ import click
 from tagger.errors import AutotagError
 
 # Each is a module of this package that defines a click command of the same name.
-COMMANDS = ("tag", "topics", "harvest", "query", "graph", "label", "train", "evaluate", "evolve", "match")
+COMMANDS = ("tag", "subjects", "topics", "harvest", "query", "graph", "label", "train", "evaluate", "evolve", "match")
 
 
 class LazyCommands(click.Group):

@@ -32,8 +32,10 @@ def table_lines(table: TaggedTable, *, explain: bool) -> Iterator[str]:
         yield style("    This table seems to describe identifiable people.", fg="yellow")
 
 
-def summary_lines(tags: Sequence[Claim], topics: Sequence[Claim], coverage: Coverage) -> Iterator[str]:
-    for name, claims in (("Tags", tags), ("Topics", topics)):
+def summary_lines(
+    tags: Sequence[Claim], topics: Sequence[Claim], coverage: Coverage, subjects: Sequence[Claim] = ()
+) -> Iterator[str]:
+    for name, claims in (("Tags", tags), ("Subjects", subjects), ("Topics", topics)):
         if claims:
             yield f"  {name}: " + ", ".join(f"{printable(claim.id)} {_confidence(claim)}" for claim in claims)
     if coverage.start:

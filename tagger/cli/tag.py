@@ -68,5 +68,7 @@ def _print_text(file: TaggedFile, explain: bool) -> None:
 
     tables = [line for table in file.tables for line in table_lines(table, explain=explain)]
     tables += [printable(f"  Not read: {f'{part.name}: ' if part.name else ''}{part.message}") for part in file.skipped]
-    summary = summary_lines(file.tags, file.topics, file.coverage)
+    summary = list(summary_lines(file.tags, file.topics, file.coverage, file.subjects))
+    if explain:
+        summary += [printable(f"  {claim.id}: {'; '.join(claim.reasons)}") for claim in file.subjects]
     click.echo("\n".join([click.style(printable(file.source), bold=True), *tables, *summary, ""]))

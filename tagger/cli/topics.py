@@ -5,26 +5,21 @@ from pathlib import Path
 
 import click
 
-from tagger.cli.options import EXISTING_FILE, format_option, model_option, seed_option
-from tagger.errors import AutotagError
+from tagger.cli.listings import answer_text, listings_argument, quick_option, read_listings, report_errors, train_option
+from tagger.cli.options import format_option, model_option, seed_option
+from tagger.tagging.inference import About, Indexer
+from tagger.tagging.listing import ListedDataset, read_datasets
 from tagger.tagging.model import Model, check_destination, save_model
-from tagger.tagging.results import Claim, percent
-from tagger.tagging.topics.inference import infer_topics, published_topics
-from tagger.tagging.topics.listing import ListedDataset, read_listing
+from tagger.tagging.results import percent
 
 
 @click.command()
-@click.argument("listings", metavar="DATASETS.jsonl...", nargs=-1, required=True, type=EXISTING_FILE)
+@listings_argument
 @format_option()
 @model_option
 @click.option("--explain", is_flag=True, help="Say why each topic was given.")
-@click.option(
-    "--train",
-    "out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Learn from each line's topic instead, and write the network into this model folder.",
-)
-@click.option("--quick", is_flag=True, help="In training, approximate the posterior over the weights, without PyMC.")
+@train_option("Learn from each line's topic instead, and write the network into this model folder.")
+@quick_option
 @seed_option
 def topics(
     listings: tuple[Path, ...],
@@ -40,34 +35,25 @@ def topics(
     if out:
         _train(listings, model, out, quick, seed)
         return
-    lines = [line for path in listings for line in read_listing(path)]
-    datasets = [line for line in lines if isinstance(line, ListedDataset)]
-    answers = zip(datasets, infer_topics(model, [each.as_input() for each in datasets]), strict=True)
-    for dataset, claims in answers:
-        click.echo(_json(dataset, claims) if output_format == "json" else _text(dataset, claims, explain))
-    if errors := [line for line in lines if isinstance(line, AutotagError)]:
-        click.echo("\n".join(map(str, errors)), err=True)
-        raise click.exceptions.Exit(1)
+    datasets, errors = read_listings(listings)
+    for dataset, about in zip(datasets, Indexer(model).about([each.as_text() for each in datasets]), strict=True):
+        click.echo(_json(dataset, about) if output_format == "json" else _text(dataset, about, explain))
+    report_errors(errors)
 
 
-def _json(dataset: ListedDataset, claims: tuple[Claim, ...]) -> str:
-    published = [claim.id for claim in published_topics(claims)]
-    return json.dumps({"id": dataset.id, "topics": [claim.to_dict() for claim in claims], "published": published})
+def _json(dataset: ListedDataset, about: About) -> str:
+    likeliest = [claim.to_dict() for claim in about.likeliest_topics]
+    return json.dumps({"id": dataset.id, "topics": likeliest, "published": [claim.id for claim in about.topics]})
 
 
-def _text(dataset: ListedDataset, claims: tuple[Claim, ...], explain: bool) -> str:
-    from tagger.cli.printing import printable
-
-    published = published_topics(claims)
-    said = ", ".join(f"{claim.id} {percent(claim.probability)}" for claim in published) or "no topic"
-    others = ", ".join(f"{claim.id} {percent(claim.probability)}" for claim in claims[len(published) :])
-    name = (dataset.title or "(no id)") if dataset.id is None else dataset.id
-    reasons = [f"  {claim.id}: {'; '.join(claim.reasons)}" for claim in published if explain and claim.reasons]
-    return "\n".join(map(printable, [f"{name}: {said} (not published: {others})", *reasons]))
+def _text(dataset: ListedDataset, about: About, explain: bool) -> str:
+    said = ", ".join(f"{claim.id} {percent(claim.probability)}" for claim in about.topics) or "no topic"
+    others = [f"{c.id} {percent(c.probability)}" for c in about.likeliest_topics if c not in about.topics]
+    explained = [(claim.id, claim) for claim in about.topics if explain]
+    return answer_text(dataset, f"{said} (not published: {', '.join(others)})", explained)
 
 
 def _train(listings: tuple[Path, ...], model: Model, out: Path, quick: bool, seed: int) -> None:
-    from tagger.training.topics.cases import read_datasets
     from tagger.training.topics.network import train_topics
 
     check_destination(out)

@@ -36,7 +36,7 @@ def train(
     if update and graph:
         raise click.UsageError("An update keeps the model's own graph, so --update cannot go with --graph.")
     from tagger.tables.text_files import read_text
-    from tagger.tagging.model import Model, check_destination, save_model
+    from tagger.tagging.model import Model, check_destination, copy_learning, save_model
     from tagger.tagging.vocabulary import parse_vocabulary, shipped_vocabulary
     from tagger.training.columns import train_columns
     from tagger.training.evaluation import evaluate_held_out
@@ -56,8 +56,8 @@ def train(
         invent=invent,
         report=lambda stage: click.echo(stage, err=True),
     )
-    topics = start.topics if model_folder and (model_folder / "topics").is_dir() else None
-    save_model(out, columns=training.classifier, topics=topics, vocabulary_text=own_text, seed=seed)
+    save_model(out, columns=training.classifier, vocabulary_text=own_text, seed=seed)
+    copy_learning(start, out)
     evaluation = evaluate_held_out(training, tables, vocabulary)
     click.echo(f"Learnt from {len(evaluation.outcomes):,} columns of {len(tables):,} tables, and wrote {out}.")
     score = evaluation.overall

@@ -16,6 +16,7 @@ from tagger.store.column_questions import kind_of
 from tagger.store.files import StoredFile, load_files
 from tagger.store.saving import OpenQuestion, Result, save_results
 from tagger.store.verdicts import series_verdicts, verdicts_on
+from tagger.tagging.dataset_text import DatasetText, dataset_text
 from tagger.tagging.description import completed, dated_by_names, describe_table, summarise, with_claims
 from tagger.tagging.disclosure import held_back_tags, is_open, open_tables, public_resources, public_summary
 from tagger.tagging.records import Dataset, Summary, TaggedResource
@@ -24,7 +25,7 @@ from tagger.tagging.vocabulary import Vocabulary
 
 # Lets other software change a dataset's summary before curators have their say.
 Amend = Callable[[Dataset, Sequence[TaggedResource], Summary], Summary]
-Infer = Callable[[Sequence[tuple[Dataset, Summary]]], list[tuple[Claim, ...]]]
+Infer = Callable[[Sequence[DatasetText]], list[tuple[Claim, ...]]]
 
 _QUESTIONS_A_DATASET = 10
 
@@ -33,7 +34,7 @@ _QUESTIONS_A_DATASET = 10
 class Describer:
     vocabulary: Vocabulary
     amend: Amend | None = None
-    # Without a model, a dataset keeps the topics that were last inferred for it.
+    # Without a model, a dataset keeps the subjects and topics that were last inferred for it.
     infer: Infer | None = None
     model_id: str | None = None
 
@@ -66,16 +67,22 @@ class Describer:
             summary = public_summary(resources, self.vocabulary)
             drafts.append(Result(row.record, resources, kept, summary, questions, self.model_id or row.model))
         if self.infer:
-            inferred = self.infer([(draft.record, self._evidence(draft)) for draft in drafts])
+            inferred = self.infer([self._evidence(draft, files) for draft in drafts])
             drafts = [replace(draft, inferred=claims) for draft, claims in zip(drafts, inferred, strict=True)]
         results = [self._complete(draft, own[draft.record.id]) for draft in drafts]
         save_results(db, results, {row.id: row.digest for row in rows})
         return withdrawn
 
-    def _evidence(self, draft: Result) -> Summary:
+    def _evidence(self, draft: Result, files: Mapping[str, StoredFile]) -> DatasetText:
         tables = open_tables(draft.resources)
         all_open = len(tables) == sum(len(each.tables) for each in draft.resources)
-        return draft.summary if all_open else summarise(tables, self.vocabulary)
+        observed = (
+            pair
+            for each in draft.resources
+            if each.tables and not each.resource.restricted
+            for pair in zip(files[each.content_hash or ""].observed, each.tables, strict=True)
+        )
+        return dataset_text(draft.record, draft.summary if all_open else summarise(tables, self.vocabulary), observed)
 
     def _complete(self, draft: Result, own: Sequence[Verdict]) -> Result:
         summary = completed(draft.summary, draft.inferred, self.vocabulary)
@@ -86,7 +93,9 @@ class Describer:
         verdicts = [v for v in own if v.subject.kind == "tag" and not (v.accepted and v.subject.value in held_back)]
         claims = corrected_claims(summary.claims, verdicts, self.vocabulary, draft.summary.column_tags)
         claims = topics_following_subjects(summary.claims, claims, rejected_tags(verdicts), self.vocabulary)
-        return replace(draft, summary=with_claims(summary, claims, self.vocabulary))
+        settled = {*(verdict.subject.value for verdict in verdicts), *(claim.id for claim in claims)}
+        doubtful = tuple(claim for claim in draft.inferred if claim.origin == "guess" and claim.id not in settled)
+        return replace(draft, summary=replace(with_claims(summary, claims, self.vocabulary), doubtful=doubtful))
 
     def _judge(
         self,

@@ -6,7 +6,6 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,7 +26,7 @@ from tagger.store.model_versions import ModelVersion, current_version
 from tagger.store.models import unpack_model
 from tagger.store.removal import forget
 from tagger.store.saving import mark_published, save_listings, unpublished, with_new_access
-from tagger.tagging.inference import infer_claims
+from tagger.tagging.inference import Indexer
 from tagger.tagging.inspection import Inspector
 from tagger.tagging.model import Model
 from tagger.tagging.rules import parse_rules
@@ -263,7 +262,7 @@ class Pipeline:
         )
         vocabulary = settings.vocabulary | version.whole_vocabulary() | model.vocabulary
         rules = parse_rules(version.rules, "the portal's rules") if version.rules else ()
-        describer = Describer(vocabulary, settings.amend, partial(infer_claims, model, rules=rules), model.id)
+        describer = Describer(vocabulary, settings.amend, Indexer(model, vocabulary, rules=rules).claims, model.id)
         self._tools = _Tools(version, inspector, describer, scratch)
         return self._tools
 

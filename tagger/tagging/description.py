@@ -69,7 +69,7 @@ def summarise(tables: Sequence[TaggedTable], vocabulary: Vocabulary) -> Summary:
 def completed(summary: Summary, inferred: Sequence[Claim], vocabulary: Vocabulary) -> Summary:
     """Add the subjects, the topics and rules' tags."""
     claims: dict[str, Claim] = {}
-    for claim in (*summary.claims, *inferred):
+    for claim in (*summary.claims, *(each for each in inferred if each.origin != "guess")):
         if claim.id not in claims or claim.probability > claims[claim.id].probability:
             claims[claim.id] = claim
     return with_claims(summary, list(claims.values()), vocabulary)

@@ -1,4 +1,4 @@
-"""A trained model: a folder with a classifier for columns, one for topics, and any tags of its own."""
+"""A trained model: a folder of classifiers, with any tags of its own and what it has learnt of a portal."""
 
 import hashlib
 import logging
@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,7 +25,8 @@ log = logging.getLogger(__name__)
 
 VERSION = 1
 MANIFEST, VOCABULARY = "model.json", "vocabulary.toml"
-PARTS = ("columns", "topics")
+PORTAL_KEYWORDS, LEARNT_TERMS = "portal-keywords.npz", "learnt-terms.toml"
+PARTS = ("columns", "topics", "subjects", "keywords", "topic-choice")
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,22 @@ class Model:
         return load_classifier(self.part("topics"))
 
     @cached_property
+    def subjects(self) -> Classifier:
+        return load_classifier(self.part("subjects"))
+
+    @cached_property
+    def keywords(self) -> Classifier:
+        return load_classifier(self.part("keywords"))
+
+    @cached_property
+    def topic_choice(self) -> Classifier:
+        return load_classifier(self.part("topic-choice"))
+
+    @property
+    def portal_keywords(self) -> Path:
+        return self.folder / PORTAL_KEYWORDS
+
+    @cached_property
     def vocabulary_text(self) -> str:
         """The model's own tags, as TOML."""
         path = self.folder / VOCABULARY
@@ -69,13 +87,18 @@ class Model:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return shipped_vocabulary() | parse_vocabulary(self.vocabulary_text, str(self.folder / VOCABULARY))
+        known = shipped_vocabulary() | parse_vocabulary(self.vocabulary_text, str(self.folder / VOCABULARY))
+        if (path := self.folder / LEARNT_TERMS).is_file():
+            learnt = parse_vocabulary(path.read_text(encoding="utf-8-sig", errors="replace"), str(path)).subjects
+            known |= Vocabulary(subjects={key: terms for key, terms in learnt.items() if key in known.subjects})
+        return known
 
     @cached_property
     def id(self) -> str:
         """A digest of everything that decides the model's answers, wherever it is stored."""
         digest = hashlib.sha256(self.vocabulary_text.encode())
         files = [shipped.GRAPHS / VOCABULARY, *(path for name in PARTS for path in sorted(self.part(name).glob("*")))]
+        files += [self.portal_keywords, self.folder / LEARNT_TERMS, *sorted(shipped.GRAPHS.glob("languages/*/*.toml"))]
         for path in filter(Path.is_file, files):
             digest.update(path.read_bytes())
         return digest.hexdigest()[:16]
@@ -86,6 +109,7 @@ def save_model(
     *,
     columns: Classifier | None = None,
     topics: Classifier | None = None,
+    parts: Mapping[str, Classifier] | None = None,
     vocabulary_text: str = "",
     seed: int | None = None,
 ) -> None:
@@ -96,7 +120,7 @@ def save_model(
         (folder / MANIFEST).write_bytes(msgspec.json.encode(_Manifest(VERSION)) + b"\n")
         if vocabulary_text:
             (folder / VOCABULARY).write_text(vocabulary_text, encoding="utf-8")
-        for name, classifier in zip(PARTS, (columns, topics), strict=True):
+        for name, classifier in {"columns": columns, "topics": topics, **(parts or {})}.items():
             if classifier:
                 with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
                     save_classifier(_with_provenance(classifier, seed), Path(scratch, "new"))
@@ -105,6 +129,17 @@ def save_model(
                     shutil.move(Path(scratch, "new"), folder / name)
     except OSError as error:
         raise AutotagError(f"Cannot write the model to {folder}: {error.strerror}.") from error
+
+
+def copy_learning(model: Model, folder: Path) -> None:
+    """Give a model folder all that another has of its own, other than its column network and its tags."""
+    if model.folder.resolve() in (shipped.MODEL.resolve(), folder.resolve()):
+        return
+    for name in (*PARTS[1:], PORTAL_KEYWORDS, LEARNT_TERMS):
+        if (path := model.folder / name).is_dir():
+            shutil.copytree(path, folder / name, dirs_exist_ok=True)
+        elif path.is_file():
+            shutil.copy(path, folder / name)
 
 
 def _with_provenance(classifier: Classifier, seed: int | None) -> Classifier:

@@ -93,6 +93,8 @@ class Summary:
     column_tags: tuple[str, ...] = ()
     # What it is about, surest first.
     subjects: tuple[Claim, ...] = ()
+    # Subjects too unsure to publish, on which no verdict has been given. They are for curators only.
+    doubtful: tuple[Claim, ...] = ()
 
     @property
     def claims(self) -> tuple[Claim, ...]:

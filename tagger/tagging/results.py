@@ -7,7 +7,8 @@ from tagger.coverage.extent import Coverage as Coverage
 from tagger.messages import Message
 from tagger.tables.outcomes import CsvDialect
 
-Origin = Literal["model", "rule", "curator", "plugin"]
+# A guess is a subject that the model is too unsure of to publish.
+Origin = Literal["model", "rule", "curator", "plugin", "guess"]
 
 _DIGITS = 4
 

@@ -26,11 +26,11 @@ def listing(folder, lines, encoding="utf-8"):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_three_topics_for_each_line(tmp_path, encoding):
+def test_five_topics_for_each_line(tmp_path, encoding):
     found = answers(autotag_topics(listing(tmp_path, [*LINES, "", " "], encoding), "--format", "json"))
     assert [(each["id"], len(each["topics"]), each["published"]) for each in found] == [
-        ("a", 3, ["health"]),
-        (7, 3, ["transport"]),
+        ("a", 5, ["health"]),
+        (7, 5, ["transport"]),
     ]
 
 

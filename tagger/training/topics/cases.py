@@ -1,23 +1,22 @@
 """The cases that the topic network learns from."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from tagger.bayes.network.cases import Case
-from tagger.errors import AutotagError
 from tagger.evidence.nodes import NODES
 from tagger.evidence.observer import observe
 from tagger.tables.table import Table
 from tagger.tagging.columns import NO_TAG
+from tagger.tagging.dataset_text import DatasetText
+from tagger.tagging.listing import ListedDataset
 from tagger.tagging.model import Model
-from tagger.tagging.topics.evidence import COLUMNS, TopicInput, text_words, topic_evidence
+from tagger.tagging.topics.evidence import COLUMNS, text_words, topic_evidence
 from tagger.tagging.topics.inference import NO_TOPIC
-from tagger.tagging.topics.listing import ListedDataset, read_listing
 
 # How far the weights even out a portal's run of datasets on one topic, editions of one dataset, and the topics' sizes.
 RUNS, EDITIONS, SIZES = 0.6, 0.5, 0.3
@@ -25,21 +24,11 @@ PARTIAL_WEIGHT = 0.4
 OFF_TOPIC_SHARE = 0.06
 
 
-def read_datasets(paths: Iterable[Path]) -> list[ListedDataset]:
-    datasets = []
-    for path in paths:
-        for line in read_listing(path):
-            if isinstance(line, AutotagError):
-                raise line
-            datasets.append(line)
-    return datasets
-
-
 def topic_cases(
     datasets: Sequence[ListedDataset], model: Model, prior: Mapping[str, Mapping[str, float]], rng: np.random.Generator
 ) -> list[Case]:
     """One case for each dataset, in order. Then each with only its columns, as a bare file has; then off-topic ones."""
-    inputs = [each.as_input() for each in datasets]
+    inputs = [each.as_text() for each in datasets]
     guessed = _tags_from_names([each.columns for each in inputs], model)
     # Tags are left unobserved in half of the cases, because a dataset's files may not be readable.
     inputs = [
@@ -53,7 +42,7 @@ def topic_cases(
     partial = [
         replace(
             case,
-            evidence=topic_evidence(TopicInput(columns=each.columns, tags=each.tags)),
+            evidence=topic_evidence(DatasetText(columns=each.columns, tags=each.tags)),
             weight=case.weight * PARTIAL_WEIGHT,
         )
         for case, each in zip(whole, inputs, strict=True)
@@ -81,8 +70,8 @@ def _weights(datasets: Sequence[ListedDataset]) -> np.ndarray:
 
 
 def _emptied(
-    dataset: TopicInput, prior: Mapping[str, Mapping[str, float]], strange: Sequence[str], rng: np.random.Generator
-) -> TopicInput:
+    dataset: DatasetText, prior: Mapping[str, Mapping[str, float]], strange: Sequence[str], rng: np.random.Generator
+) -> DatasetText:
     """A real dataset's wording, with whatever points to a topic swapped for words on some other subject."""
     subject = rng.choice(strange, 3).tolist()
 
@@ -93,8 +82,8 @@ def _emptied(
         )
 
     if rng.random() < 0.3:
-        return TopicInput(columns=list(map(swapped, dataset.columns)), tags=dataset.tags)
-    return TopicInput(
+        return DatasetText(columns=list(map(swapped, dataset.columns)), tags=dataset.tags)
+    return DatasetText(
         swapped(dataset.title), swapped(dataset.description), list(map(swapped, dataset.columns)), dataset.tags
     )
 

@@ -12,9 +12,9 @@ from tagger.bayes.language.parser import read_graph
 from tagger.errors import AutotagError
 from tagger.shipped import GRAPHS
 from tagger.tables.records import read_records
+from tagger.tagging.listing import ListedDataset
 from tagger.tagging.model import Model
 from tagger.tagging.topics.inference import NO_TOPIC
-from tagger.tagging.topics.listing import ListedDataset
 from tagger.training.topics.cases import topic_cases
 
 PRIOR = GRAPHS / "topic-prior.csv"

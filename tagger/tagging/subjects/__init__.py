@@ -1,0 +1,1 @@
+"""What datasets are about: the shipped subjects, a thesaurus's concepts, or a portal's own keywords."""

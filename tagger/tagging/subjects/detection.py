@@ -1,0 +1,68 @@
+"""Tells the language of a title or of a few column names, from its stop words and its groups of letters."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+
+import numpy as np
+
+from tagger.languages import ENGLISH, language_codes
+from tagger.shipped import GRAPHS
+from tagger.tagging.subjects.lexicon import grammar
+from tagger.text import fold, split_words
+
+LETTER_GROUPS = GRAPHS / "reference" / "letter-groups.npy"
+BUCKETS = 1 << 15
+# The file holds each group's surprise in tenths of a nat.
+UNITS_A_NAT = 10
+# Evidence, in nats: for a stop word, the most that one word's letters may give, and for the expected language.
+STOP_WORD, MOST_A_WORD, EXPECTED = 3.0, 4.0, 3.0
+# Another language than the stated one must be this much likelier.
+OVERRULES = 7.0
+_MOST_WORDS = 60
+
+
+def detect_language(texts: Iterable[str], expected: str = "", lead: float = EXPECTED) -> str:
+    """The expected language, unless the words show another by more than its lead."""
+    written = [word for text in texts for word in split_words(text[:400]) if not word.isdigit()][:_MOST_WORDS]
+    codes = language_codes()
+    scores = sum(map(_word_scores, dict.fromkeys(map(str.lower, written))), np.zeros(len(codes)))
+    scores[codes.index(ENGLISH)] += 0.5
+    if expected in codes:
+        scores[codes.index(expected)] += lead
+    return codes[scores.argmax()]
+
+
+def letter_groups(word: str) -> list[int]:
+    """The buckets of a word's runs of two to five letters. Accents are kept, since they tell languages apart."""
+    padded = f" {word} "
+    runs = (padded[at : at + size] for size in (2, 3, 4, 5) for at in range(len(padded) - size + 1))
+    return [zlib.crc32(run.encode()) % BUCKETS for run in runs]
+
+
+@lru_cache(50_000)
+def _word_scores(word: str) -> np.ndarray:
+    surprise = _surprises()[letter_groups(word[:30])].sum(axis=0) / UNITS_A_NAT
+    # The groups overlap, so each letter has been counted several times.
+    scores = np.maximum((surprise.min() - surprise) / 6, -MOST_A_WORD) * min(len(word) / 5, 1)
+    scores[_stop_words().get(fold(word), [])] += STOP_WORD * min(len(word) / 3, 1)
+    return scores
+
+
+@cache
+def _surprises() -> np.ndarray:
+    """Buckets by languages. A language that was added since the file was written is known by its stop words alone."""
+    table = np.load(LETTER_GROUPS)
+    known = table.dtype.names
+    typical = None if set(language_codes()) <= set(known) else np.mean([table[code] for code in known], axis=0)
+    return np.column_stack([table[code] if code in known else typical for code in language_codes()])
+
+
+@cache
+def _stop_words() -> Mapping[str, list[int]]:
+    languages = defaultdict(list)
+    for number, code in enumerate(language_codes()):
+        for word in grammar(code).stop:
+            languages[word].append(number)
+    return languages

@@ -1,0 +1,160 @@
+"""The few concepts that a dataset may be about, and what graphs/subjects.graph sees of each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tagger.bayes.network.cases import Value
+from tagger.messages import Message
+from tagger.tagging.dataset_text import DatasetText
+from tagger.tagging.subjects.detection import EXPECTED, OVERRULES, detect_language
+from tagger.tagging.subjects.lexicon import Lexicon
+from tagger.tagging.subjects.matching import Match, Token, clauses, find_terms, tokenise
+
+# A description says what it is about first, and then goes on to methods and disclaimers.
+MOST_WORDS = {"title": 50, "description": 160, "keywords": 60, "columns": 200, "values": 200}
+_MOST_CHARACTERS = 2000
+_MOST_COLUMNS = 80
+# The number of telling words after which a word counts for half.
+_HALF_AT = {"title": 14, "description": 18, "keywords": 100, "columns": 400, "values": 1000}
+_FIELD_WEIGHTS = {"title": 1.0, "description": 0.55, "keywords": 0.35, "columns": 0.35, "values": 0.2}
+_LEANING, _AGAIN, _FURTHER_TERM = 0.4, 0.2, 0.5
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One field of a dataset, as one language's terms see it."""
+
+    language: str
+    parts: Sequence[str]
+    tokens: list[Token]
+    matches: list[Match]
+
+
+@dataclass
+class Candidate:
+    concept: str
+    # By field: how strongly its terms are there, their matches with the heaviest first, and stray words of its phrases.
+    strengths: dict[str, float] = field(default_factory=dict)
+    matches: dict[str, list[tuple[float, Match]]] = field(default_factory=dict)
+    leanings: dict[str, float] = field(default_factory=dict)
+    score: float = 0.0
+    evidence: dict[str, Value] = field(default_factory=dict)
+    # Beside its terms.
+    reasons: tuple[Message, ...] = ()
+
+
+def read_passages(dataset: DatasetText, lexicon_of: Callable[[str], Lexicon]) -> dict[str, Passage]:
+    """By field. A title may be in another language than the one stated, and a table in another than its title."""
+    parts = {
+        "title": clauses(dataset.title[:_MOST_CHARACTERS]),
+        "description": clauses(dataset.description[:_MOST_CHARACTERS]),
+        "keywords": [keyword[:100] for keyword in dataset.keywords[:40]],
+        "columns": [name[:200] for name in dataset.columns[:_MOST_COLUMNS]],
+        "values": [value[:80] for value in dataset.values],
+    }
+    expected = dataset.language or dataset.likely_language
+    lead = OVERRULES if dataset.language else EXPECTED
+    main = detect_language([*parts["title"], *parts["description"][:3]] if dataset.title else (), expected, lead)
+    if not dataset.title:
+        main = detect_language([*parts["description"][:3], *parts["columns"], *parts["values"][:30]], expected, lead)
+    passages = {}
+    for name, texts in parts.items():
+        if any(texts):
+            language = detect_language(texts[:30], main, OVERRULES if name != "columns" else EXPECTED)
+            lexicon = lexicon_of(language)
+            tokens = tokenise(lexicon, texts, MOST_WORDS[name])
+            passages[name] = Passage(language, texts, tokens, find_terms(lexicon, tokens))
+    return passages
+
+
+def term_candidates(passages: Mapping[str, Passage], *, leanings: bool = True) -> dict[str, Candidate]:
+    """Every concept that has a term, or a word of one, in the dataset."""
+    found: dict[str, Candidate] = {}
+    for name, passage in passages.items():
+        by_concept: dict[str, list[tuple[float, Match]]] = defaultdict(list)
+        for match in passage.matches:
+            earliness = 1 / (1 + passage.tokens[match.first].place / _HALF_AT[name])
+            by_concept[match.term.concept].append((match.weight * earliness, match))
+        for concept, matches in by_concept.items():
+            matches.sort(key=lambda each: -each[0])
+            candidate = found.get(concept) or found.setdefault(concept, Candidate(concept))
+            candidate.matches[name] = matches
+            candidate.strengths[name] = _strength(matches)
+            candidate.score += _FIELD_WEIGHTS[name] * candidate.strengths[name]
+        if leanings and name != "values":
+            for concept, leaning in _leanings(passage, _HALF_AT[name]).items():
+                candidate = found.get(concept) or found.setdefault(concept, Candidate(concept))
+                candidate.leanings[name] = leaning
+                candidate.score += _LEANING * _FIELD_WEIGHTS[name] * min(leaning, 1)
+    return found
+
+
+def _strength(matches: Sequence[tuple[float, Match]]) -> float:
+    """The heaviest match, and less for each further one: least if it is the same term again."""
+    total, share, terms, tokens = 0.0, 1.0, set(), set()
+    for weight, match in matches:
+        if match.first not in tokens:
+            total += weight * share * (_AGAIN / _FURTHER_TERM if match.term in terms else 1)
+            share = _FURTHER_TERM if share == 1 else share * 0.8
+            terms.add(match.term)
+            tokens.update(number for number, _ in match.hits)
+    return total
+
+
+def _leanings(passage: Passage, half_at: float) -> dict[str, float]:
+    totals: dict[str, float] = defaultdict(float)
+    seen = set()
+    for token in passage.tokens:
+        if token.word.leanings and not token.naming and token.word.stem not in seen:
+            seen.add(token.word.stem)
+            earliness = 1 / (1 + token.place / half_at)
+            for concept, share in token.word.leanings:
+                totals[concept] += share * earliness
+    return totals
+
+
+def observe_terms(
+    candidates: Sequence[Candidate], passages: Mapping[str, Passage], topic_of: Callable[[str], str | None]
+) -> None:
+    """Fill in the nodes that come from terms. The candidates are in order, best first."""
+    telling = {name: sum(not (t.word.stop or t.word.common) for t in p.tokens) for name, p in passages.items()}
+    for rank, candidate in enumerate(candidates):
+        others = [each for each in candidates if each is not candidate]
+        rival = others[0].score if others else 0.0
+        topic = topic_of(candidate.concept)
+        evidence = candidate.evidence
+        evidence.update(score=candidate.score, lead=candidate.score - rival, rank=float(rank))
+        evidence["share"] = candidate.score / (0.2 + sum(each.score for each in candidates))
+        if topic:
+            kin = sum(each.score for each in others if topic_of(each.concept) == topic)
+            evidence["topic_share"] = (kin + candidate.score) / (0.2 + sum(each.score for each in candidates))
+        for name in passages:
+            evidence[f"in_{name}"] = candidate.strengths.get(name, 0.0)
+        for name in passages.keys() & {"title", "description"}:
+            evidence[f"{name}_leaning"] = candidate.leanings.get(name, 0.0)
+            best = max((each.strengths.get(name, 0.0) for each in others), default=0.0)
+            evidence[f"{name}_lead"] = candidate.strengths.get(name, 0.0) - best
+        evidence["fields"] = "+".join(name for name in passages if candidate.strengths.get(name, 0) > 0.15) or "none"
+        evidence["matches"] = tuple(_traits(candidate, passages))
+        evidence["terms"] = float(len({m.term for each in candidate.matches.values() for w, m in each if w > 0.1}))
+        if "title" in candidate.matches:
+            covered = {at for _, match in candidate.matches["title"] for at, _ in match.hits}
+            evidence["title_share"] = len(covered) / max(telling["title"], len(covered))
+
+
+def _traits(candidate: Candidate, passages: Mapping[str, Passage]) -> Iterator[str]:
+    """What kind of match is the heaviest in each field."""
+    for name, ((_, match), *_) in candidate.matches.items():
+        yield f"{name} {match.term.kind}"
+        yield f"{name} {match.way}"
+        tokens = passages[name].tokens
+        traits = {
+            "inside longer": match.inside_longer,
+            "in a name": match.naming,
+            "ambiguous": match.senses > 1,
+            "short": sum(map(len, match.term.forms)) < 5,
+            "long": sum(map(len, match.term.forms)) > 10,
+            "first": all(each.word.stop or each.word.common for each in tokens[: match.first]),
+        }
+        yield from (f"{name} {trait}" for trait, holds in traits.items() if holds)

@@ -1,0 +1,147 @@
+"""Finds a vocabulary's terms in a title, a description, column names or values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tagger.tagging.subjects.lexicon import FITS, NEUTRAL, Hit, Lexicon, Term, Word
+from tagger.text import split_words
+
+# Places between two clauses, so that no phrase spans them.
+_BREAK = 4
+# A phrase may have this many other words inside it.
+_SLACK = 2
+_BODY_NAME = 3
+_CLAUSE_END = re.compile(r"[.;:!?|]\s|\n")
+_MARKUP = re.compile(r"https?://\S+|www\.\S+|@\S+|<[^<>]*>|&#?\w+;|\{\{\w*\}\}")
+
+HINT, SCATTERED, INSIDE_LONGER, IN_A_NAME, EACH_FURTHER_WORD = 0.4, 0.7, 0.3, 0.4, 0.25
+
+
+class Token(NamedTuple):
+    written: str
+    word: Word
+    clause: int
+    # Counts telling words only, so "rate of crime" is as close together as "crime rate".
+    place: int
+    # Part of the publisher's name, or of some other public body's.
+    naming: bool
+
+
+@dataclass(slots=True)
+class Match:
+    term: Term
+    way: str
+    # Each word of the term, with the number of the token that it was found in.
+    hits: tuple[tuple[int, Hit], ...]
+    fit: float
+    inside_longer: bool = False
+    naming: bool = False
+    # How many concepts the same words stand for as well.
+    senses: int = 1
+
+    @property
+    def first(self) -> int:
+        return self.hits[0][0]
+
+    @property
+    def weight(self) -> float:
+        weight = self.fit * (1 + EACH_FURTHER_WORD * (len(self.hits) > 1)) / self.senses**0.5
+        weight *= HINT if self.term.kind == "hint" else 1
+        return weight * (INSIDE_LONGER if self.inside_longer else 1) * (IN_A_NAME if self.naming else 1)
+
+
+def without_markup(text: str) -> str:
+    """Nor links."""
+    return _MARKUP.sub(" ", text)
+
+
+def clauses(text: str) -> list[str]:
+    return _CLAUSE_END.split(without_markup(text))
+
+
+def tokenise(lexicon: Lexicon, parts: Iterable[str], most: int, publisher: Set[str] = frozenset()) -> list[Token]:
+    tokens: list[Token] = []
+    place = 0
+    for clause, part in enumerate(parts):
+        named_until = -1
+        for written in split_words(part):
+            word = lexicon.word(written)
+            tokens.append(Token(written, word, clause, place, word.body or place <= named_until))
+            if word.body:
+                named_until = place + (_BODY_NAME if word.folded in lexicon.grammar.bodies else 0)
+            place += not word.stop
+        place += _BREAK
+        if len(tokens) >= most:
+            break
+    return tokens[:most]
+
+
+def find_terms(lexicon: Lexicon, tokens: list[Token]) -> list[Match]:
+    """In the order of the text."""
+    matches = []
+    for number, token in enumerate(tokens):
+        matches += [Match(term, hit.way, ((number, hit),), FITS[hit.way]) for term, hit in token.word.terms]
+        if token.word.phrases:
+            matches += _phrases(tokens, number)
+        if lexicon.grammar.compounds and number and tokens[number - 1].place == token.place - 1:
+            matches += _split_compounds(lexicon, tokens, number)
+    _compare(matches)
+    matches = [match for match in matches if match.term.concept != NEUTRAL]
+    for match in matches:
+        match.naming = all(tokens[number].naming for number, _ in match.hits)
+    return matches
+
+
+def _phrases(tokens: list[Token], number: int) -> Iterator[Match]:
+    here = tokens[number]
+    near: dict[str, tuple[int, Hit]] = {}
+    around = range(max(number - 8, 0), min(number + 9, len(tokens)))
+    for other in sorted(around, key=lambda other: -abs(other - number)):
+        if tokens[other].clause == here.clause:
+            for form, hit in tokens[other].word.hits.items():
+                near[form] = other, hit
+    for term in here.word.phrases:
+        if all(map(near.__contains__, term.forms)):
+            hits = [near[form] for form in term.forms]
+            if len({(other, hit.start) for other, hit in hits}) < len(hits):
+                continue
+            places = [tokens[other].place for other, _ in hits]
+            slack = max(places) - min(places) + 1 - len({tokens[o].place for o, _ in hits if not tokens[o].word.stop})
+            fit = min(FITS[hit.way] for _, hit in hits)
+            if slack <= _SLACK:
+                tight = slack <= 0 and places == sorted(places)
+                way = "phrase" if tight else "scattered"
+                yield Match(term, way, tuple(sorted(hits)), fit * (1 if tight else SCATTERED))
+
+
+def _split_compounds(lexicon: Lexicon, tokens: list[Token], number: int) -> Iterator[Match]:
+    """A compound that was written with a hyphen or a space."""
+    first, second = tokens[number - 1].word, tokens[number].word
+    if lexicon.has(joined := first.folded + second.folded):
+        hits = tuple((at, Hit(joined, "same", 0, len(tokens[at].word.folded))) for at in (number - 1, number))
+        yield from (Match(term, "phrase", hits, 1.0) for term, hit in lexicon.word(joined).terms if hit.way == "same")
+
+
+def _compare(matches: list[Match]) -> None:
+    """Where terms claim the same letters, the longer or closer one has them: "car park" is not about parks."""
+    claims: dict[int, list[tuple[Match, Hit, float]]] = defaultdict(list)
+    for match in matches:
+        claim = match.fit**0.5 * sum(hit.end - hit.start for _, hit in match.hits)
+        for number, hit in match.hits:
+            claims[number].append((match, hit, claim))
+    for rivals in claims.values():
+        if len(rivals) == 1:
+            continue
+        for match, hit, claim in rivals:
+            senses = {match.term.concept}
+            for other, theirs, their_claim in rivals:
+                if other.term.concept in senses or theirs.start >= hit.end - 1 or hit.start >= theirs.end - 1:
+                    continue
+                if their_claim > 1.12 * claim:
+                    match.inside_longer = True
+                elif their_claim * 1.12 >= claim and other.term.kind >= match.term.kind:
+                    senses.add(other.term.concept)
+            match.senses = max(match.senses, len(senses))
