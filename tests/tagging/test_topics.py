@@ -67,8 +67,8 @@ def test_the_threshold_is_the_models():
     strict = Model.load()
     families = replace(MODEL.topic_choice.families, network=replace(MODEL.topic_choice.network, threshold=1.0))
     vars(strict)["topic_choice"] = replace(MODEL.topic_choice, families=families)
-    dataset = DatasetText("Health")
-    assert published(dataset) == ["health"]
+    dataset = DatasetText("Environment")
+    assert published(dataset) == ["environment"]
     assert Indexer(strict).about([dataset])[0].topics == ()
 
 
