@@ -32,7 +32,7 @@ from tagger.tables.table import Table
 _LOOKED_AT = 5
 _NUMBERS = ("integer", "float")
 _FINE_DEGREES = re.compile(r"[-+−]?(?:[1-3]\d\d|\d?\d)?[.,]\d{4,}$")
-_ANGLE = re.compile(r"[A-ZÖØ]? ?[-+−–]? ?\d{1,3}(?!\d)")
+_ANGLE = re.compile(r"[A-ZÖØ]? ?[-+−–(]? ?\d{1,3}(?!\d)")
 _DEGREE_MARKS = re.compile(
     r"(?:\d ?[°º˚] ?\d.*|\d[.,]\d{3,} ?°? ?)(?P<after>[NSEWO])$|^(?P<before>[NSEWO]) ?\d+(?: ?[°º˚] ?\d|[.,]\d{4})"
 )

@@ -51,6 +51,9 @@ def read_degrees(cells: pa.StringArray) -> np.ndarray:
     if degrees is not None:
         return degrees
     texts = trimmed(cells)
+    if pc.or_(pc.ends_with(texts.array, "-"), pc.ends_with(texts.array, ")")).true_count:
+        # A spreadsheet's format for money may have been put on the column.
+        texts = Texts(pc.replace_substring_regex(texts.array, r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$", r"-\1\2"))
     degrees = np.full(len(texts), np.nan)
     # Setting aside cells with no digit, such as "NULL", nearly always leaves plain numbers.
     pending = texts.holding("9").copy()

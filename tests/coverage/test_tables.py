@@ -219,6 +219,8 @@ BOXES = {
     "another town": (two_columns([*points(GRAZ) * 3, (9.7, 47.5), (9.8, 47.4)]), (9.7, 47.0, 15.6, 47.5)),
     "whole degrees": ({"WKT": ["LINESTRING (100 0, 101 1, 104 0, 105 1)", "POINT (102 0.5)"]}, (100, 0, 105, 1)),
     "a count called N": ({"N": ["0", "3", "12"], **two_columns(points(GRAZ, lambda x, y: (y, x)))}, GRAZ),
+    "brackets for minus": (two_columns(points(LIMA), write=lambda d: f"({-d:.5f})"), LIMA),
+    "trailing minus": (two_columns(points(LIMA), write=lambda d: f"{-d:.5f}-"), LIMA),
     "round 0,0": (two_columns(points((-3, -3, 9, 6))), (-3, -3, 9, 6)),
 }
 
