@@ -30,7 +30,7 @@ READERS = {
     "json": ("json_tables", "read_json"),
     "xml": ("xml_tables", "read_xml"),
     "html": ("saved_sheets", "read_html"),
-    "px": ("cubes", "read_px"),
+    "px": ("px", "read_px"),
     "eurostat": ("cubes", "read_eurostat"),
     "workbook": ("native", "read_workbook"),
     "parquet": ("native", "read_parquet"),

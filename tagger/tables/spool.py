@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,7 @@ class Sparse(NamedTuple):
     cells: pa.StringArray
 
 
-Column = pa.StringArray | Sparse
+Column: TypeAlias = pa.StringArray | Sparse
 _NO_ROWS = np.zeros(0, np.int32)
 
 

@@ -68,6 +68,16 @@ def refusal(read_all):
     return error
 
 
+@pytest.fixture
+def skipped(tmp_path):
+    def parts(content):
+        (path := tmp_path / "upload.dat").write_bytes(content.encode() if isinstance(content, str) else content)
+        with open_tables(path) as tables:
+            return [(part.name, part.kind) for part in tables.skipped]
+
+    return parts
+
+
 @pytest.fixture(scope="session")
 def zipped():
     def pack(members):

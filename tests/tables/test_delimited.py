@@ -35,6 +35,8 @@ def test_any_usual_delimiter_line_end_and_encoding(read, delimiter, end, encodin
         ("Plzeň Třebíč Břeclav", "cp1250"),
         ("北京市 上海市 广州市", "gbk"),
         ("さいたま市 横浜市 つくば市", "cp932"),
+        ("Gärtnerstraße Müllerweg Försterhügel", "cp850"),
+        ("Conceição Guimarães Setúbal", "cp850"),
         ("Bogotá Medellín Cúcuta", "cp1252"),
     ],
 )

@@ -65,6 +65,56 @@ def test_geojson_gives_properties_and_shapes(read, window):
     assert [row[-1] for row in table.rows] == ["POINT (-1.5 53.8)", "POLYGON ((9 1, 10 1, 10 2, 9 2, 9 1))"]
 
 
+@pytest.mark.parametrize("system_first", [True, False])
+def test_geojson_in_another_system(read, window, system_first):
+    feature = {"type": "Feature", "properties": {"a": "x" * 300}, "geometry": {"coordinates": [500_000, 0]}}
+    members = [("crs", {"properties": {"name": "urn:ogc:def:crs:EPSG::32632"}}), ("features", [feature] * 20)]
+    table = read(json.dumps(dict(members if system_first else members[::-1])))
+    assert [row[-1] for row in table.rows] == ["POINT (9 0)"] * 20
+
+
+def test_a_bad_shape_spoils_only_its_own_cell(read):
+    shapes = [{"coordinates": ["east", 1]}, None, {"coordinates": [[1]]}, {"coordinates": [1, 2]}]
+    table = read(json.dumps([{"properties": {"n": 1}, "geometry": shape} for shape in shapes]))
+    assert [row[-1] for row in table.rows] == ["", "", "", "POINT (1 2)"]
+
+
+def test_topojson(read, window):
+    shapes = [
+        {"type": "Polygon", "arcs": [[0, -2]], "properties": {"name": "Park"}},
+        {"type": "Point", "coordinates": [2, 4], "properties": {"name": "Well"}},
+        {"type": None, "properties": {"name": "Lost"}},
+    ]
+    document = {
+        "type": "Topology",
+        "objects": {"sites": {"type": "GeometryCollection", "geometries": shapes * 10}},
+        "arcs": [[[0, 0], [4, 0], [0, 2]], [[0, 0], [0, 6], [4, -4]], *[[[9, 9], [1, 1]]] * 200],
+        "transform": {"scale": [0.5, 0.5], "translate": [10, 50]},
+    }
+    box = "POLYGON ((10 50, 12 50, 12 53, 10 53, 10 50))"
+    assert read(json.dumps(document)).rows == [["Park", box], ["Well", "POINT (11 52)"], ["Lost", ""]] * 10
+
+
+def test_sparse_records_stay_sparse(read):
+    records = [{f"k{number % 200}": str(number), "in": {f"n{number % 50}": "x"}} for number in range(600)]
+    text = json.dumps(records)
+    table = read(text, unpacked_bytes=2 * len(text))
+    cells = [{header: cell for header, cell in zip(table.headers, row, strict=True) if cell} for row in table.rows]
+    assert cells == [{f"k{number % 200}": str(number), f"in.n{number % 50}": "x"} for number in range(600)]
+    assert all(row in table.rows for row in table.sample)
+
+
+def test_limits(refusal, window):
+    assert "unpacks to" in str(refusal(json.dumps(RECORDS * 100), unpacked_bytes=1000))
+    assert "more than 2 lists" in str(refusal(json.dumps(dict.fromkeys("abc", RECORDS)), members=2))
+    assert "line or record" in str(refusal(json.dumps([{"a": [0] * 100_000}]), line_bytes=100_000))
+
+
+def test_what_programs_write_although_json_forbids_it(read, window):
+    text = '```json\n// towns\n[{"a": "two\nlines", "b": -Infinity},' + " " * 3000 + '{"a": "\\udc00", "b": 1}]\n```'
+    assert [[" ".join(cell.split()) for cell in row] for row in read(text).rows] == [["two lines", ""], ["?", "1"]]
+
+
 def test_each_list_of_records_is_a_table(read_all):
     tables = read_all(json.dumps({"towns": RECORDS, "more": {"rivers": [{"name": "Aire", "km": 148}]}}))
     assert [table.name for table in tables] == ["towns", "more"]

@@ -169,3 +169,36 @@ def test_dates_with_points_across_the_page_are_a_header(read):
 def test_a_last_row_with_no_label_is_a_total_only_if_all_of_it_adds_up(read, last, count):
     lines = [",".join([park, *figures]) for park, _, *figures in ROWS]
     assert len(read("\n".join(["Park,Area,Visits", *lines, last])).rows) == count
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        ",2019,,,,2020,,,\n,Bus,,Rail,,Bus,,Rail,\n",
+        "Journeys\n\n,2019,2019,2019,2019,2020,2020,2020,2020\n,Bus,Bus,Rail,Rail,Bus,Bus,Rail,Rail\n",
+    ],
+)
+def test_a_header_of_three_rows(read, top):
+    body = "".join(
+        f"Zone {zone}," + ",".join(str(ord(zone) * n % 89) for n in range(3, 11)) + "\n" for zone in "ABCDEF"
+    )
+    table = read(top + "Zone" + ",In,Out" * 4 + "\n" + body)
+    names = [f"{year} {mode} {way}" for year in (2019, 2020) for mode in ("Bus", "Rail") for way in ("In", "Out")]
+    assert (table.headers, len(table.rows)) == (["Zone", *names], 6)
+
+
+@pytest.mark.parametrize(
+    ("second", "is_data"),
+    [
+        ("-,-,°C,-", False),
+        ("name,yyyy-mm-dd,km²,mg/l", False),
+        (",,1000,EUR", False),
+        (",,£'000,£000", False),
+        ("Quay,2020-01-31,n/a,t", True),
+        ("Quay,,1000,1000", True),
+    ],
+)
+def test_a_row_of_units(read, second, is_data):
+    body = "".join(f"Pier {chr(65 + day)},2020-01-{day:02},{day * 1.5},{day * 7 % 11}\n" for day in range(1, 13))
+    table = read(f"Site,Day,Level,Load\n{second}\n{body}")
+    assert (table.headers, len(table.rows)) == (["Site", "Day", "Level", "Load"], 12 + is_data)

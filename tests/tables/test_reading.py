@@ -1,6 +1,7 @@
 import errno
 import gzip
 import tempfile
+import time
 
 import pandas as pd
 import pytest
@@ -71,6 +72,24 @@ def test_archives_without_tables(refusal, zipped):
     locked = bytearray(zipped({"a.csv": TABLE}))
     locked[locked.index(b"PK\1\2") + 8] |= 1
     assert refusal(bytes(locked)).kind == "encrypted"
+
+
+def test_each_member_that_is_not_read_is_listed(read_all, skipped, zipped, refusal):
+    members = {"bad.csv": TABLE * 9, "good.csv": TABLE, "guide.pdf": b"%PDF-1.4", "none.csv": b"", "locked.csv": TABLE}
+    content = bytearray(zipped(members))
+    content[45] ^= 0xFF
+    content[content.rindex(b"PK\1\2") + 8] |= 1
+    assert [table.name for table in read_all(bytes(content))] == ["good.csv"]
+    causes = {"bad.csv": "damaged", "locked.csv": "encrypted", "guide.pdf": "document", "none.csv": "empty"}
+    assert dict(skipped(bytes(content))) == causes
+    assert str(refusal(zipped({"a.pdf": "%PDF-1", "b.json": '[{"a": '}))).startswith("b.json: This JSON is not valid")
+
+
+def test_the_limit_on_seconds_counts_the_work_between_batches(tmp_path, monkeypatch):
+    (path := tmp_path / "towns.csv").write_bytes(TABLE)
+    with open_tables(path) as [table], pytest.raises(FileError, match="600 seconds"):
+        for _ in table.scan([0]):
+            monkeypatch.setattr(time, "monotonic", lambda: float("inf"))
 
 
 def test_limits(refusal, zipped, monkeypatch):

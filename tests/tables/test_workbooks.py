@@ -1,16 +1,21 @@
 import datetime
 import io
+import json
 import os
 import signal
 import struct
 import zipfile
 from collections import defaultdict
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
+import shapely
 
 from tagger.tables.isolated import parent
+
+pytestmark = pytest.mark.slow
 
 SHEET = [["Town", "Postcode", "Opened", "Rate"], ["Paris", 75005, datetime.date(2020, 1, 2), 0.1 + 0.2]]
 ROW = ["Paris", "75005", "2020-01-02", "0.3"]
@@ -24,6 +29,33 @@ def parts_of(content):
 def test_every_sheet_that_holds_a_table(read_all, workbook):
     tables = read_all(workbook({"Empty": [], "Notes": [["Read me"], ["Counted in May."]], "A": SHEET, "B": SHEET}))
     assert [(table.name, table.rows) for table in tables] == [("A", [ROW]), ("B", [ROW])]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+@pytest.mark.parametrize("size", [b"A1:D2", b"1:2"])
+def test_a_hidden_sheet_is_not_read_or_named(read_all, skipped, workbook, zipped, state, size):
+    def hide(sheet):
+        sheet.sheet_state = state if sheet.title == "Salaries" else "visible"
+
+    book = workbook({"A": SHEET, "Salaries": SHEET, "Blank": []}, hide)
+    book = zipped({name: xml.replace(b"A1:D2", size) for name, xml in parts_of(book).items()})
+    assert [table.name for table in read_all(book)] == ["A"]
+    assert skipped(book) == [("", "hidden"), ("Blank", "empty")]
+
+
+def test_a_workbook_that_was_cut_off(refusal, workbook):
+    assert "This workbook is damaged" in str(refusal(workbook({"A": SHEET})[:-900]))
+
+
+def test_a_reason_from_the_reader_can_be_translated(refusal, workbook):
+    assert refusal(workbook({"A": SHEET}), columns=3).message.values["what"].values == {"count": 3}
+
+
+def test_parquet_with_half_floats_and_shapes(read):
+    columns = {"rate": pa.array(np.array([0.1, 2, np.nan], np.float16)), "at": [shapely.Point(7, 51).wkb, None, None]}
+    about = {"geo": json.dumps({"columns": {"at": {"encoding": "WKB"}}})}
+    pyarrow.parquet.write_table(pa.table(columns, metadata=about), buffer := io.BytesIO())
+    assert read(buffer.getvalue()).rows == [["0.1", "POINT (7 51)"], ["2", ""], ["", ""]]
 
 
 def test_columns_keep_their_place_in_the_sheet(read, workbook):

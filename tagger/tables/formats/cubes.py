@@ -1,7 +1,6 @@
 """Statistical cubes as long tables: a column for each dimension, and a row for each figure."""
 
 import math
-import re
 import string
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -18,20 +17,15 @@ from tagger.tables.kinds import damaged
 from tagger.tables.limits import MEGABYTE
 from tagger.tables.sampling import Stretch, cells_at, table_of_stretches
 from tagger.tables.source import Source
-from tagger.tables.spool import Spool, append_rows, spooled
+from tagger.tables.spool import append_rows, spooled
 from tagger.tables.table import Table
 
 # A dimension's name, and the labels of its categories.
 Dimension = tuple[str, Sequence[str]]
 VALUE = "value"
 
-_STATEMENT = re.compile(r'([^"=;]*(?:"[^"\n]*"[^"=;]*)*)=([^";]*(?:"[^"\n]*"[^";]*)*);')
-_PX_DATA = re.compile(rb"(?:^|[;\r\n])\s{0,9}DATA ?=")
-_PX_KEY = re.compile(rb'\s*"(?![.-]+")')
-_PX_ITEM = re.compile(r'(?:"[^"]*"\s*)+')
 
-
-def _cube(
+def cube_table(
     source: Source,
     name: str,
     dimensions: Sequence[Dimension],
@@ -102,7 +96,7 @@ def _json_stat(dataset: dict[str, Any], source: Source, name: str) -> Table:
     if numbers is not None:
         cells, numbers = cells.take(numbers.argsort()), np.sort(numbers)
     whole = Stretch(len(cells), lambda _, rows: cells_at(cells, rows))
-    return _cube(source, name, dimensions, whole.rows, lambda: iter([whole]), numbers)
+    return cube_table(source, name, dimensions, whole.rows, lambda: iter([whole]), numbers)
 
 
 def _dimension(key: str, described: dict[str, Any]) -> Dimension:
@@ -110,90 +104,6 @@ def _dimension(key: str, described: dict[str, Any]) -> Dimension:
     index = described["category"].get("index") or list(labels)
     codes = sorted(index, key=lambda code: int(index[code])) if isinstance(index, dict) else index
     return value_as_text(described.get("label") or key), [value_as_text(labels.get(code) or code) for code in codes]
-
-
-def read_px(source: Source) -> list[Table]:
-    """PC-Axis, in the file's main language."""
-    size = MEGABYTE // 16
-    while not (start := _PX_DATA.search(head := source.read(size))):
-        if size > source.size:
-            raise damaged("PX")
-        source.budget.check_line(size)
-        size *= 4
-    keywords = _keywords(head[: start.end()].decode(errors="replace"))
-    names = [*_items(keywords.get("STUB", "")), *_items(keywords.get("HEADING", ""))]
-    dimensions = [
-        (name, _items(keywords.get(f'VALUES("{name}")') or keywords.get(f'TIMEVAL("{name}")', ""))) for name in names
-    ]
-    keyed = [labels for name, labels in dimensions if f'KEYS("{name}")' in keywords]
-    figures = source.part(source.name, source.path, source.start + start.end(), source.end)
-    if keyed:
-        return [_keyed_px(figures, dimensions, len(keyed), keywords)]
-    spool = Spool(source.budget)
-    for words in _px_words(figures):
-        spool.add(len(words), {VALUE: words})
-    if not dimensions or spool.rows != math.prod(len(labels) for _, labels in dimensions):
-        raise damaged("PX")
-    return [_cube(source, source.name, dimensions, spool.rows, spool.stretches)]
-
-
-def _keywords(text: str) -> dict[str, str]:
-    keywords, place = {}, 0
-    while place < len(text):
-        if found := _STATEMENT.match(text, place):
-            keywords[re.sub(r'"\s*"', "", found[1].strip())] = found[2]
-        # Notes are often written with a stray quote, so reading goes on at the next statement.
-        place = found.end() if found else text.find(";", place) + 1 or len(text)
-    return keywords
-
-
-def _items(listed: str) -> list[str]:
-    """Quoted texts with no comma between them are one, broken over lines."""
-    return ["".join(item.split('"')[1::2]) for item in _PX_ITEM.findall(listed)]
-
-
-def _px_words(figures: Source) -> Iterator[pa.StringArray]:
-    rest = b""
-    for chunk in figures.chunks(MEGABYTE):
-        words = (text := (rest + chunk).translate(bytes.maketrans(b";,\0\x1a", b"    "))).split()
-        rest = b"" if text[-1:].isspace() else words.pop()
-        figures.budget.check_line(len(rest))
-        yield _px_figures(words)
-    yield _px_figures(rest.split())
-
-
-def _px_figures(words: list[bytes]) -> pa.StringArray:
-    """Dots stand for a figure that is missing, and so do other signs."""
-    cells = pa.array(words, pa.binary())
-    cells = pc.if_else(pc.match_substring_regex(cells, r"^[-+]?\.?\d[ -~]*$"), cells, b"")
-    return cells.cast(pa.string())
-
-
-def _keyed_px(figures: Source, dimensions: list[Dimension], keys: int, keywords: dict[str, str]) -> Table:
-    """A sparse cube has only some of its rows, each of which starts with its labels or codes."""
-    places = []
-    for name, labels in dimensions[:keys]:
-        coded = "CODES" in keywords.get(f'KEYS("{name}")', "")
-        written = _items(keywords.get(f'CODES("{name}")', "")) if coded else labels
-        places.append({key.encode(): place for place, key in enumerate(written)})
-    sizes = [len(labels) for _, labels in dimensions]
-    width, spool, rows = math.prod(sizes[keys:]), Spool(figures.budget), []
-    try:
-        for block, _ in blocks(figures, Dialect(quote="\x1e"), MEGABYTE):
-            words = []
-            for line in block.splitlines():
-                *named, rest = re.split(rb'(?<=") *,', line, maxsplit=keys) if _PX_KEY.match(line) else [line]
-                if named:
-                    found = [known[key.strip().strip(b'"')] for known, key in zip(places, named, strict=True)]
-                    rows.append(np.ravel_multi_index(found, sizes[:keys]))
-                words += rest.replace(b";", b" ").replace(b",", b" ").split()
-            spool.add(len(words), {VALUE: _px_figures(words)})
-    except (LookupError, ValueError) as error:
-        raise damaged("PX") from error
-    if spool.rows != len(rows) * width:
-        raise damaged("PX")
-    numbers = np.add.outer(np.array(rows, np.int64) * width, np.arange(width)).ravel()
-    return _cube(figures, figures.name, dimensions, spool.rows, spool.stretches, numbers)
 
 
 def read_eurostat(source: Source) -> list[Table]:

@@ -152,14 +152,14 @@ def _regular(text: str) -> str:
     for signs, pattern, replacement in _LIBERTIES:
         # Looking for one character is many times quicker than looking for a word.
         if any(sign[0] in text and sign in text for sign in signs):
-            text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+            text = pattern.sub(replacement, text)
     return text
 
 
 def _value(event: str, value: Any, events: Iterator[tuple[str, Any]]) -> Any:
     """The value that starts with this event. ijson's own builder would keep a path for each, however deep."""
     if event == "start_map":
-        members = {}
+        members: dict[str, Any] = {}
         for event, key in events:
             if event == "end_map":
                 return members

@@ -35,7 +35,7 @@ def from_root(source: Source) -> tuple[str, Source]:
             raise FileError("entities", Message("This XML declares entities, which are not expanded."))
         place = found.end()
     if not (root := _ROOT.match(head, place)):
-        raise _invalid(head.count(b"\n", 0, place) + 1)
+        raise invalid(source, head.count(b"\n", 0, place) + 1)
     return root[1].decode(errors="replace"), replace(source, start=source.start + place)
 
 
@@ -67,7 +67,7 @@ def opening(source: Source) -> Element:
         _check(parser, source, closing=True)
     for _, root in parser.read_events():
         return root
-    raise _invalid(1)
+    raise invalid(source, 1)
 
 
 def elements(source: Source, tags: Collection[str]) -> Iterator[Element]:
@@ -100,11 +100,11 @@ def _check(parser: Any, source: Source, closing: bool = False) -> None:
     except etree.XMLSyntaxError as error:
         faults = [error.lineno]
     if faults:
-        before = replace(source, start=0).read(source.start).count(b"\n")
-        raise _invalid(before + faults[0])
+        raise invalid(source, faults[0])
 
 
-def _invalid(line: int) -> FileError:
+def invalid(source: Source, line: int) -> FileError:
+    line += replace(source, start=0).read(source.start).count(b"\n")
     return FileError("damaged", Message("This XML is not valid at line {line:,}, or stops there.", line=line))
 
 

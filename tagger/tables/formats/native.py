@@ -1,6 +1,7 @@
 """Formats that native code reads. They are converted in another process, and then read as text."""
 
 import re
+import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from tagger.tables.decoding import SAMPLE_BYTES, encoding_of
 from tagger.tables.delimited.dialect import Dialect
 from tagger.tables.formats.delimited import read_delimited
 from tagger.tables.isolated.parent import convert
-from tagger.tables.kinds import empty_part, hidden_sheet, not_a_table
+from tagger.tables.kinds import damaged, empty_part, hidden_sheet, not_a_table
 from tagger.tables.limits import MEGABYTE
 from tagger.tables.sampling import Stretch, table_of_stretches
 from tagger.tables.source import Source
@@ -48,6 +49,9 @@ def read_shapefile(source: Source) -> list[Table]:
         if ".dbf" not in source.companions:
             raise not_a_table(Message("the shapes of a shapefile"))
         return read_dbase(replace(source.companions[".dbf"], companions=source.companions))
+    # GDAL would give what there is of a file that was cut off, without a word.
+    if 2 * int.from_bytes(source.read(4, 24), "big") > source.size:
+        raise damaged("Shapefile")
     parts = {".shp": source} | {
         end: source.companions[end] for end in (".shx", ".dbf", ".prj") if end in source.companions
     }
@@ -63,15 +67,17 @@ def read_geopackage(source: Source) -> list[Table]:
 
 
 def _dbase_encoding(table: Source, owner: Source) -> str:
-    head = table.read(32)
-    start = int.from_bytes(head[8:10], "little")
+    head = table.read(32).ljust(32, b"\0")
+    rows, start, row_bytes = struct.unpack_from("<IHH", head, 4)
+    if start + rows * row_bytes > table.size:
+        raise damaged("dBASE")
     fields = table.read(start)
     texts = [fields[at : at + 11].partition(b"\0")[0] for at in range(32, start - 31, 32)]
     chunks = replace(table, start=table.start + start).chunks(MEGABYTE)
     texts += re.split(rb"  +|\0+", next((chunk for chunk in chunks if not chunk.isascii()), b""))
     sample = b"\n".join(text for text in texts if not text.isascii())[:SAMPLE_BYTES]
     stated = owner.companions[".cpg"].read(40).decode(errors="ignore").strip() if ".cpg" in owner.companions else ""
-    return encoding_of(sample, stated or _CODE_PAGES.get(int.from_bytes(head[29:30], "little"), ""))
+    return encoding_of(sample, stated or _CODE_PAGES.get(head[29], ""))
 
 
 def read_layers(source: Source, format_name: str, parts: dict[str, Source], encoding: str | None = None) -> list[Table]:

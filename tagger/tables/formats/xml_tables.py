@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
+from xml.parsers import expat
 
 from tagger.messages import Message
 from tagger.tables.formats.kml import read_kml
-from tagger.tables.formats.markup import Element, Records, done, elements, from_root, local, opening
+from tagger.tables.formats.markup import Element, Records, done, elements, from_root, invalid, local, opening
 from tagger.tables.formats.native import read_layers
 from tagger.tables.formats.saved_sheets import read_excel_xml, read_html
 from tagger.tables.kinds import MAP_SERVICE, XML_DOCUMENT, not_a_table
@@ -55,12 +56,17 @@ def read_xml(whole: Source) -> list[Table]:
 
 
 def _through_gdal(source: Source, format_name: str) -> list[Table]:
-    """GDAL gets a copy that starts at the root element."""
-    path = source.budget.scratch_file()
+    """GDAL gets a copy that starts at the root element. It would stop at a fault without a word."""
+    path, checker = source.budget.scratch_file(), expat.ParserCreate("utf-8")
     with path.open("wb") as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>')
-        for chunk in source.chunks(MEGABYTE):
-            source.budget.unpack(file.write(chunk))
+        try:
+            for chunk in source.chunks(MEGABYTE):
+                checker.Parse(chunk)
+                source.budget.unpack(file.write(chunk))
+            checker.Parse(b"", True)
+        except expat.ExpatError as error:
+            raise invalid(source, error.lineno) from error
     copy = source.part(source.name, path)
     return read_layers(copy, format_name, {f".{format_name.lower()}": copy})
 
@@ -106,7 +112,7 @@ def _read_records(source: Source) -> list[Table]:
     for _ in paths:
         source.budget.open_list()
     lists = {path: Records(source) for path in paths}
-    parent, path, shared = None, (), {}
+    parent, path, shared = None, Tags(), dict[str, Any]()
     for element in elements(source, {path[-1] for path in paths}):
         if element.getparent() is not parent or parent is None:
             parent, shared = element.getparent(), {}

@@ -47,7 +47,7 @@ def convert(path: Path, output: Path, budget: Budget, format_name: str, encoding
 
 
 def _write(path: Path, name: str, options: dict[str, Any], encoding: str | None, output: Path, budget: Budget) -> Layer:
-    start, rows, used = output.stat().st_size, 0, set()
+    start, rows, used = output.stat().st_size, 0, set[int]()
     bounds = cache(lambda: pyogrio.read_bounds(path, layer=name)[1].T)
     with pyogrio.open_arrow(path, layer=name, batch_size=BATCH_ROWS, use_pyarrow=True, **options) as (about, batches):
         shapes = [field.name for field in batches.schema if _holds_shapes(field)]
