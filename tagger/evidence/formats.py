@@ -10,120 +10,70 @@ _MONTH = r"(?:0?[1-9]|1[0-2])"
 _QUARTER = r"(?i:(?:q|qtr|quarter|t|trim|trimestre|kw?|kwartaal|quartal|w|wk|week|s|h)[-. #]*\d\d?|[1-4] ?q)"
 _NAME = r"[A-ZÀ-Þ][A-Za-zÀ-ÿ'-]+"
 
-# Each with the words that complete "98% of values are ...".
-FORMATS: dict[str, tuple[str, Pattern]] = {
-    **{name: (each.plural, each.pattern) for name, each in PRIMITIVES.items() if each.parents},
+FORMATS: dict[str, Pattern] = {
+    **{name: each.pattern for name, each in PRIMITIVES.items() if each.parents},
     **{
-        f"postcode-{country}": (
-            f"{adjective} postcodes",
-            Pattern(f"(?i:{CONVENTIONS.postcodes[country]})", within=PRIMITIVES["postcode"].pattern),
-        )
-        for country, adjective in (("GB", "UK"), ("CA", "Canadian"), ("NL", "Dutch"))
+        f"postcode-{country}": Pattern(f"(?i:{CONVENTIONS.postcodes[country]})", within=PRIMITIVES["postcode"].pattern)
+        for country in ("GB", "CA", "NL")
     },
-    "year": ("plausible years", Pattern(rf"(?i:fy ?)?{_YEAR}(?:\.0+)?|FY ?\d\d", without="-/:", longest=8)),
-    "years": (
-        "spans of years",
-        Pattern(rf"(?:[A-Za-z]+ ?)?{_YEAR} ?(?:[-/–_]|to|a|à) ?(?:{_YEAR}|\d\d)", shortest=7, longest=20),
+    "year": Pattern(rf"(?i:fy ?)?{_YEAR}(?:\.0+)?|FY ?\d\d", without="-/:", longest=8),
+    "years": Pattern(rf"(?:[A-Za-z]+ ?)?{_YEAR} ?(?:[-/–_]|to|a|à) ?(?:{_YEAR}|\d\d)", shortest=7, longest=20),
+    "year-month": Pattern(
+        rf"{_YEAR}(?:[-/. ]|MM?){_MONTH}|{_YEAR}(?:0[1-9]|1[0-2])|{_MONTH}[-/]{_YEAR}"
+        rf"|{dates.MONTH_NAME}[-/., ]*(?:de )?(?:{_YEAR}|\d\d)|(?:{_YEAR}|\d\d)[-/ ]{dates.MONTH_NAME}",
+        without=":$%",
+        shortest=5,
+        longest=20,
     ),
-    "year-month": (
-        "months of a year",
-        Pattern(
-            rf"{_YEAR}(?:[-/. ]|MM?){_MONTH}|{_YEAR}(?:0[1-9]|1[0-2])|{_MONTH}[-/]{_YEAR}"
-            rf"|{dates.MONTH_NAME}[-/., ]*(?:de )?(?:{_YEAR}|\d\d)|(?:{_YEAR}|\d\d)[-/ ]{dates.MONTH_NAME}",
-            without=":$%",
-            shortest=5,
-            longest=20,
-        ),
+    "quarter": Pattern(
+        rf"(?:(?:FY ?)?\d{{2,4}}[-/ ]*)?{_QUARTER}(?:[-/ ]*(?:FY ?)?\d{{2,4}})?", ("9", "Aa"), longest=20
     ),
-    "quarter": (
-        "quarters or weeks",
-        Pattern(rf"(?:(?:FY ?)?\d{{2,4}}[-/ ]*)?{_QUARTER}(?:[-/ ]*(?:FY ?)?\d{{2,4}})?", ("9", "Aa"), longest=20),
+    "compact-date": dates.COMPACT_DATE,
+    "midnight": Pattern(r".*[T ]0?0:00(?::00.*)?", (":",), within=dates.DATE),
+    "no-day": Pattern(r"(?:1899-12-3[01]|19[07]0-01-01).*", (":",), within=dates.DATE),
+    "four-digit-time": Pattern(r"(?:[01]?\d|2[0-3])[0-5]\d", without="Aa.", longest=4),
+    "stopwatch": Pattern(r"\d+:\d\d:(?:\d[1-9]|[1-5]0)(?:\.\d+)?", (":",), "Aa-"),
+    "past-24": Pattern(r"(?:2[5-9]|[3-9]\d|\d{3,}):\d\d(?::\d\d)?", (":",), "Aa-"),
+    "hours": Pattern(r".*\d(?:[:h.]\d\d| ?[apAP])\D{0,5}(?:-|–|to|a|à|tot|bis) ?\d.*", ("9", "-aé")),
+    "five-digits": Pattern(r"\d{5}(?:-?\d{4}|-|\.0)?", without="Aa", shortest=5, longest=10),
+    "leading-zero": Pattern(r"0\d+", without="Aa.-"),
+    "cents": Pattern(r"[^.]*\d\.\d\d\D*|[^,]*\d,\d\d\D*", ("9", ".,"), "a:/", longest=20),
+    "grouped": Pattern(r"\D*\d{1,3}(?:,\d{3})+(?:\.\d+)?\D*", (",",), "a"),
+    "outward-code": Pattern(r"[A-Z]{1,2}\d[A-Z\d]?(?: \d)?", ("9", "A"), longest=6),
+    "official-code": Pattern(
+        r"[EWSNK][0-49]\d{7}|(?:GM|WK|BU|PV)\d{2,8}|\d\d[A-Z]{2}(?:[A-Z]{2})?|\d{7}US\d+", ("9", "A"), " .,/:"
     ),
-    "compact-date": ("dates written as eight digits", dates.COMPACT_DATE),
-    "midnight": ("dates with no real time", Pattern(r".*[T ]0?0:00(?::00.*)?", (":",), within=dates.DATE)),
-    "no-day": ("times on a dummy day", Pattern(r"(?:1899-12-3[01]|19[07]0-01-01).*", (":",), within=dates.DATE)),
-    "four-digit-time": (
-        "times written as four digits",
-        Pattern(r"(?:[01]?\d|2[0-3])[0-5]\d", without="Aa.", longest=4),
+    "prefixed-number": Pattern(r"[A-Z]{2,3}\d{1,9}", ("9", "A"), " .,/:"),
+    "phone-layout": Pattern(
+        r"(?:(?:\+?1[-. ]?)?\(?\d{3}\)?[-. /]{1,2}\d{3}[-. ]+\d{4}|\(\d{2,5}\)[- ]?\d[\d -]{5,9}"
+        r"|(?:\+ ?|00)[1-9][\d ().-]{7,18}|0\d{1,4}[-/ .]+\d{2,4}[ .-]?\d{2,4}(?:[ .-]?\d{2,3}){1,2}"
+        r"|\d{3}[- ]\d{4}|[6-9]\d\d \d\d \d\d \d\d|[6-9]\d\d \d{3} \d{3})(?:[ ,;/xX].*)?",
+        needs=("9", " -.+("),
+        without=":",
+        shortest=8,
     ),
-    "stopwatch": ("times with odd seconds", Pattern(r"\d+:\d\d:(?:\d[1-9]|[1-5]0)(?:\.\d+)?", (":",), "Aa-")),
-    "past-24": ("times beyond 24 hours", Pattern(r"(?:2[5-9]|[3-9]\d|\d{3,}):\d\d(?::\d\d)?", (":",), "Aa-")),
-    "hours": (
-        "ranges of hours",
-        Pattern(r".*\d(?:[:h.]\d\d| ?[apAP])\D{0,5}(?:-|–|to|a|à|tot|bis) ?\d.*", ("9", "-aé")),
+    "dialable": Pattern("|".join(CONVENTIONS.phones.values()), without="Aa -./", shortest=9, longest=13),
+    "domain": Pattern(r"(?i:[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|[a-z]{2})(?:/\S*)?)", (".",), " @", 6, 200),
+    "holds-link": Pattern(r"(?s:.+https?://.*)", ("/",), shortest=12, longest=200),
+    "ends-in-point": Pattern(r"(?s:.*\(-?\d+\.\d+°?,? +-?\d+\.\d+°?\))", ("(",), shortest=12, longest=200),
+    "number-first": Pattern(r"(?s:\d+(?:-\d+)?[A-Za-z]?,? +\w+.*[A-Za-z].*)", ("9", "Aa"), longest=200),
+    "number-last": Pattern(r"\D{5,} \d{1,4} ?[A-Za-z]?", ("9", "Aa"), longest=200),
+    "street-ending": Pattern(
+        r"(?i:.*\w(?:straat|laan|weg|plein|kade|dijk|gracht|singel|stra(?:ß|ss)e|str\.|gasse|platz|allee)\b.*)",
+        ("Aa",),
+        shortest=6,
+        longest=80,
     ),
-    "five-digits": ("five-digit numbers", Pattern(r"\d{5}(?:-?\d{4}|-|\.0)?", without="Aa", shortest=5, longest=10)),
-    "leading-zero": ("numbers with a leading zero", Pattern(r"0\d+", without="Aa.-")),
-    "cents": (
-        "numbers with two decimals",
-        Pattern(r"[^.]*\d\.\d\d\D*|[^,]*\d,\d\d\D*", ("9", ".,"), "a:/", longest=20),
+    "part-of-building": Pattern(
+        r"(?i:(?:suite|ste|apt|unit|room|rm|floor|#)\.? ?#?\w{1,5}|\d+\w\w (?:floor|fl)\.?)", longest=14
     ),
-    "grouped": ("numbers grouped in thousands", Pattern(r"\D*\d{1,3}(?:,\d{3})+(?:\.\d+)?\D*", (",",), "a")),
-    "outward-code": ("first halves of postcodes", Pattern(r"[A-Z]{1,2}\d[A-Z\d]?(?: \d)?", ("9", "A"), longest=6)),
-    "official-code": (
-        "codes of statistical areas",
-        Pattern(r"[EWSNK][0-49]\d{7}|(?:GM|WK|BU|PV)\d{2,8}|\d\d[A-Z]{2}(?:[A-Z]{2})?|\d{7}US\d+", ("9", "A"), " .,/:"),
+    "percent-unit": Pattern(
+        r"\D*(?:%|(?i:percent|prevalence|porcent|pourcent|pro[cz]ent))\D*", ("%Aa",), "9", longest=32
     ),
-    "prefixed-number": ("letters followed by digits", Pattern(r"[A-Z]{2,3}\d{1,9}", ("9", "A"), " .,/:")),
-    "phone-layout": (
-        "laid out as phone numbers",
-        Pattern(
-            r"(?:(?:\+?1[-. ]?)?\(?\d{3}\)?[-. /]{1,2}\d{3}[-. ]+\d{4}|\(\d{2,5}\)[- ]?\d[\d -]{5,9}"
-            r"|(?:\+ ?|00)[1-9][\d ().-]{7,18}|0\d{1,4}[-/ .]+\d{2,4}[ .-]?\d{2,4}(?:[ .-]?\d{2,3}){1,2}"
-            r"|\d{3}[- ]\d{4}|[6-9]\d\d \d\d \d\d \d\d|[6-9]\d\d \d{3} \d{3})(?:[ ,;/xX].*)?",
-            needs=("9", " -.+("),
-            without=":",
-            shortest=8,
-        ),
-    ),
-    "dialable": (
-        "numbers that could be dialled",
-        Pattern("|".join(CONVENTIONS.phones.values()), without="Aa -./", shortest=9, longest=13),
-    ),
-    "domain": (
-        "domain names",
-        Pattern(r"(?i:[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|gov|edu|[a-z]{2})(?:/\S*)?)", (".",), " @", 6, 200),
-    ),
-    "holds-link": ("text with a link in it", Pattern(r"(?s:.+https?://.*)", ("/",), shortest=12, longest=200)),
-    "ends-in-point": (
-        "text that ends in coordinates",
-        Pattern(r"(?s:.*\(-?\d+\.\d+°?,? +-?\d+\.\d+°?\))", ("(",), shortest=12, longest=200),
-    ),
-    "number-first": (
-        "a number and then a name",
-        Pattern(r"(?s:\d+(?:-\d+)?[A-Za-z]?,? +\w+.*[A-Za-z].*)", ("9", "Aa"), longest=200),
-    ),
-    "number-last": ("a name and then a number", Pattern(r"\D{5,} \d{1,4} ?[A-Za-z]?", ("9", "Aa"), longest=200)),
-    "street-ending": (
-        "names that end as streets do",
-        Pattern(
-            r"(?i:.*\w(?:straat|laan|weg|plein|kade|dijk|gracht|singel|stra(?:ß|ss)e|str\.|gasse|platz|allee)\b.*)",
-            ("Aa",),
-            shortest=6,
-            longest=80,
-        ),
-    ),
-    "part-of-building": (
-        "suites or floors",
-        Pattern(r"(?i:(?:suite|ste|apt|unit|room|rm|floor|#)\.? ?#?\w{1,5}|\d+\w\w (?:floor|fl)\.?)", longest=14),
-    ),
-    "percent-unit": (
-        "words for a percentage",
-        Pattern(r"\D*(?:%|(?i:percent|prevalence|porcent|pourcent|pro[cz]ent))\D*", ("%Aa",), "9", longest=32),
-    ),
-    "acronym": ("short words in capitals", Pattern(r"[A-Z]{2,6}", ("A",), "9a .", longest=6)),
-    "title-case": ("words that each start with a capital", Pattern(r"[A-Z]\S*(?: [^a-z\s]\S*)+", ("a",), longest=80)),
-    "with-state": ("names followed by a state's letters", Pattern(r"\D+, [A-Z]{2}", (",",), "9")),
-    "band": (
-        "bands of small numbers",
-        Pattern(r"\D{0,12}\d\d? ?(?:[-–]|to|a|à|y|tot|t/m|bis) ?\d\d?\D{0,10}|\d\d ?\+\D*", needs=("9", "-+aAé")),
-    ),
-    "surname-first": (
-        "names with the surname first",
-        Pattern(rf"{_NAME}(?: {_NAME})?, ?{_NAME}(?: [A-Z]\.?| {_NAME})?", (",",), "9"),
-    ),
-    "with-initial": (
-        "names with an initial",
-        Pattern(rf"(?:{_NAME} )?(?:[A-Z]\.? ?){{1,2}} (?:van |de |der )*{_NAME}", (" ",), "9"),
-    ),
+    "acronym": Pattern(r"[A-Z]{2,6}", ("A",), "9a .", longest=6),
+    "title-case": Pattern(r"[A-Z]\S*(?: [^a-z\s]\S*)+", ("a",), longest=80),
+    "with-state": Pattern(r"\D+, [A-Z]{2}", (",",), "9"),
+    "band": Pattern(r"\D{0,12}\d\d? ?(?:[-–]|to|a|à|y|tot|t/m|bis) ?\d\d?\D{0,10}|\d\d ?\+\D*", needs=("9", "-+aAé")),
+    "surname-first": Pattern(rf"{_NAME}(?: {_NAME})?, ?{_NAME}(?: [A-Z]\.?| {_NAME})?", (",",), "9"),
+    "with-initial": Pattern(rf"(?:{_NAME} )?(?:[A-Z]\.? ?){{1,2}} (?:van |de |der )*{_NAME}", (" ",), "9"),
 }

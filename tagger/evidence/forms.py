@@ -1,33 +1,33 @@
 """One-word summaries of a column's values, for joining with what its header and its neighbours say."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from tagger.evidence.survey import Survey
+from tagger.evidence.numbers import NumberStatistics
+from tagger.evidence.sample import Sample
+from tagger.evidence.words import Words
 
 CHECKED_CODES = ("iban", "vat-number", "isbn", "ip-address")
 NUMERIC_FORMS = frozenset(("bit", "price", "percent", "year", "small", "whole", "decimal"))
 
 
-def column_forms(survey: "Survey") -> list[str]:
+def column_forms(sample: Sample, types: list[str], numbers: NumberStatistics, words: Words) -> list[str]:
     """The broad look of each column, which limits what its header can mean: a "vendor" of numbers is no name."""
-    sample, figures, words = survey.sample, survey.figures, survey.words
-    primitives = np.array(survey.primitives)
+    primitives = np.array(types)
     length, with_digits = sample.mean(sample.lengths), sample.mean(sample.values.holding("9"))
-    ticks = (length == 1) & (sample.distinct == 1) & (sample.filled < sample.rows) & ~figures.numeric
+    ticks = (length == 1) & (sample.distinct == 1) & (sample.filled < sample.rows) & ~numbers.numeric
     return _first_that_holds(
         {
             "empty": sample.filled == 0,
             "flag": (primitives == "boolean") | ticks,
             "price": primitives == "currency",
             "percent": primitives == "percentage",
-            "bit": figures.whole & (figures.least >= 0) & (figures.greatest <= 1),
-            "year": figures.whole & figures.ranges["years"],
-            "small": figures.whole & (figures.least >= 0) & (figures.greatest < 125),
-            "whole": figures.whole,
-            "decimal": figures.numeric,
+            "bit": numbers.whole & (numbers.least >= 0) & (numbers.greatest <= 1),
+            "year": numbers.whole & numbers.ranges["years"],
+            "small": numbers.whole & (numbers.least >= 0) & (numbers.greatest < 125),
+            "whole": numbers.whole,
+            "decimal": numbers.numeric,
             "date": np.isin(primitives, ("date", "datetime")),
             "time": primitives == "time",
             "link": np.isin(primitives, ("url", "email", "geometry")),
@@ -40,13 +40,14 @@ def column_forms(survey: "Survey") -> list[str]:
     )
 
 
-def column_gists(survey: "Survey") -> list[str]:
+def column_gists(
+    of_columns: list[str], numbers: NumberStatistics, share: Callable[[str, str], np.ndarray]
+) -> list[str]:
     """The form, made finer by ranges, layouts and gazetteers."""
-    figures, share = survey.figures, survey.share
-    forms = np.array(survey.forms)
+    forms = np.array(of_columns)
     decimal, whole = forms == "decimal", forms == "whole"
     worded = np.isin(forms, ("words", "letters"))
-    degrees = decimal & (figures.decimals > 3.2) & (figures.magnitude > 0) | decimal & (figures.decimals > 4.5)
+    degrees = decimal & (numbers.decimals > 3.2) & (numbers.magnitude > 0) | decimal & (numbers.decimals > 4.5)
     organised = share("wording", "organisation-word")
     numbered = np.maximum(share("formats", "number-first"), share("formats", "number-last"))
     street = np.maximum(share("known_words", "street"), share("formats", "street-ending"))
@@ -56,14 +57,14 @@ def column_gists(survey: "Survey") -> list[str]:
             "period": share("formats", "years") + share("formats", "year-month") + share("formats", "quarter") > 0.8,
             "date": share("formats", "compact-date") + share("formats", "date") > 0.6,
             "band": share("formats", "band") > 0.5,
-            "five-digits": (share("formats", "five-digits") > 0.8) & (figures.spread < -0.6),
-            "fraction": decimal & figures.ranges["0-1"] & (figures.least >= 0),
-            "degrees": degrees & figures.ranges["latitude"] & (figures.spread < -0.7),
-            "far-degrees": degrees & figures.ranges["longitude"],
-            "grid": figures.ranges["grid"] & (figures.spread < -0.8) & (figures.spread > -3.5) & decimal,
-            "hundred": decimal & figures.ranges["0-100"],
-            "cents": figures.numeric & (share("formats", "cents") > 0.5) & ~np.isin(forms, ("price", "percent")),
-            "digits": whole & figures.traits["have one width"],
+            "five-digits": (share("formats", "five-digits") > 0.8) & (numbers.spread < -0.6),
+            "fraction": decimal & numbers.ranges["0-1"] & (numbers.least >= 0),
+            "degrees": degrees & numbers.ranges["latitude"] & (numbers.spread < -0.7),
+            "far-degrees": degrees & numbers.ranges["longitude"],
+            "grid": numbers.ranges["grid"] & (numbers.spread < -0.8) & (numbers.spread > -3.5) & decimal,
+            "hundred": decimal & numbers.ranges["0-100"],
+            "cents": numbers.numeric & (share("formats", "cents") > 0.5) & ~np.isin(forms, ("price", "percent")),
+            "digits": whole & numbers.traits["have one width"],
             **{name: share("formats", name) > 0.5 for name in ("postcode", "email", "percent-unit")},
             "geometry": share("formats", "geometry") + share("formats", "ends-in-point") > 0.5,
             "phone": share("formats", "phone-layout") > 0.6,
@@ -75,7 +76,7 @@ def column_gists(survey: "Survey") -> list[str]:
             "currency": worded & (share("known_values", "currency-code") > 0.8),
             "state": worded & (share("known_values", "state") + share("known_values", "state-code") > 0.8),
             "country": worded & (share("known_values", "country") + share("known_values", "country-code-3") > 0.7),
-            "street": ~figures.numeric & (street > 0.2) & (street + numbered > 0.75),
+            "street": ~numbers.numeric & (street > 0.2) & (street + numbered > 0.75),
             "body": (worded & (organised > 0.35)) | (np.isin(forms, ("prose", "mixed")) & (organised > 0.7)),
             "place": (forms == "words") & (share("wording", "place-name") > 0.65),
             "person": worded & (share("wording", "full-name") + share("wording", "only-names") > 0.6),

@@ -1,24 +1,20 @@
-"""What a header says: its words, their spelling, and their senses across languages."""
+"""What a header says: its words, their spelling, and their senses in the language of its table."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from tagger.evidence.lexicon import Senses, lexicon, unaccented, word_senses
+from tagger import text
+from tagger.evidence.lexicon import ASPECTS, ENGLISH, Part, Senses, lexicon, likeliest_language, look_up, word_parts
 from tagger.primitives.conventions import CONVENTIONS
 
 _LONGEST = 120
-_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
 _SIGNS = str.maketrans(
     {"%": " percentsign ", "#": " numbersign ", "?": " whether "} | dict.fromkeys("$£€¥", " currencysign ")
 )
-# What programs call a column that nobody named.
-_MEANINGLESS = re.compile(
-    r"(?:(?:col|column|columna|colonne|kolom|spalte|field|campo|champ|veld|feld|var|variable|attr|attribute|feature"
-    r"|unnamed|untitled|header)(?: [a-z])?|[a-mo-wz])? ?\d{0,3}|[nxy] \d+"
-)
-# Words after which the thing named has been given: "date of birth", "fecha de inicio".
-_LINK = re.compile("of|for|in|by|per|from|to|at|with|de|del|por|en|du|des|par|van|voor|der|nach|je")
+_MEANINGLESS = re.compile(r"(?:_(?: [a-z])?|[a-mo-wz])? ?\d{0,3}|[nxy] \d+")
 _LEADING = "leading"
 _CODES = frozenset(("code", "id", "number"))
 
@@ -27,72 +23,111 @@ _CODES = frozenset(("code", "id", "number"))
 class Header:
     words: tuple[str, ...]
     grams: tuple[str, ...]
-    senses: tuple[str, ...]
+    # The keys of graphs/languages/en/headers.toml that its words fall under.
+    senses: Senses
+    # Those that bear on its tag. The rest of the fields have only these.
+    tag_senses: Senses
     # The senses of the word that the others qualify. That is the last in English, but the first in Spanish.
-    heads: tuple[str, ...]
-    lasts: tuple[str, ...]
-    firsts: tuple[str, ...]
+    heads: Senses
+    lasts: Senses
+    firsts: Senses
+    language: str
 
 
-@lru_cache(maxsize=4096)
+class _Found(NamedTuple):
+    # The places of its first word and of the word after it.
+    start: int
+    stop: int
+    part: Part
+
+
+def read_headers(headers: Sequence[str | None]) -> list[Header | None]:
+    """The headers of one table, in the language that they share: "by" is a town only among Danish headers."""
+    language = likeliest_language({word: None for header in headers if header for word in _words(header)})
+    return [_read(header, language) if header else None for header in headers]
+
+
 def read_header(header: str) -> Header | None:
-    """None for a header that means nothing, such as "col_3"."""
-    words = [word.lower() for word in _WORD.findall(unaccented(header[:_LONGEST].translate(_SIGNS)))]
-    if _MEANINGLESS.fullmatch(" ".join(words[:6])):
+    """None for a header that means nothing, such as "col_3". Prefer `read_headers`, which knows the language better."""
+    return read_headers([header])[0]
+
+
+@lru_cache(maxsize=8192)
+def _words(header: str) -> tuple[str, ...]:
+    return tuple(text.words(header[:_LONGEST].translate(_SIGNS)))
+
+
+@lru_cache(maxsize=8192)
+def _read(header: str, language: str) -> Header | None:
+    words = _words(header)
+    if len(words) < 4 and _MEANINGLESS.fullmatch(" ".join("_" if w in lexicon().unnamed else w for w in words)):
         return None
-    found = _find_senses(words)
-    senses = [sense for _, _, of_word in found for sense in of_word if sense != _LEADING]
+    every = _find_senses(words, language)
+    found = [telling for each in every if (telling := _without_aspects(each)).part.senses]
+    senses = [sense for each in every for sense in each.part.senses if sense != _LEADING]
     # A column named for a year or a month is one of a series.
-    senses += ["series" for word in words if _is_year(word) or word in CONVENTIONS.months]
+    senses += ["series" for word in words if _is_year(word) or _is_month(word, language)]
     spelt = [word if not word.isdigit() else "yyyy" if _is_year(word) else "9" * min(len(word), 3) for word in words]
+    lettered = [place for place, word in enumerate(words) if not word.isdigit()]
     return Header(
         words=tuple(dict.fromkeys(spelt)),
         grams=tuple(dict.fromkeys(gram for word in words[:8] for gram in _grams(word))),
         senses=tuple(dict.fromkeys(senses)),
-        heads=_heads(found, words),
-        lasts=_at_edge(found, words, -1),
-        firsts=_at_edge(found, words, 0),
+        tag_senses=tuple(dict.fromkeys(sense for sense in senses if sense not in ASPECTS)),
+        heads=_heads(found, words, language),
+        lasts=_at_edge(found, lettered, -1),
+        firsts=_at_edge(found, lettered, 0),
+        language=language,
     )
 
 
-Found = list[tuple[int, str, Senses]]
-
-
-def _find_senses(words: list[str]) -> Found:
-    """The place, spelling and senses of each known word, preferring the longest run of words."""
-    known = lexicon()
-    found: Found = []
+def _find_senses(words: Sequence[str], language: str) -> list[_Found]:
+    """Each known word, preferring the longest run of words."""
+    known = lexicon().words
+    found: list[_Found] = []
     place = 0
     while place < len(words):
-        for length in (4, 3, 2):
-            run = words[place : place + length]
-            if len(run) == length and (senses := known.get("".join(run))):
-                found.append((place, " ".join(run), senses))
+        for stop in range(min(place + 5, len(words)), place + 1, -1):
+            run = "".join(words[place:stop])
+            if run in known and (part := look_up(run, language)) and part.senses:
+                found.append(_Found(place, stop, part))
                 break
         else:
-            length = 1
-            found += [(place, words[place], senses) for senses in word_senses(words[place])]
-        place += length
+            stop = place + 1
+            found += [_Found(place, stop, part) for part in word_parts(words[place], language)]
+        place = stop
     return found
 
 
-def _heads(found: Found, words: list[str]) -> Senses:
-    link = next((place for place, word in enumerate(words) if place and _LINK.fullmatch(word)), len(words))
-    before_link = sum(place < link for place, _, _ in found)
+def _without_aspects(found: _Found) -> _Found:
+    senses, language = found.part
+    if ASPECTS.isdisjoint(senses):
+        return found
+    return _Found(found.start, found.stop, Part(tuple(s for s in senses if s not in ASPECTS), language))
+
+
+def _heads(found: list[_Found], words: Sequence[str], language: str) -> Senses:
+    grammars = lexicon().grammars
+    own, english = grammars[language].links, grammars[ENGLISH].links
+    link = next((at for at, word in enumerate(words) if at and (word in own or word in english)), len(words))
+    before_link = sum(each.start < link for each in found)
     if not before_link:
         return ()
-    at = 0 if _LEADING in found[0][2] else before_link - 1
-    head = tuple(sense for sense in found[at][2] if sense != _LEADING)
-    qualifier = found[at - 1][2] if at else found[1][2] if len(found) > 1 else ()
+    first = found[0].part
+    at = 0 if _LEADING in first.senses or grammars[first.language].head_first else before_link - 1
+    head = tuple(sense for sense in found[at].part.senses if sense != _LEADING)
+    qualifier = found[at - 1].part.senses if at else found[1].part.senses if len(found) > 1 else ()
+    qualifier = tuple(sense for sense in qualifier if sense != _LEADING)
     # A "county name" is a county, but a "county code" is not.
     if "name" in head or "text" in head:
         return head + qualifier
     return head + tuple(f"{sense}-code" for sense in qualifier if not _CODES.isdisjoint(head))
 
 
-def _at_edge(found: Found, words: list[str], edge: int) -> tuple[str, ...]:
-    lettered = [word for word in words if not word.isdigit()]
-    return found[edge][2] if found and lettered and lettered[edge] in found[edge][1].split() else ("unfamiliar",)
+def _at_edge(found: list[_Found], lettered: list[int], edge: int) -> Senses:
+    if found and lettered and found[edge].start <= lettered[edge] < found[edge].stop:
+        return found[edge].part.senses
+    return ("unfamiliar",)
 
 
 @lru_cache(maxsize=8192)
@@ -103,3 +138,8 @@ def _grams(word: str) -> tuple[str, ...]:
 
 def _is_year(word: str) -> bool:
     return len(word) == 4 and word.isdigit() and word[:2] in ("19", "20")
+
+
+def _is_month(word: str, language: str) -> bool:
+    """One language's short month is another's word: "set", "list", "out"."""
+    return word in CONVENTIONS.months and not word_parts(word, language)

@@ -26,3 +26,5 @@ class ColumnObservation:
     distinct: int
     # The exact shares behind evidence such as "email:most", for explanations. Keyed by node and kind: "formats email".
     shares: dict[str, float] = field(default_factory=dict)
+    # How many different contact details of each kind its text mentions. None where an older observer did not look.
+    mentions: dict[str, int] | None = None

@@ -3,16 +3,18 @@
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 
-from tagger.evidence.bags import LEVELS, split
+from tagger.evidence.bags import LEVELS
+from tagger.evidence.mentions import WORTH_READING, count_mentions
 from tagger.evidence.nodes import NODES
 from tagger.evidence.observation import ColumnObservation
-from tagger.evidence.sample import Sample, places_in_groups
-from tagger.evidence.survey import SHARE_KINDS, Survey
+from tagger.evidence.profile import SHARE_KINDS, Profile
+from tagger.evidence.sample import MOST_CHARACTERS, MOST_VALUES
 from tagger.tables.table import Table
 
-_EXAMPLES = 12
+# A column holds text if this share of its cells has this many words.
+_SHARE_OF_TEXT, _WORDS_OF_TEXT = 0.1, 4
 # Enough to share each call's overhead, and few enough to bound memory.
 _COLUMNS_AT_ONCE = 1500
 
@@ -36,28 +38,40 @@ def _observe_batch(tables: Sequence[Table], wanted: list[str]) -> list[tuple[Col
     indexes = [index for table in tables for index in table.indexes]
     if not indexes:
         return [() for _ in tables]
-    survey = Survey(tables)
-    by_node = [NODES[name].observe(survey) for name in wanted]
+    profile = Profile(tables)
+    by_node = [NODES[name].observe(profile) for name in wanted]
     evidence = [
         {name: value for name, value in zip(wanted, values, strict=True) if value is not None}
         for _, *values in zip(indexes, *by_node, strict=True)
     ]
-    sample = survey.sample
-    fields = survey.written_headers, survey.primitives, evidence, _examples(sample)
+    sample = profile.sample
+    fields = profile.written_headers, profile.primitives, evidence, profile.examples
     counts = sample.filled.tolist(), sample.distinct.tolist()
-    columns = tuple(map(ColumnObservation, indexes, *fields, *counts, _exact_shares(survey, wanted)))
-    return [columns[table] for table in survey.tables]
+    columns = tuple(
+        map(ColumnObservation, indexes, *fields, *counts, _exact_shares(profile, wanted), _mentions(profile))
+    )
+    return [columns[table] for table in profile.tables]
 
 
-def _examples(sample: Sample) -> list[tuple[str, ...]]:
-    chosen = np.flatnonzero(places_in_groups(sample.column) < _EXAMPLES)
-    return split(sample.values.array.take(pa.array(chosen)).to_pylist(), sample.column[chosen], len(sample))
+def _mentions(profile: Profile) -> list[dict[str, int]]:
+    """From whole cells, since a remark often gives its phone number last."""
+    mentions: list[dict[str, int]] = [{} for _ in profile.cells]
+    sample = profile.sample
+    wordy = sample.mean((profile.words.counts >= _WORDS_OF_TEXT) & sample.values.holding(" ")) >= _SHARE_OF_TEXT
+    # Where the sample is every value in full, it shows whether there is anything to find.
+    unseen = (sample.distinct > MOST_VALUES) | (sample.greatest(sample.lengths) > MOST_CHARACTERS)
+    for column in np.flatnonzero(wordy & (unseen | (sample.mean(sample.values.holding("9@")) > 0))).tolist():
+        cells = profile.cells[column]
+        found = pc.match_substring_regex(cells, WORTH_READING)
+        if found.true_count:
+            mentions[column] = count_mentions(cells.filter(found).unique().to_pylist(), profile.languages[column])
+    return mentions
 
 
-def _exact_shares(survey: Survey, wanted: list[str]) -> list[dict[str, float]]:
-    exact: list[dict[str, float]] = [{} for _ in survey.written_headers]
+def _exact_shares(profile: Profile, wanted: list[str]) -> list[dict[str, float]]:
+    exact: list[dict[str, float]] = [{} for _ in profile.written_headers]
     for node in filter(SHARE_KINDS.__contains__, wanted):
-        shares, keys = survey.shares(node), [f"{node} {kind}" for kind in SHARE_KINDS[node]]
+        shares, keys = profile.shares(node), [f"{node} {kind}" for kind in SHARE_KINDS[node]]
         columns, kinds = np.nonzero(shares >= LEVELS["most"])
         for column, kind, share in zip(columns.tolist(), kinds.tolist(), shares[columns, kinds].tolist(), strict=True):
             exact[column][keys[kind]] = share

@@ -13,7 +13,7 @@ from tagger.primitives.texts import Texts, in_western_figures
 
 # Distinct values examined in a column, and characters examined in a value.
 MOST_VALUES = 40
-_MOST_CHARACTERS = 160
+MOST_CHARACTERS = 160
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def take_sample(columns: Sequence[pa.StringArray]) -> Sample:
     filled = held * (rows - np.bincount(column[blanks], counts[blanks], len(columns)).astype(int))
     distinct = held * (sizes - np.bincount(column[blanks], minlength=len(columns)))
     return Sample(
-        values=Texts(pc.utf8_slice_codeunits(values.filter(pa.array(~empty)), 0, _MOST_CHARACTERS)),
+        values=Texts(pc.utf8_slice_codeunits(values.filter(pa.array(~empty)), 0, MOST_CHARACTERS)),
         column=column[chosen],
         lengths=Texts(values).lengths[~empty],
         weights=_weights(column[chosen], counts[chosen], filled - examined),

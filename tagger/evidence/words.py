@@ -1,10 +1,11 @@
 """The words of many cells, found and hashed as arrays of bytes."""
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import strings, to_arrow
 from tagger.primitives.texts import SYMBOL_OF_BYTE, Texts
+from tagger.text import fold
 
 _IS_LETTER = np.isin(SYMBOL_OF_BYTE, [ord(symbol) for symbol in "Aaé"])
 _LOWER_LETTER = (np.frombuffer(bytes(range(256)).lower(), np.uint8) * _IS_LETTER).astype(np.uint8)
@@ -71,7 +72,6 @@ def _without_accents(texts: Texts) -> Texts:
     accented = texts.holding("é")
     if not accented.any():
         return texts
-    parted = pc.utf8_normalize(pc.utf8_lower(texts.where(accented)), "NFKD")
-    bare = pc.replace_substring_regex(parted, r"[\x{300}-\x{36f}]", "")
-    spaced = pc.replace_substring_regex(bare, r"[\x{80}-\x{bf}\x{2000}-\x{2bff}\x{fffd}]", " ")
-    return Texts(pc.replace_with_mask(texts.array, pa.array(accented), spaced))
+    folded = strings(map(fold, texts.where(accented).to_pylist()))
+    spaced = pc.replace_substring_regex(folded, r"[\x{80}-\x{bf}\x{2000}-\x{2bff}\x{fffd}]", " ")
+    return Texts(pc.replace_with_mask(texts.array, to_arrow(accented), spaced))

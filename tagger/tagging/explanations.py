@@ -8,18 +8,19 @@ import numpy as np
 from tagger.bayes.classifier.families import NEIGHBOURS
 from tagger.bayes.classifier.inference import Prediction
 from tagger.bayes.classifier.reasons import Term, heaviest_terms
+from tagger.evidence.nodes import reason
 from tagger.evidence.observation import ColumnObservation
-from tagger.evidence.phrases import phrase
 from tagger.messages import Message
 from tagger.tagging.model import Model
 
 REASONS = 3
 # Some terms have no wording and some share one, so a few more are weighed than are shown.
-TERMS = 6
+TERMS = 7
 # From this chance of being personal, nothing of a column's cells is quoted.
 MAYBE_PERSONAL = 0.02
 # A neighbour is not named: its tag may be one that is held back from the public.
-BESIDE = dict(zip(NEIGHBOURS, ("it fits the columns before it", "it fits the columns after it"), strict=True))
+BESIDE = dict.fromkeys(NEIGHBOURS, Message("it fits the columns beside it"))
+ALIKE = (Message("the values are like those of other such columns"),)
 
 
 def column_reasons(
@@ -44,12 +45,12 @@ def follows_from(label: str) -> tuple[Message, ...]:
 
 
 def _worded(terms: Sequence[Term], column: ColumnObservation, unquotable: frozenset[str]) -> tuple[Message, ...]:
-    reasons: list[str] = []
+    reasons: list[Message] = []
     # What the column itself shows is told first.
     for term in sorted(terms, key=lambda term: term.node in BESIDE):
-        words = BESIDE.get(term.node) or phrase(term.node, () if term.node in unquotable else term.value, column)
+        words = BESIDE.get(term.node) or reason(term.node, () if term.node in unquotable else term.value, column)
         if words and words not in reasons:
             reasons.append(words)
             if len(reasons) == REASONS:
                 break
-    return tuple(map(Message, reasons))
+    return tuple(reasons) or ALIKE

@@ -1,86 +1,149 @@
-"""Whether a table seems to describe identifiable people. In doubt, it says so: only editors are told."""
+"""Whether a table describes identifiable people.
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+Each sign is read from the observation itself as well as from the model's tags, so that a model which curators have
+corrected still sees it.
+"""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from tagger.evidence.check_digits import number_holder
+from tagger.evidence.headers import Header, read_headers
+from tagger.evidence.lexicon import ENGLISH
+from tagger.evidence.mentions import count_mentions, names_in_mailboxes
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.results import TaggedColumn
 
-_BIRTH = re.compile(
-    r"birth|naiss|geboor|gebor|geburt|nacim|nasci"
-    r"|(?<![a-z])(geb.{0,2}dat|(born|d\.?o\.?b|yob|geb|nac|n[ée]e?.le)(?![a-z]))",
-    re.IGNORECASE,
-)
-_PERSONAL_NUMBER = re.compile(
-    r"(social.?security|national.?insurance|passport|nhs).?(no|num|#|id|$)|burgerservicen|num.ro.de.s.curit..sociale"
-    r"|(?<![a-z])(ssn|nino|bsn|dni|c[eé]dula$)(?![a-z])",
-    re.IGNORECASE,
-)
-_TWO_PART_MAILBOX = re.compile(r"([^\W\d_]+)[._]([^\W\d_]{2,})\d*@")
-
-TRAITS = frozenset({"gender", "ethnicity", "age", "birth"})
+TRAITS = frozenset({"gender", "ethnicity", "age", "birth", "sensitive"})
 REACHABLE = frozenset({"email", "phone", "iban", "ip-address"})
+# What rows have when they are businesses, offices or amenities.
+ESTABLISHMENT = frozenset({"organisation", "url", "register-number", "opening-hours"})
 # With this many values, or this share of its cells different, a column tells rows apart.
 MANY_VALUES, VARIED_SHARE = 20, 0.3
+# One or two contact details in a column of text are an office's, given again and again.
+FEWEST_MENTIONS = 3
 
-
-def is_about_birth(header: str | None) -> bool:
-    return bool(header and _BIRTH.search(header))
+_KIND_OF_GIST = {"email": "email", "phone": "phone", "street": "street-address", "sex": "gender", "iban": "iban"}
+_KIND_OF_GIST |= {"postcode": "postcode", "ip-address": "ip-address"}
+_NOT_PEOPLE = frozenset(("organisation", "street", "address", "city", "region", "district", "place", "thing"))
+_WORDED = frozenset(("person", "words", "place", "ordinary", "letters"))
+_QUANTITIES = frozenset(("money", "count", "percentage", "measurement"))
+_SHORTEST_NUMBER = 6
 
 
 def describes_people(columns: Sequence[TaggedColumn], observed: Sequence[ColumnObservation]) -> bool:
     """True for lists of people, and for records that point to one; false for statistics about groups."""
-    by_index = {column.index: column for column in observed}
-    holding: dict[str, list[ColumnObservation]] = {}
-    for column in columns:
-        if (seen := by_index.get(column.index)) and seen.filled:
-            for kind in _kinds(column):
-                holding.setdefault(kind, []).append(seen)
+    return personal_sign(columns, observed) is not None
+
+
+def personal_sign(columns: Sequence[TaggedColumn], observed: Sequence[ColumnObservation]) -> str | None:
+    """The first thing that shows the table to be of people."""
+    tags = {column.index: {claim.id for claim in column.tags} for column in columns}
+    holding: dict[str, list[ColumnObservation]] = defaultdict(list)
+    for column, header in zip(observed, read_headers([column.header for column in observed]), strict=True):
+        if column.filled:
+            for kind in _kinds(column, header, tags.get(column.index, set())):
+                holding[kind].append(column)
+    held = set(holding)
     varied = {kind for kind, found in holding.items() if any(map(_tells_rows_apart, found))}
-
-    if "personal-number" in varied or _names_people(holding, varied):
-        return True
-    # A phone number is as often a library's as a person's, so it is not enough alone.
-    if varied & (REACHABLE - {"phone"}) and not holding.keys() & {"organisation", "url"}:
-        return True
-    if "email" in varied and any(map(_names_in_mailboxes, holding["email"])):
-        return True
-    # Without a name, a trait and a doorstep still single someone out.
-    if TRAITS & holding.keys() and varied & (REACHABLE | {"street-address"}):
-        return True
-    return "birth" in varied and "postcode" in holding
-
-
-def _kinds(column: TaggedColumn) -> set[str]:
-    kinds = {claim.id for claim in column.tags}
-    if "date" in kinds and is_about_birth(column.header):
-        kinds.add("birth")
-    if column.header and not kinds & {"money", "count", "date"} and _PERSONAL_NUMBER.search(column.header):
-        kinds.add("personal-number")
-    return kinds
+    of_establishments = bool(held & ESTABLISHMENT)
+    signs = {
+        "identity numbers": "personal-number" in varied or ("shared-number" in varied and not of_establishments),
+        "names": _names_people(holding["person-name"], held, varied),
+        # A phone number is as often a library's as a person's, so it is not enough alone.
+        "contact details": bool(varied & (REACHABLE - {"phone"}) and not of_establishments)
+        or ("email" in varied and any(names_in_mailboxes(column.examples) for column in holding["email"])),
+        "details in text": "private-mentions" in held or ("mentions" in held and not varied & ESTABLISHMENT),
+        "homes": bool(varied & {"home-address", "home-phone"} and {"street-address", "phone"} <= varied)
+        and not varied & (ESTABLISHMENT | {"named-thing"}),
+        # Without a name, a trait and a doorstep still single someone out.
+        "traits": bool(held & TRAITS and varied & (REACHABLE | {"street-address"}) and not varied & ESTABLISHMENT),
+        "birth dates": "birth-date" in varied and bool(held & (TRAITS - {"birth", "age"} | {"postcode"})),
+        "case records": "individual-id" in varied and bool(held & {"sensitive", "birth-date"}),
+    }
+    return next((sign for sign, shown in signs.items() if shown), None)
 
 
-def _names_people(holding: dict[str, list[ColumnObservation]], varied: set[str]) -> bool:
-    names = holding.get("person-name", [])
+def _kinds(column: ColumnObservation, header: Header | None, tags: set[str]) -> set[str]:
+    senses, heads = (set(header.senses), set(header.heads)) if header else (set(), set())
+    gist = column.evidence.get("gist")
+    kinds = tags | {_KIND_OF_GIST.get(str(gist), "")}
+    quantity = bool(tags & _QUANTITIES or heads & {"count", "percent", "money"})
+    if _holds_names(column, senses, heads):
+        kinds.add("person-name")
+    if not quantity:
+        kinds |= heads & {"gender", "ethnicity", "phone", "postcode", "opening-hours"}
+        if "sensitive" in senses and ("magnitude" not in column.evidence or gist == "bit"):
+            kinds.add("sensitive")
+        if "address" in heads and gist in ("mixed", "words"):
+            kinds.add("street-address")
+        if "individual" in senses and heads & {"id", "number"} and "date" not in tags:
+            kinds.add("individual-id")
+    if "birth" in senses and (gist in ("date", "year") or tags & {"date", "year"}):
+        kinds |= {"birth", "birth-date"} if gist == "date" or "date" in tags else {"birth"}
+    if senses & {"home", "individual"} and "office" not in senses:
+        kinds |= {home for kind, home in (("street-address", "home-address"), ("phone", "home-phone")) if kind in kinds}
+    if heads & {"name", "title", "organisation"} and not kinds & {"person-name", "location"}:
+        kinds.add("named-thing")
+    language = header.language if header else ENGLISH
+    return kinds | {*_number_kinds(column, senses, tags, language), *_mention_kinds(column, language)}
+
+
+def _holds_names(column: ColumnObservation, senses: set[str], heads: set[str]) -> bool:
+    gist = column.evidence.get("gist")
+    if gist not in _WORDED or senses & _NOT_PEOPLE:
+        return False
+    known = column.evidence.get("known_words")
+    words = set(known) if isinstance(known, tuple) else set()
+    if "body:some" in words:
+        return False
+    named = bool(words & {"given:some", "surname:some", "rare-surname:some"})
+    if "name" in heads and "individual" in senses:
+        return named or "common:some" not in words
+    if "name-part" in heads:
+        return named
+    return "wording full-name" in column.shares and bool(senses & {"name", "person", "individual"})
+
+
+def _number_kinds(column: ColumnObservation, senses: set[str], tags: set[str], language: str) -> Iterator[str]:
+    holder = None if column.primitive in ("date", "datetime", "isbn") else number_holder(column.examples, language)
+    of_people, of_bodies = bool(senses & {"personal-number", "card-number"}), "register-number" in senses
+    if holder == "person":
+        # Some countries give organisations numbers of the same form as people's.
+        yield "shared-number" if of_bodies and not of_people else "personal-number"
+    elif holder == "either" and (of_people or not (of_bodies or senses & _NOT_PEOPLE)):
+        yield "personal-number" if of_people and not of_bodies else "shared-number"
+    elif holder:
+        yield "register-number"
+    elif of_people and not tags & {"money", "count", "date"} and _are_long_numbers(column.examples):
+        yield "shared-number" if of_bodies or "card-number" in senses else "personal-number"
+
+
+def _are_long_numbers(values: Sequence[str]) -> bool:
+    return 2 * sum(sum(map(str.isdigit, value)) >= _SHORTEST_NUMBER for value in values) > len(values)
+
+
+def _mention_kinds(column: ColumnObservation, language: str) -> Iterator[str]:
+    mentions = count_mentions(column.examples, language) if column.mentions is None else column.mentions
+    if mentions.get("private-email", 0) >= FEWEST_MENTIONS or "personal-number" in mentions:
+        yield "private-mentions"
+    if mentions.get("email", 0) + mentions.get("phone", 0) >= FEWEST_MENTIONS:
+        yield "mentions"
+
+
+def _names_people(names: list[ColumnObservation], held: set[str], varied: set[str]) -> bool:
     if "person-name" not in varied:
         # A few names, repeated, are those of inspectors or officers, unless the table says more about them.
-        return bool(names and holding.keys() & (TRAITS | {"job-title", "email"}))
+        return bool(names and held & (TRAITS | {"job-title", "email"}))
     if len(names) > 1 or 2 * sum(map(_is_one_word, names[0].examples)) <= len(names[0].examples):
         return True
     # One word each, as in a ranking of babies' names, identifies nobody without something more.
-    return bool(holding.keys() & (REACHABLE | {"birth", "job-title", "street-address", "postcode", "money", "date"}))
+    more = {"birth-date", "sensitive", "job-title", "street-address", "postcode", "money", "date"}
+    return bool(held & (REACHABLE | more))
 
 
 def _tells_rows_apart(column: ColumnObservation) -> bool:
     return column.distinct >= min(MANY_VALUES, VARIED_SHARE * column.filled)
-
-
-def _names_in_mailboxes(column: ColumnObservation) -> bool:
-    """True of "ada.okoro@", but not of "north.library@" and "south.library@", which share a part."""
-    named = [found.groups() for value in column.examples if (found := _TWO_PART_MAILBOX.match(value.lower()))]
-    shared = max(Counter(part for parts in named for part in parts).values(), default=0)
-    return 2 * len(named) > len(column.examples) and shared <= max(1, len(named) / 3)
 
 
 def _is_one_word(name: str) -> bool:

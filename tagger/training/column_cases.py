@@ -10,7 +10,7 @@ from tagger.bayes.network.cases import Case
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.columns import NO_TAG
 from tagger.training.labelled import LabelledTable, observe_labelled
-from tagger.training.refining import GENERAL_TAGS, general_tag
+from tagger.training.rule_labels import GENERAL_TAGS, general_tag
 
 # What a column counts for, beside one of a real table as it was published.
 COPY_WEIGHT = 0.2

@@ -8,10 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tagger.evidence.headers import read_header
-from tagger.evidence.nodes import NODES
+from tagger.evidence.nodes import NODES, reason
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.observer import observe
-from tagger.evidence.phrases import phrase
 from tests.evidence.made_tables import table
 
 CELLS = st.text(max_size=12) | st.sampled_from(["", "n/a", "0", "-1,5", "£3", "1e308", "9" * 39, "2020-01-02", "Köln"])
@@ -37,7 +36,7 @@ def test_any_table_gives_the_same_storable_evidence_alone_or_in_a_batch(drafts):
         for node, value in column.evidence.items():
             assert isinstance(value, KINDS[NODES[node].kind])
             for part in [(word,) for word in value] if isinstance(value, tuple) else [value]:
-                assert phrase(node, part, column) != ""
+                assert reason(node, part, column) != ""
 
 
 def test_tables_with_no_rows_or_no_columns():
@@ -93,7 +92,7 @@ def test_gazetteers_ignore_case_accents_and_language(values, kind):
         ("valor contrato", "money"),
         ("Date of payment", "date"),
         ("County name", "region"),
-        ("County code", "region-code"),
+        ("Province code", "region-code"),
     ],
 )
 def test_the_head_of_a_header(header, head):
@@ -111,4 +110,4 @@ def test_meaningless_headers():
 
 def test_a_share_is_given_exactly():
     (column,) = observed({"Code": ["M41 9AP"] * 49 + ["see notes"]})
-    assert phrase("formats", ("postcode:all",), column) == "98% of values are UK postcodes"
+    assert reason("formats", ("postcode:all",), column) == "98% of values are UK postcodes"

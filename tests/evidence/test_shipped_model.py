@@ -133,7 +133,7 @@ def test_reasons_for_other_columns_do_not_give_away_personal_ones():
     }
     columns = tagged(table(columns), explain=True)
     reasons = " ".join(reason for column in columns[1::2] for claim in column.tags for reason in claim.reasons)
-    assert "the header says 'Pay'" in reasons
+    assert "the header says “Pay”" in reasons
     assert not [word for word in ("people", "person", "mail", "phone") if word in reasons]
 
 

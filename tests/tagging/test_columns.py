@@ -54,7 +54,7 @@ def test_reasons_come_only_when_asked_for(shops):
 
 
 def test_no_word_of_a_personal_columns_cells_is_offered_for_quoting(monkeypatch):
-    monkeypatch.setattr(explanations, "phrase", lambda node, value, column: f"{node}: {value}")
+    monkeypatch.setattr(explanations, "reason", lambda node, value, column: f"{node}: {value}")
     monkeypatch.setattr(explanations, "TERMS", 50)
     monkeypatch.setattr(explanations, "REASONS", 50)
     streets = ["12 High Street", "4 Park Avenue", "81 Main Street", "7 Church Road", "30 Mill Street", "2 Oak Avenue"]

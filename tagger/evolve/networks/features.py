@@ -14,7 +14,7 @@ from tagger.bayes.network.cases import Case
 from tagger.bayes.network.structure import Network
 from tagger.evolve.engine import Settings
 from tagger.tagging.columns import NO_TAG
-from tagger.training.refining import GENERAL_TAGS
+from tagger.training.rule_labels import GENERAL_TAGS
 
 # The places of the chosen nodes, in ascending order.
 Subset = tuple[int, ...]

@@ -10,6 +10,7 @@ from tagger.languages import language_codes
 from tagger.shipped import GRAPHS
 from tagger.text import fold
 from tagger.training.reference import libraries
+from tagger.training.reference.lexicon import write_lexicon
 
 
 def conventions() -> dict[str, object]:
@@ -45,3 +46,4 @@ if __name__ == "__main__":
     from tagger.training.reference.gazetteers import write_gazetteers
 
     write_gazetteers()
+    write_lexicon()

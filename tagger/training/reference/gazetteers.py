@@ -10,7 +10,6 @@ import pycountry
 from babel import Locale, localedata
 
 from tagger.evidence.gazetteer import NAMES, WORDS, entries
-from tagger.evidence.lexicon import compound_parts
 from tagger.evidence.words import Words
 from tagger.primitives.conventions import REFERENCE
 from tagger.primitives.texts import Texts
@@ -30,9 +29,6 @@ def write_gazetteers() -> None:
     np.save(REFERENCE / "names.npy", entries([each.text_hashes()[each.counts > 0] for each in whole]))
     single = [_words([*words.get(kind, ()), *own.get(kind, ())]) for kind in WORDS]
     np.save(REFERENCE / "words.npy", entries([each.hashes[each.lengths > 1] for each in single]))
-    english = {*mimesis_lists("text", "words", languages=["en"]), *faker_lists("lorem", "word_list", locales=["en_US"])}
-    false_compounds = sorted(word for word in english if word.isascii() and word.islower() and compound_parts(word))
-    (REFERENCE / "whole-words.txt").write_text("\n".join(false_compounds) + "\n", encoding="utf-8")
 
 
 def _words(texts: Iterable[str]) -> Words:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from tagger.evidence.lexicon import words_by_sense
 from tagger.tables.frames import table_from_frame
 from tagger.training.labelled import LabelledTable
 from tagger.training.labels import Label
+from tagger.training.reference.lexicon import words_by_sense
 from tagger.training.reference.libraries import LOCALES, written_words
 from tagger.training.reference.values import Cell, Values
 
@@ -154,7 +154,7 @@ def invented_tables(count: int, rng: random.Random) -> Iterator[LabelledTable]:
 def _header_words(recipe: Recipe, values: Values) -> list[str]:
     rng = values.rng
     senses = rng.choice(recipe.headers.split(", ")).split()
-    known = words_by_sense() | {"_": values.plain_words()}
+    known = words_by_sense("en") | {"_": values.plain_words()}
     words = [rng.choice(known.get(sense, [sense])).strip("*'") for sense in senses]
     # Spanish and French put the thing named first, and what qualifies it after.
     return [words[1], "de", words[0]] if len(words) == 2 and rng.random() < 0.3 else words

@@ -13,7 +13,8 @@ from babel.numbers import format_currency, format_decimal, format_percent
 from faker import Faker
 from stdnum.iso7064 import mod_11_10
 
-from tagger.evidence.lexicon import unaccented, word_senses
+from tagger.evidence.lexicon import word_parts
+from tagger.text import fold
 from tagger.training.reference import libraries
 
 Cell = Callable[[], object]
@@ -52,7 +53,7 @@ def _nouns(language: str) -> list[str]:
 
 @cache
 def _senseless_nouns(language: str) -> list[str]:
-    return [word for word in _nouns(language) if not word_senses(unaccented(word.lower()))]
+    return [word for word in _nouns(language) if not word_parts(fold(word), language)]
 
 
 class Values:

@@ -9,8 +9,8 @@ from tagger.evidence.sample import Sample
 from tagger.evidence.words import Words
 
 
-def _bits(kinds: dict[str, str], *chosen: str) -> int:
-    return sum(1 << list(kinds).index(kind) for kind in chosen)
+def _bits(kinds: tuple[str, ...], *chosen: str) -> int:
+    return sum(1 << kinds.index(kind) for kind in chosen)
 
 
 _CODES = _bits(NAMES, "country-code", "country-code-3", "state-code", "currency-code", "language-code")
@@ -18,24 +18,14 @@ _PLACES = _bits(NAMES, "country", "state", "subdivision", "county", "big-city", 
 _PERSONAL = _bits(WORDS, "given", "surname", "rare-surname")
 _ORDINARY = _bits(WORDS, "common", "job", "role", "body", "legal-form", "trade", "street", "area", "venue", "grammar")
 
-# What the words of a value make of it together, each completing "98% of values ...".
-COMBINATIONS = {
-    "full-name": "look like a person's full name",
-    "only-names": "are made of people's names",
-    "only-ordinary": "are made of everyday words",
-    "unknown-word": "hold an unfamiliar word",
-    "starts-given": "begin with a given name",
-    "ends-surname": "end with a surname",
-    "ends-street": "end with a word for a street",
-    "starts-street": "begin with a word for a street",
-    "ends-role": "end with the name of a post",
-    "organisation-word": "hold a word that organisations use",
-    "place-name": "are names of places",
-    "place-not-name": "are names of places and not of people",
-}
+# What the words of a value make of it together.
+COMBINATIONS = (
+    "full-name", "only-names", "only-ordinary", "unknown-word", "starts-given", "ends-surname", "ends-street",
+    "starts-street", "ends-role", "organisation-word", "place-name", "place-not-name",
+)  # fmt: skip
 
 
-class Knowledge:
+class Lookups:
     """Matrices of shares, with a row for each column and a column for each kind. Each is named for its node."""
 
     def __init__(self, sample: Sample, words: Words) -> None:

@@ -30,7 +30,7 @@ RANGES = {
 }
 
 
-class Figures:
+class NumberStatistics:
     """Arrays with an item for each column, which is NaN or false where the column is not one of numbers."""
 
     def __init__(self, sample: Sample) -> None:

@@ -15,7 +15,7 @@ _SHAPE_OF_BYTE[128:] = ord("a")
 _SHAPE_OF_BYTE[:32] = ord(" ")
 
 
-def commonest_shapes(sample: Sample) -> list[Bag]:
+def value_shapes(sample: Sample) -> list[Bag]:
     """Runs of letters are cut short, but each digit counts."""
     symbols = _SHAPE_OF_BYTE.take(sample.values.bytes)
     offsets = sample.values.offsets
@@ -29,7 +29,7 @@ def commonest_shapes(sample: Sample) -> list[Bag]:
     return split(spans(shapes, starts[chosen], lengths[chosen], "ascii"), sample.column[chosen], len(sample))
 
 
-def commonest_words(sample: Sample, words: Words) -> list[Bag]:
+def value_words(sample: Sample, words: Words) -> list[Bag]:
     usable = np.flatnonzero(words.lengths <= _LONGEST_WORD)
     value = words.text[usable]
     chosen = usable[heaviest(sample.column[value], words.hashes[usable], sample.weights[value], _WORDS)]

@@ -5,53 +5,68 @@ from functools import cached_property
 
 import numpy as np
 
-from tagger.evidence.figures import Figures
+from tagger.evidence.bags import Bag, split
 from tagger.evidence.formats import FORMATS
 from tagger.evidence.forms import column_forms, column_gists
 from tagger.evidence.gazetteer import NAMES, WORDS
-from tagger.evidence.headers import Header, read_header
-from tagger.evidence.knowledge import COMBINATIONS, Knowledge
-from tagger.evidence.sample import take_sample
+from tagger.evidence.headers import Header, read_headers
+from tagger.evidence.lexicon import ENGLISH
+from tagger.evidence.lookups import COMBINATIONS, Lookups
+from tagger.evidence.numbers import NumberStatistics
+from tagger.evidence.sample import places_in_groups, take_sample
 from tagger.evidence.settling import settled_types
 from tagger.evidence.words import Words
+from tagger.primitives.arrays import to_arrow
 from tagger.primitives.columns import column_types
 from tagger.tables.table import Table
 
+_EXAMPLES = 12
 SHARE_KINDS = {
     "formats": tuple(FORMATS),
-    "known_values": tuple(NAMES),
-    "known_words": tuple(WORDS),
-    "wording": tuple(COMBINATIONS),
+    "known_values": NAMES,
+    "known_words": WORDS,
+    "wording": COMBINATIONS,
 }
 
 
-class Survey:
+class Profile:
     """Lists and arrays have an item for each column of each table, in order."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
-        self.sample = take_sample([cells for table in tables for cells in table.sample])
+        self.cells = [cells for table in tables for cells in table.sample]
+        self.sample = take_sample(self.cells)
         self.written_headers = [header for table in tables for header in table.headers]
         ends = np.cumsum([len(table.headers) for table in tables]).tolist()
         self.tables = [slice(end - len(table.headers), end) for table, end in zip(tables, ends, strict=True)]
 
     def shares(self, node: str) -> np.ndarray:
         """A row for each column, and a column for each of `SHARE_KINDS[node]`."""
-        return self._format_shares if node == "formats" else getattr(self._knowledge, node)
+        return self._format_shares if node == "formats" else getattr(self._lookups, node)
 
     def share(self, node: str, kind: str) -> np.ndarray:
         return self.shares(node)[:, SHARE_KINDS[node].index(kind)]
 
     @cached_property
     def headers(self) -> list[Header | None]:
-        return [read_header(header) if header else None for header in self.written_headers]
+        return [header for table in self.tables for header in read_headers(self.written_headers[table])]
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return [header.language if header else ENGLISH for header in self.headers]
+
+    @cached_property
+    def examples(self) -> list[Bag]:
+        sample = self.sample
+        chosen = np.flatnonzero(places_in_groups(sample.column) < _EXAMPLES)
+        return split(sample.values.array.take(to_arrow(chosen)).to_pylist(), sample.column[chosen], len(sample))
 
     @cached_property
     def primitives(self) -> list[str]:
         return settled_types(column_types(self.sample.values, self.sample.mean), self.sample, self.headers, self.tables)
 
     @cached_property
-    def figures(self) -> Figures:
-        return Figures(self.sample)
+    def numbers(self) -> NumberStatistics:
+        return NumberStatistics(self.sample)
 
     @cached_property
     def words(self) -> Words:
@@ -59,17 +74,17 @@ class Survey:
 
     @cached_property
     def forms(self) -> list[str]:
-        return column_forms(self)
+        return column_forms(self.sample, self.primitives, self.numbers, self.words)
 
     @cached_property
     def gists(self) -> list[str]:
-        return column_gists(self)
+        return column_gists(self.forms, self.numbers, self.share)
 
     @cached_property
-    def _knowledge(self) -> Knowledge:
-        return Knowledge(self.sample, self.words)
+    def _lookups(self) -> Lookups:
+        return Lookups(self.sample, self.words)
 
     @cached_property
     def _format_shares(self) -> np.ndarray:
         values = self.sample.values
-        return self.sample.shares_flagged([values.matching(pattern) for _, pattern in FORMATS.values()])
+        return self.sample.shares_flagged([values.matching(pattern) for pattern in FORMATS.values()])
