@@ -74,21 +74,22 @@ class GeometryAccumulator:
         # Round the shapes that span over half the globe, whose corners alone would seem to lie across the antimeridian.
         self._wide: Box | None = None
         self._longitude_first = True
-        self._read: Callable[[pa.StringArray], np.ndarray]
+        # Gives a row for each axis, in the order written.
+        self.read: Callable[[pa.StringArray], np.ndarray]
         if any(map(_WKB.fullmatch, examples)):
-            self._read = self._corners_of_wkb
+            self.read = self._corners_of_wkb
         elif any(example.startswith("{") and "latitude" in example for example in examples):
-            self._read = _named_members
+            self.read = _named_members
         elif any(map(_MARKED_UP.match, examples)):
             shapes = any(_SHAPE.search(example[:40]) for example in examples)
-            self._read = self._vertices if shapes else _last_two_numbers
+            self.read = self._vertices if shapes else _last_two_numbers
         else:
             written = any(map(_WRITTEN_PAIR.fullmatch, examples))
-            self._read = read_pairs if written else _bare_pairs
+            self.read = read_pairs if written else _bare_pairs
             self._longitude_first = longitude_first and not (written and re.search("[NS]", "".join(examples)))
 
     def add(self, cells: pa.StringArray) -> None:
-        self._points.add(self._read(cells))
+        self._points.add(self.read(cells))
 
     def result(self) -> Extent | None:
         box = enclose([box for box in (self._box_of_points(), self._wide) if box])
