@@ -94,6 +94,6 @@ def _bar(progress: Progress, name: str) -> Callable[[int, int | None], None]:
 def _summary(outcome: dict) -> str:
     return (
         "Datasets: {datasets:,} ({changed:,} new or changed, {removed:,} removed)\n"
-        "Files: {files_read:,} read, {files_failed:,} failed\n"
+        "Files: {files_read:,} read, {files_not_tables:,} not tables, {files_failed:,} failed\n"
         "Report: {report}"
     ).format(**outcome)

@@ -1,6 +1,7 @@
 """Downloads files safely and politely."""
 
 import http.client
+import re
 import threading
 import urllib.request
 from collections.abc import Iterable, Iterator
@@ -22,10 +23,17 @@ from tagger.download.schedule import Schedule
 from tagger.download.settings import DownloadSettings
 from tagger.errors import FileError
 from tagger.messages import Message
+from tagger.tables.kinds import MAP_SERVICE, not_a_table
 
 __all__ = ["Downloaded", "Downloader", "NotModified", "Outcome", "Request"]
 
 MOST_REDIRECTS = 10
+# A service's own address gives a page or an error. One that asks it for features gives a file.
+_MAP_SERVICE = re.compile(
+    r"(?i)[?&]service=(?:wms|wmts|wcs|wfs)\b|/geoserver/(?:[^/?]+/)*(?:wms|wfs|ows)/?(?:\?|$)"
+    r"|/services/.*/(?:wmsserver|wfsserver|(?:map|feature|image)server(?:/\d+)?)/?(?:\?|$)"
+)
+_FEATURES = re.compile(r"(?i)[?&](?:request=getfeature|outputformat=)")
 _PRINTABLE = "".join(map(chr, range(32, 127)))
 
 
@@ -64,6 +72,8 @@ class Downloader:
         plain = _headers({"User-Agent": self.settings.user_agent, "Accept": request.accept, "Accept-Encoding": "gzip"})
         validators = _headers({"If-None-Match": request.etag, "If-Modified-Since": request.last_modified})
         url = _web_address(request.url)
+        if _MAP_SERVICE.search(url.request_uri) and not _FEATURES.search(url.request_uri):
+            raise not_a_table(MAP_SERVICE, "map-service")
         origin = request.origin or origin_of(url)
         # Some servers redirect until their cookie comes back. It lasts for this one download.
         cookies = CookieJar()

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy.engine import Connection, Engine
 from sqlalchemy.exc import DatabaseError
 
-from tagger.errors import AutotagError
+from tagger.errors import AutotagError, is_not_a_table
 from tagger.export.entries import Entry, public_entries
 from tagger.export.output_files import REPORT, write_folder
 from tagger.export.output_folder import DATABASE, Record, fingerprint, locked_folder, read_record, write_record
@@ -36,6 +36,7 @@ class Outcome:
     changed: int
     removed: int
     files_read: int
+    files_not_tables: int
     files_failed: int
     report: str
     # Parts of the source that were not listed, and datasets that could not be tagged.
@@ -98,8 +99,9 @@ class Harvest:
         with engine.begin() as db:
             status = load_status(db)
             problems = sorted(gap.reason for gap in listing.gaps if gap.failed) + mirror.finish(db)
-        failed, report = status.files - status.files_read, str(self.folder / REPORT)
-        counts = (status.datasets, len(changed), len(mirror.removed), status.files_read, failed)
+        others = sum(cause.count for cause in status.failures if is_not_a_table(cause.name))
+        failed, report = status.files - status.files_read - others, str(self.folder / REPORT)
+        counts = (status.datasets, len(changed), len(mirror.removed), status.files_read, others, failed)
         return Outcome(*counts, report, problems, sorted(gap.reason for gap in listing.gaps if not gap.failed))
 
     def _write(self, engine: Engine, record: Record, listing: Listing, publication: Publication) -> Record:

@@ -184,3 +184,10 @@ def test_wrong_sources_are_explained(tmp_path, out, harvest):
     assert "Give a folder" in harvest(EXAMPLES / "wards.csv", status=1)
     assert "not a valid web address" in harvest("http://[", status=1)
     assert not out.exists()
+
+
+def test_a_document_is_not_a_failure(harvest, tmp_path):
+    (folder := tmp_path / "mixed").mkdir()
+    for name, content in {"a.csv": "town,people\nLeeds,812000\n", "b.pdf": "%PDF-1.4", "c.json": '[{"a": '}.items():
+        (folder / name).write_text(content)
+    assert [harvest(folder)[f"files_{key}"] for key in ("read", "not_tables", "failed")] == [1, 1, 1]

@@ -40,6 +40,21 @@ def test_a_file_arrives_with_its_hash_and_name(serve, scratch):
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("service", "features"),
+    [
+        ("/maps?SERVICE=WFS", "&REQUEST=GetFeature&TYPENAMES=wells"),
+        ("/geoserver/city/ows", "?request=GetFeature"),
+        ("/arcgis/rest/services/Wells/FeatureServer/0", "/query?where=1=1&f=geojson"),
+    ],
+)
+def test_a_map_service_is_named_and_its_features_are_fetched(serve, service, features):
+    server = serve(lambda h: h.reply(TABLE))
+    assert (failure(server, path=service).kind, server.seen) == ("map-service", [])
+    with fetch(server, service + features) as file:
+        assert file.path.read_bytes() == TABLE
+
+
 def test_an_unchanged_file_is_not_sent_again_and_the_connection_is_kept(serve):
     server = serve(lambda h: h.reply(status=304) if h.headers["If-None-Match"] == '"1"' else h.reply(TABLE, ETag='"1"'))
     downloader = Downloader(DownloadSettings((server.host,)))

@@ -70,6 +70,12 @@ def test_a_layer_that_was_cut_off(refusal, zipped, shapefile):
     assert refusal(shapefile()["gis/WELLS.DBF"][:-30]).kind == "damaged"
 
 
+def test_a_system_with_an_accent_in_its_name(read, zipped, shapefile):
+    parts = shapefile()
+    parts["gis/WELLS.PRJ"] = parts["gis/WELLS.PRJ"].replace(b"_Zone_", b"_R\xe9seau_")
+    assert read(zipped(parts)).rows[0][-1] == "POINT (9 0)"
+
+
 def test_degrees_that_claim_to_be_in_a_grid(read, zipped, shapefile):
     assert read(zipped(shapefile(shapes=[shapely.Point(7, 51).wkb] * 2))).rows[0][-1] == "POINT (7 51)"
 

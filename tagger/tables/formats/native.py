@@ -52,9 +52,13 @@ def read_shapefile(source: Source) -> list[Table]:
     # GDAL would give what there is of a file that was cut off, without a word.
     if 2 * int.from_bytes(source.read(4, 24), "big") > source.size:
         raise damaged("Shapefile")
-    parts = {".shp": source} | {
-        end: source.companions[end] for end in (".shx", ".dbf", ".prj") if end in source.companions
-    }
+    parts = {".shp": source, ".shx": source.companions[".shx"], ".dbf": source.companions[".dbf"]}
+    if ".prj" in source.companions:
+        # pyogrio fails on a system whose name is not UTF-8.
+        (path := source.budget.scratch_file()).write_text(
+            source.companions[".prj"].read(MEGABYTE).decode("ascii", "ignore")
+        )
+        parts[".prj"] = source.part(source.name, path)
     return read_layers(source, "Shapefile", parts, encoding=_dbase_encoding(source.companions[".dbf"], source))
 
 

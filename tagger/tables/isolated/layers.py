@@ -40,7 +40,8 @@ def convert(path: Path, output: Path, budget: Budget, format_name: str, encoding
         names = [name for name, _ in pyogrio.list_layers(path) if not _HOUSEKEEPING.match(name)]
         budget.check_sheets(len(names))
         return [_write(path, name, options, encoding, output, budget) for name in names]
-    except (RuntimeError, pa.ArrowException, OSError, ValueError) as error:
+    # pyogrio raises UnboundLocalError for a coordinate system that is not text.
+    except (RuntimeError, pa.ArrowException, OSError, ValueError, UnboundLocalError) as error:
         if isinstance(error, MemoryError) or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             raise
         raise damaged(format_name) from error
