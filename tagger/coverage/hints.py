@@ -1,6 +1,7 @@
 """What a header says of how its dates or positions are to be read."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -94,6 +95,10 @@ class Hints:
         """Of the last word that has one of these senses."""
         places = [place for place, word in enumerate(words(self.text)) if hints(word).says(*senses)]
         return places[-1] if places else None
+
+
+def table_hints(headers: Sequence[str | None]) -> list[Hints]:
+    return list(map(hints, headers))
 
 
 @lru_cache(maxsize=4096)

@@ -154,6 +154,10 @@ def test_a_title_counts_only_where_no_table_or_resource_gives_a_time():
     assert times("trees%202015.xlsx", "codes.xlsx") == ["2015, from the file's name", None]
 
 
+def test_widths_and_lengths_are_no_box(tag):
+    assert tag({"Breite": ["2,55", "3,25", "4,75"], "Länge": ["12,45", "30,15", "8,35"]}).coverage.bbox is None
+
+
 def test_years_without_rows_are_not_covered(tag):
     assert tag({"Year": ["2001", "2021"], "Households": FIGURES}).coverage.years == (2001, 2021)
     assert tag({"Date": written("2018-%m-%d") + written("2020-%m-%d")}).coverage.years == (2018, 2020)
