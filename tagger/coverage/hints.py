@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from tagger.evidence.headers import read_header
+from tagger.evidence.headers import Header, read_headers
 from tagger.languages import language_codes, language_file
 from tagger.text import fold, words
 
@@ -18,13 +18,7 @@ _ORDERS = {
     "ymd": re.compile(rf"(?<![a-z]){_YEAR}+[\W_]?{_MONTH}[\W_]?{_DAY}"),
 }
 _LONGITUDE_FIRST = re.compile(r"(?:lon|lng).*lat|(?<![a-z])x[\W_]*y(?![a-z])|xy$")
-_ROLES = {
-    "birth": r"birth|naiss|geboor|gebor|geburt|nacim|nasc|urodz|fodsel|geb.{0,2}dat|(?<![a-z])(born|dob)(?![a-z])",
-    "built": r"built|b(ouw|au)jaa?h?r|construct|founded|established|manufactur|(model|veh[a-z]*).?y(ea)?r",
-    "updated": r"updated?(?![a-z])|modif|edited|extract|refresh|upload|load.?date|mise.?.?.?jour|actualiza",
-    "expiry": r"expir|vencim|valid.?(to|until)",
-    "financial-year": r"(financial|fiscal|school|academic).?year|schuljahr",
-}
+_LON = re.compile(r"(?<![^\W_])lon(?![^\W_])", re.IGNORECASE)
 _COMPASS = {"north": "latitude", "south": "latitude", "east": "longitude", "west": "longitude"}
 _TIME = frozenset(("date", "year", "month", "period", "week", "quarter", "financial-year", "half"))
 
@@ -98,15 +92,21 @@ class Hints:
 
 
 def table_hints(headers: Sequence[str | None]) -> list[Hints]:
-    return list(map(hints, headers))
+    """For all the headers of one table, which between them show its language."""
+    return list(map(_hints, headers, read_headers(headers)))
 
 
 @lru_cache(maxsize=4096)
 def hints(header: str | None) -> Hints:
+    return table_hints([header])[0]
+
+
+@lru_cache(maxsize=4096)
+def _hints(header: str | None, read: Header | None) -> Hints:
     text = (header or "")[:_LONGEST]
-    read = read_header(text) if text else None
     senses = set(read.senses if read else ())
-    senses |= {sense for sense, pattern in _ROLES.items() if re.search(pattern, fold(text))}
+    # In any language: Swedish "lön" is pay, but "lon" is not.
+    senses |= {"longitude"} if _LON.search(text) else set()
     for word in words(text):
         senses |= word_meanings(word) & {*_COMPASS, "ahead"}
         # A letter or two marks a part of a year only beside its number.

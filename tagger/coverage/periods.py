@@ -77,6 +77,13 @@ def is_period_code(text: str) -> bool:
     return isinstance(part, _Part) and part.mark.isalpha() and len(text) <= 20
 
 
+def are_weeks(texts: Sequence[str]) -> bool:
+    """Whether values such as "2020-52" can only be weeks: many to a year, and none past 53."""
+    parts = [part for text in texts if isinstance(part := _parse(text), _Part) and part.mark in ("-", "/")]
+    numbers = [part.number for part in parts]
+    return len(parts) == len(texts) >= 4 * len({part.year for part in parts}) and 12 < max(numbers) <= _PARTS["week"]
+
+
 def may_be_period(text: str) -> bool:
     """A quick test that turns most other text away."""
     if len(text) > 40:

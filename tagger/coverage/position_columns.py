@@ -97,8 +97,6 @@ class PositionColumns:
         if not (marked or column.header.says(*_AXES, "south", "west")):
             return False
         degrees = read_degrees(strings(column.examples))
-        if not marked and column.header.says("measure") and column.header.says("latitude"):
-            return bool(((degrees > _EUROPE[0]) & (degrees < _EUROPE[1]) & (degrees * 10 % 1 > 0)).mean() > 0.7)
         return bool((np.abs(degrees) <= 360).mean() > 0.7 and (degrees % 1 > 0).any())
 
 
@@ -107,9 +105,19 @@ def _are_angles(column: Candidate) -> bool:
         return False
     if not (column.header.axis or column.header.says("coordinates")):
         return column.mostly(_FINE_DEGREES.match) or column.mostly(_DEGREE_MARKS.search)
+    if column.header.says("measure") and column.header.says("latitude") and not _may_be_latitudes(column):
+        return False
     # Whole numbers under "N" or "Long stay" must not be paired with a real coordinate.
     whole = all(text.isdecimal() for text in column.examples)
     return column.mostly(_ANGLE.match) and (not whole or bool(_PLAINLY_NAMED.match(column.header.text)))
+
+
+def _may_be_latitudes(column: Candidate) -> bool:
+    """For a header such as "Breite", which means width too."""
+    if any("°" in text for text in column.examples) or column.mostly(_FINE_DEGREES.match):
+        return True
+    degrees = read_degrees(strings(column.examples))
+    return bool(((degrees > _EUROPE[0]) & (degrees < _EUROPE[1])).mean() > 0.7)
 
 
 def _axis(column: Candidate) -> str | None:

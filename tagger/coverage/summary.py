@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tagger.coverage.boxes import enclose
 from tagger.coverage.extent import FIGURES, TIME_TAGS, Box, Coverage, Extent, Span, join_spans, years_of
-from tagger.coverage.hints import Hints, hints
+from tagger.coverage.hints import Hints, table_hints
 from tagger.coverage.names import header_periods
 from tagger.coverage.places.place import common_place
 
@@ -35,10 +35,11 @@ class Column(Protocol):
 def table_coverage(columns: Sequence[Column], extents: Mapping[int, Extent]) -> Coverage:
     """`extents` is keyed by column index."""
     tagged: dict[str, list[tuple[Hints, Extent]]] = {}
-    for column in columns:
+    headers = table_hints([column.header for column in columns]) if extents else []
+    for column, header in zip(columns, headers, strict=False):
         if extent := extents.get(column.index):
             for claim in column.tags:
-                tagged.setdefault(claim.id, []).append((hints(column.header), extent))
+                tagged.setdefault(claim.id, []).append((header, extent))
     recorded, incidental = _times(tagged)
     times = recorded or _times_in_headers(columns, extents) or incidental
     start, end = join_spans([span for span, _ in times]) if times else (None, None)

@@ -12,7 +12,7 @@ import pyarrow as pa
 from tagger.coverage.candidates import NUMBERS, Accumulator, Candidate
 from tagger.coverage.extent import NO_DATE
 from tagger.coverage.hints import Hints
-from tagger.coverage.periods import is_period_code, may_be_period, read_periods
+from tagger.coverage.periods import are_weeks, is_period_code, may_be_period, read_periods
 from tagger.coverage.time import CountedDateAccumulator, DateAccumulator, PeriodAccumulator
 from tagger.primitives.dates import DateFormat, date_format
 
@@ -72,6 +72,7 @@ class TimeColumns:
         bare_years = any(re.fullmatch(r"\d[,.]?\d{3}(?:[.,]0+)?", example) for example in examples)
         coded = not header.names_code and all(map(is_period_code, examples)) and all(p.exact for p in periods)
         following = len(examples) > 1 and all(not p.exact and p.last.year == p.first.year + 1 for p in periods)
+        coded |= not header.names_code and are_weeks(column.examples)
         coded |= following and not header.names_code and max(map(len, examples)) <= 9
         if len(periods) == len(examples) and (coded or _is_time_itself(header)) and not bare_years:
             self.evident[position] = "period"
@@ -125,9 +126,9 @@ class TimeColumns:
         per_day = next((unit for unit, (low, high) in _COUNTS.items() if low <= median(numbers) <= high), None)
         # Numbers that all fall on the hour are no ids or amounts.
         hours = per_day and per_day > 86_400 and len(numbers) > 2 and all(n % (per_day / 24) == 0 for n in numbers)
-        dated = header.says("date") or header.text in ("ts", "epoch")
+        dated = header.says("date", "day") or header.text in ("ts", "epoch")
         eventful = header.says("event", "time", "updated", "expiry", "built", "birth")
-        if not per_day or not (hours or dated or eventful or (per_day == 1 and header.says("day"))):
+        if not per_day or not (hours or dated or eventful):
             return None
         other = header.says("money", "count", "total", "value", "duration", "id", "number", "code", "measure")
         if hours or "date" in header.heads or (not other and (dated or (eventful and per_day > 1))):

@@ -11,7 +11,9 @@ from tagger.primitives.numbers import EITHER_MARK, comma_votes
 from tagger.primitives.texts import Pattern
 
 _SHORT_DATE = Pattern(r"\d\d?[-.]\d\d?[-.]\d\d", without="Aa/ ", longest=8)
-_TIME = frozenset(("date", "event", "day", "time", "period", "month", "birth", "updated", "expiry", "built"))
+_TIME = frozenset(
+    ("date", "event", "day", "time", "period", "quarter", "week", "month", "birth", "updated", "expiry", "built")
+)
 _CODE = frozenset(("code", "id", "number", "activity-code", "parcel"))
 
 

@@ -1,6 +1,5 @@
 """Dates in any spelling, with day-first or month-first decided for the whole column."""
 
-import math
 import re
 from dataclasses import dataclass, field
 from datetime import date
@@ -63,6 +62,7 @@ UNIX_TIME = Pattern(r"1\d{9}(?:\d{3})?(?:\.\d+)?", without="Aa-/ ", shortest=10)
 
 # How many years from now a two-digit year may lie: in a column of any dates, and in one of things yet to happen.
 _SOON, _FAR_AHEAD = 10, 62
+_USUAL_DAYS = (1, 15, 16, 28, 29, 30, 31)
 
 
 def _this_year() -> int:
@@ -145,7 +145,10 @@ def look_like_codes(cells: pa.StringArray) -> bool:
     count = len(parts["year"])
     if count < 8 or parts["year"].max() >= 100 or min(sizes[:2]) < 2:
         return False
-    return max(sizes[:2]) < 10 and 3 * count >= math.prod(sizes) and sizes[2] > 1
+    # Quarters and half months end or start on a few days too.
+    if any(np.isin(parts[name], _USUAL_DAYS).all() for name in ("first", "second")):
+        return False
+    return max(sizes[:2]) < 10 and 2 * max(sizes[:2]) <= count and sizes[2] > 1
 
 
 def _order(first: np.ndarray, second: np.ndarray, dotted: bool) -> tuple[bool, bool]:

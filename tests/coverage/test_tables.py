@@ -106,6 +106,11 @@ TIMES = {
     "births": ({"Data wizyty": written("%F"), "Data urodzenia": written("1960-%m-%d")}, SPAN),
     "codes by their header": ({"Codice": [f"{1 + n}.0{1 + n % 4}.1{n % 7}" for n in range(ROWS)]}, (None, None)),
     "codes by their values": ({"Post": [f"2{a}.0{b}.0{c}" for a in "012" for b in "123" for c in "12"]}, (None, None)),
+    "ends of quarters": (
+        {"Ultimo": [f"{day}.{year}" for year in (18, 19, 20) for day in ("31.03", "30.06", "30.09", "31.12")]},
+        ("2018-03-31", "2020-12-31"),
+    ),
+    "weeks under any header": ({"SE": series("{y}-{n:02}", 52, (2021, 40), (2022, 9))}, ("2021-10-04", "2022-03-06")),
     "Japanese": ({"日付": [f"令和{day.year - 2018}年{day.month}月{day.day}日" for day in DAYS]}, SPAN),
     "Devanagari": (
         {"तारीख": [d.translate(str.maketrans("0123456789", "०१२३४५६७८९")) for d in written("%d/%m/%Y")]},
@@ -225,6 +230,7 @@ BOXES = {
     "a count called N": ({"N": ["0", "3", "12"], **two_columns(points(GRAZ, lambda x, y: (y, x)))}, GRAZ),
     "brackets for minus": (two_columns(points(LIMA), write=lambda d: f"({-d:.5f})"), LIMA),
     "trailing minus": (two_columns(points(LIMA), write=lambda d: f"{-d:.5f}-"), LIMA),
+    "lon in Swedish": ({"Antal": FIGURES, **two_columns(points(GRAZ), "lat", "lon")}, GRAZ),
     "round 0,0": (two_columns(points((-3, -3, 9, 6))), (-3, -3, 9, 6)),
 }
 
