@@ -152,6 +152,7 @@ def _traits(candidate: Candidate, passages: Mapping[str, Passage]) -> Iterator[s
         traits = {
             "inside longer": match.inside_longer,
             "in a name": match.naming,
+            "breakdown": match.breakdown,
             "ambiguous": match.senses > 1,
             "short": sum(map(len, match.term.forms)) < 5,
             "long": sum(map(len, match.term.forms)) > 10,

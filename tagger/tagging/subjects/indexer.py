@@ -24,7 +24,7 @@ from tagger.text import words
 
 APPLIES, DOES_NOT_APPLY = "true", "false"
 CANDIDATES = 8
-_FAINTEST = 0.05
+_FAINTEST, _SOUND = 0.05, 0.2
 _MOST_QUOTES = 3
 
 
@@ -61,6 +61,9 @@ class Observer:
         topics = {topic: found.pop(topic) for topic in self._vocabulary.topics if topic in found}
         ranked = sorted(found.values(), key=lambda each: (-each.score, each.concept))
         candidates = [each for each in ranked[:CANDIDATES] if each.score >= _FAINTEST]
+        # With no whole term to show for it, a subject would be a guess.
+        if not any(weight >= _SOUND for each in candidates for found in each.matches.values() for weight, _ in found):
+            candidates = []
         observe_terms(candidates, passages, self.topic_of)
         for candidate in candidates:
             if topic := self.topic_of(candidate.concept):
@@ -110,7 +113,7 @@ def _identities(candidate: Candidate, candidates: Sequence[Candidate], passages:
     terms = {f"{candidate.concept} {' '.join(each[0][1].term.forms)}" for each in candidate.matches.values()}
     rivals = [each for each in candidates[:3] if each is not candidate and each.score > 0.5 * candidate.score]
     return {
-        "subject": (candidate.concept,),
+        "subject": (candidate.concept, f"{candidate.concept} {'leads' if candidate is candidates[0] else 'trails'}"),
         "term": tuple(sorted(terms)),
         "rivals": tuple(f"{candidate.concept} {each.concept}" for each in rivals),
     }

@@ -24,7 +24,7 @@ FITS = {
     "head": 0.8,
     "modifier": 0.75,
     "part": 0.6,
-    "fragment": 0.35,
+    "fragment": 0.42,
     "lower-case": 0.3,
 }
 _CACHED_WORDS = 50_000
@@ -65,7 +65,7 @@ class Word(NamedTuple):
     stop: bool
     # Any dataset's title may have it.
     common: bool
-    # Begins the name of a public body, such as "ministry".
+    # A compound that names a public body.
     body: bool
     hits: dict[str, Hit]
     # The terms of one word that it stands for, and the phrases that it may be part of.
@@ -82,9 +82,11 @@ class Grammar:
         known = language_file(code, "language")
         self.code, self.compounds = code, bool(known.get("compounds"))
         self.links = ("", *known.get("links", "").split())
-        self.stop, self.common, self.bodies = (
-            frozenset(words(known.get(name, ""))) for name in ("stop_words", "catalogue_words", "bodies")
+        self.stop, self.common, self.bodies, self.breakdowns = (
+            frozenset(words(known.get(name, ""))) for name in ("stop_words", "catalogue_words", "bodies", "breakdowns")
         )
+        # "Gesundheitsamt" names a body in one word.
+        self.body_endings = tuple(self.bodies - self.common) if self.compounds else ()
         try:
             self._stem_words = Stemmer.Stemmer(code, 0).stemWords
         except KeyError:
@@ -162,8 +164,11 @@ class Lexicon:
                 elif hit.way == "same":
                     terms.append((term, hit._replace(way="lower-case" if len(folded) < 5 else "derived")))
         common = folded in known.common or folded.isdigit() or len(folded) < 2
-        body = folded in known.bodies or (known.compounds and folded.endswith(tuple(known.bodies)))
-        leanings = () if stop or common else self._leanings(hits.values())
+        body = not common and folded.endswith(known.body_endings) and folded not in known.bodies
+        broad = any(term.kind == "broad" and FITS[hit.way] >= FITS["inflected"] for term, hit in terms)
+        if broad:
+            terms = [(term, hit) for term, hit in terms if FITS[hit.way] >= FITS["inflected"]]
+        leanings = () if stop or common or broad else self._leanings(hits.values())
         return Word(folded, stems[0], stop, common, body, hits, tuple(terms), tuple(phrases), leanings)
 
     def _wholes(self, folded: str, stems: list[str]) -> Iterator[Hit]:
@@ -194,7 +199,7 @@ class Lexicon:
                 yield from _loose(back, cut, size)
             if compounds:
                 for end in range(cut + 5, size - 2):
-                    yield from _loose(self._known(folded[cut:end]), cut, end, 7)
+                    yield from _loose(self._known(folded[cut:end]), cut, end, 6)
 
     def _known(self, letters: str) -> list[str]:
         if len(letters) < 3 or letters in self.grammar.stop:
@@ -226,8 +231,8 @@ def _shared(first: str, second: str) -> int:
     )
 
 
-def _loose(forms: list[str], start: int, end: int, enough: int = 6) -> Iterator[Hit]:
+def _loose(forms: list[str], start: int, end: int, enough: int = 5) -> Iterator[Hit]:
     """A part whose other parts are unknown. The shorter it is, the likelier that it is there by chance."""
     for form in forms:
-        if (size := min(end - start, len(form))) >= enough - 2:
+        if (size := min(end - start, len(form))) >= enough - 1:
             yield Hit(form, "part" if size >= enough else "fragment", start, end)

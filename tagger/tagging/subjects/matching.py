@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,11 +13,12 @@ from tagger.text import split_words
 _BREAK = 4
 # A phrase may have this many other words inside it.
 _SLACK = 2
-_BODY_NAME = 3
+_BODY_NAME = 2
 _CLAUSE_END = re.compile(r"[.;:!?|]\s|\n")
 _MARKUP = re.compile(r"https?://\S+|www\.\S+|@\S+|<[^<>]*>|&#?\w+;|\{\{\w*\}\}")
 
-HINT, SCATTERED, INSIDE_LONGER, IN_A_NAME, EACH_FURTHER_WORD = 0.4, 0.7, 0.3, 0.4, 0.25
+# What a match's weight is multiplied by.
+HINT, SCATTERED, PHRASE, INSIDE_LONGER, IN_A_NAME, BREAKDOWN = 0.4, 0.65, 1.2, 0.3, 0.5, 0.65
 
 
 class Token(NamedTuple):
@@ -26,8 +27,10 @@ class Token(NamedTuple):
     clause: int
     # Counts telling words only, so "rate of crime" is as close together as "crime rate".
     place: int
-    # Part of the publisher's name, or of some other public body's.
+    # Part of the name of a public body or a place.
     naming: bool
+    # Follows "by", and so says how the figures are split rather than what they count.
+    breakdown: bool
 
 
 @dataclass(slots=True)
@@ -39,6 +42,7 @@ class Match:
     fit: float
     inside_longer: bool = False
     naming: bool = False
+    breakdown: bool = False
     # How many concepts the same words stand for as well.
     senses: int = 1
 
@@ -48,8 +52,8 @@ class Match:
 
     @property
     def weight(self) -> float:
-        weight = self.fit * (1 + EACH_FURTHER_WORD * (len(self.hits) > 1)) / self.senses**0.5
-        weight *= HINT if self.term.kind == "hint" else 1
+        weight = self.fit * (PHRASE if len(self.hits) > 1 else 1) / self.senses**0.5
+        weight *= (HINT if self.term.kind == "hint" else 1) * (BREAKDOWN if self.breakdown else 1)
         return weight * (INSIDE_LONGER if self.inside_longer else 1) * (IN_A_NAME if self.naming else 1)
 
 
@@ -62,16 +66,22 @@ def clauses(text: str) -> list[str]:
     return _CLAUSE_END.split(without_markup(text))
 
 
-def tokenise(lexicon: Lexicon, parts: Iterable[str], most: int, publisher: Set[str] = frozenset()) -> list[Token]:
+def tokenise(lexicon: Lexicon, parts: Iterable[str], most: int) -> list[Token]:
     tokens: list[Token] = []
-    place = 0
+    place, known = 0, lexicon.grammar
     for clause, part in enumerate(parts):
-        named_until = -1
+        body, breakdown = -1, False
         for written in split_words(part):
             word = lexicon.word(written)
-            tokens.append(Token(written, word, clause, place, word.body or place <= named_until))
-            if word.body:
-                named_until = place + (_BODY_NAME if word.folded in lexicon.grammar.bodies else 0)
+            # "Department of Health" and "City of Reading" are names, and "city parks" is not.
+            linked = known.compounds or len(tokens) - body > 1
+            naming = body >= 0 and linked and written[0].isupper() and place - tokens[body].place <= _BODY_NAME
+            if not (naming or word.stop):
+                body = -1
+            if word.folded in known.bodies and written[0].isupper():
+                body = len(tokens)
+            tokens.append(Token(written, word, clause, place, naming or word.body, breakdown))
+            breakdown = breakdown or word.folded in known.breakdowns
             place += not word.stop
         place += _BREAK
         if len(tokens) >= most:
@@ -92,6 +102,7 @@ def find_terms(lexicon: Lexicon, tokens: list[Token]) -> list[Match]:
     matches = [match for match in matches if match.term.concept != NEUTRAL]
     for match in matches:
         match.naming = all(tokens[number].naming for number, _ in match.hits)
+        match.breakdown = tokens[match.first].breakdown
     return matches
 
 
@@ -140,7 +151,13 @@ def _compare(matches: list[Match]) -> None:
             for other, theirs, their_claim in rivals:
                 if other.term.concept in senses or theirs.start >= hit.end - 1 or hit.start >= theirs.end - 1:
                     continue
-                if their_claim > 1.12 * claim:
+                if other.way == "scattered" and match.fit > other.fit:
+                    continue
+                if their_claim > 1.12 * claim or (other.term.kind, match.term.kind, their_claim) == (
+                    "broad",
+                    "hint",
+                    claim,
+                ):
                     match.inside_longer = True
                 elif their_claim * 1.12 >= claim and other.term.kind >= match.term.kind:
                     senses.add(other.term.concept)
