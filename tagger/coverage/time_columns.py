@@ -69,7 +69,7 @@ class TimeColumns:
         periods = [period for period in read_periods(examples, header) if period]
         if 2 * len(periods) < len(examples):
             return None
-        bare_years = any(re.fullmatch(r"\d[,.]?\d{3}(?:[.,]0+)?", example) for example in examples)
+        bare_years = all(re.fullmatch(r"\d[,.]?\d{3}(?:[.,]0+)?", example) for example in examples)
         coded = not header.names_code and all(map(is_period_code, examples)) and all(p.exact for p in periods)
         following = len(examples) > 1 and all(not p.exact and p.last.year == p.first.year + 1 for p in periods)
         coded |= not header.names_code and are_weeks(column.examples)

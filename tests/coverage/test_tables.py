@@ -111,6 +111,7 @@ TIMES = {
         ("2018-03-31", "2020-12-31"),
     ),
     "weeks under any header": ({"SE": series("{y}-{n:02}", 52, (2021, 40), (2022, 9))}, ("2021-10-04", "2022-03-06")),
+    "years among quarters": ({"Trimestre": ["2018", "2018 - 3", "2018 - 4", "2019 - 1"]}, ("2018-01-01", "2019-03-31")),
     "Japanese": ({"日付": [f"令和{day.year - 2018}年{day.month}月{day.day}日" for day in DAYS]}, SPAN),
     "Devanagari": (
         {"तारीख": [d.translate(str.maketrans("0123456789", "०१२३४५६७८९")) for d in written("%d/%m/%Y")]},
