@@ -29,6 +29,8 @@ SUSPECTED = Failure("suspected", Message("The tagger stopped while it was readin
 CRASHED = Failure("crashed", Message("Reading this file stopped the tagger, so it is skipped."))
 # Seconds before a link that has just broken is tried again.
 _BROKEN_LINK_PAUSE = 60
+# Begins the `observer` of a file that an earlier release read, with the time when this one first tagged it.
+_INHERITED = "inherited "
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class DownloadBatch:
             self._files = load_files(db, (check.content_hash for check in known.values()))
         self.checks = {address: known.get(address, Check()) for _, address, _ in listed}
         self._local = {address for _, address, resource in listed if resource.local_version is not None}
+        self._asked = {address: task.check_after for task, address, _ in listed}
         self._due = {address: resource for task, address, resource in listed if self._is_due(address, task)}
         self._forced = {address for task, address, _ in listed if task.force}
         self._awaited = self._due.keys() - self._local
@@ -119,8 +122,24 @@ class DownloadBatch:
         if check.retry_at is not None:
             # A host that asked for a pause still gets it, from the schedule.
             return check.retry_at <= time.time() or check.checked_at < task.check_after
-        lost = check.content_hash and not check.failure and not self._is_current(check.content_hash)
+        lost = check.content_hash and not check.failure and not self._serves(address)
         return bool(lost) or check.checked_at <= task.check_after
+
+    def _serves(self, address: str) -> bool:
+        """Whether the stored observation will do, so long as the file has not changed.
+
+        One from an earlier release does for the first retag, so that an upgrade downloads nothing. The next check
+        reads the file afresh.
+        """
+        content_hash = self.checks[address].content_hash
+        if self._is_current(content_hash):
+            return True
+        stored = self._files.get(content_hash or "")
+        # Of several tables, one may be a hidden sheet, which must go at once.
+        if not stored or address in self._local or len(stored.observed) != 1 or stored.observed[0].truncated:
+            return False
+        inherited = stored.observer.startswith(_INHERITED)
+        return not inherited or self._asked[address] <= float(stored.observer.removeprefix(_INHERITED))
 
     def _is_current(self, content_hash: str | None) -> bool:
         stored = self._files.get(content_hash or "")
@@ -133,7 +152,7 @@ class DownloadBatch:
 
     def _validators(self, address: str) -> tuple[str | None, str | None, str | None]:
         check = self.checks[address]
-        trusted = address not in self._forced and self._is_current(check.content_hash)
+        trusted = address not in self._forced and self._serves(address)
         return (check.etag, check.last_modified, check.origin) if trusted else (None, None, None)
 
     def _take_local(self, address: str, resource: Resource, catalogue: Catalogue) -> None:
@@ -244,8 +263,12 @@ class DownloadBatch:
     def _retag_outdated(self, hashes: Sequence[str]) -> None:
         for content_hash in hashes:
             stored = self._files[content_hash]
-            if stored.model not in ("", self._inspector.model.id) and self._is_current(content_hash):
+            observer = stored.observer
+            if not self._is_current(content_hash) and not observer.startswith(_INHERITED):
+                observer = f"{_INHERITED}{time.time()}"
+            if stored.observed and (stored.model, stored.observer) != (self._inspector.model.id, observer):
                 self._keep(content_hash, replace(self._inspector.again(stored.observed), skipped=stored.skipped))
+                self._files[content_hash] = replace(self._files[content_hash], observer=observer)
 
 
 def _hash_of(path: Path) -> str:

@@ -103,6 +103,19 @@ def test_a_new_model_retags_without_downloading_and_can_be_rolled_back(town, tmp
     assert town.result("spending").model == first != own.id
 
 
+def test_after_an_upgrade_the_first_retag_downloads_nothing_and_the_next_reads_afresh(town, monkeypatch):
+    town.add("spending", JANUARY)
+    town.run()
+    monkeypatch.setattr("tagger.pipeline.download_batch.READER_VERSION", 999)
+    answers = []
+    for _ in range(3):
+        town.queue("spending")
+        town.run()
+        answers += town.server.answers.elements()
+        assert "money" in town.tags("spending")
+    assert answers == [304, 200, 304]
+
+
 @pytest.mark.parametrize("outage", ["status", "page"])
 def test_a_server_that_is_down_keeps_yesterdays_tags_and_is_tried_again(town, later, outage):
     town.add("spending", JANUARY)

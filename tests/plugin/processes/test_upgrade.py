@@ -81,7 +81,9 @@ def test_it_keeps_its_pages_verdicts_and_model_and_gains_subjects(last_release, 
     site.python = sys.executable
     actions = open_portal(site, "autotag")
     assert_pages_are_served()
+    file_server.answers.clear()
     site.ckan("autotag", "retag", "--all")
+    assert set(file_server.answers) == {304}
     assert_pages_are_served()
     assert (site.sql(VERDICTS), site.sql(MODEL)) == (verdicts, model)
     assert "permit" in tags("permits-10")
