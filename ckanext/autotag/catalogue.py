@@ -14,6 +14,7 @@ from sqlalchemy.engine import Connection, Row
 from ckanext.autotag.database import engine
 from ckanext.autotag.local_files import local_file, local_version
 from ckanext.autotag.logic.resources import resource_link
+from ckanext.autotag.logic.restrictions import may_show
 from ckanext.autotag.search.indexing import reindex
 from ckanext.autotag.settings import site_address, skipped_types
 from tagger.sources.ckan_package import dataset_of
@@ -34,7 +35,11 @@ class PortalCatalogue:
             owners = model.group_table.select().where(model.group_table.c.id.in_({row.owner_org for row in rows}))
             titles = {owner.id: owner.title or owner.name for owner in db.execute(owners)}
             parts = {name: _by_dataset(db, query) for name, query in _parts(ids).items()}
-        return [_record(row, titles, {name: found[row.id] for name, found in parts.items()}) for row in rows]
+        try:
+            return [_record(row, titles, {name: found[row.id] for name, found in parts.items()}) for row in rows]
+        finally:
+            # Another plugin's guard reads through the session, which would remember this batch's resources.
+            model.Session.rollback()
 
     def local_file(self, resource: Resource) -> AbstractContextManager[Path]:
         return local_file(resource)
@@ -85,7 +90,14 @@ def _record(row: Row, titles: dict[str, str], parts: dict[str, list[Row]]) -> Da
         "license_title": licence.title if licence else row.license_id,
     }
     resources = tuple(
-        Resource(each.id, resource_link(row, each), each.name or "", each.format or "", local_version(each))
+        Resource(
+            each.id,
+            resource_link(row, each),
+            each.name or "",
+            each.format or "",
+            local_version(each),
+            restricted=not may_show(each.id),
+        )
         for each in parts["resources"]
     )
     return replace(dataset_of(shown, site_address()), id=row.id, resources=resources)

@@ -14,13 +14,14 @@ from rdflib import DCAT, RDF, Graph, URIRef
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.dcat_wiring import last_search
 from ckanext.autotag.extensions import vocabulary
-from ckanext.autotag.logic.access import readable
+from ckanext.autotag.logic.access import linkable
+from ckanext.autotag.logic.restrictions import public_results
 from ckanext.autotag.settings import site_address, suffix
+from ckanext.autotag.views.caching import keep_private
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.rdflib_graph import add_to_graph
 from tagger.iris import safe_iri
 from tagger.store.links.reading import Link, load_links
-from tagger.store.results import load_datasets
 from tagger.tagging.records import TaggedDataset
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ _loaded: WeakKeyDictionary[Graph, _Loaded] = WeakKeyDictionary()
 class AutotagProfile(RDFProfile):
     def graph_from_dataset(self, dataset_dict: dict[str, Any], dataset_ref: URIRef) -> None:
         try:
+            keep_private()
             self._add(dataset_dict, dataset_ref)
         except Exception:
             log.exception("The RDF of %s goes without its auto-tags", dataset_dict.get("name"))
@@ -75,9 +77,9 @@ def _distributions(tagged: TaggedDataset, resources: Sequence[dict[str, Any]]) -
 
 def _load(ids: Collection[str]) -> _Loaded:
     with savepoint() as db:
-        tagged = {each.dataset.id: each for each in load_datasets(db, ids)}
+        tagged = {each.dataset.id: each for each in public_results(db, ids)}
         links = load_links(db, tagged)
-        others = readable({link.other for each in links.values() for link in each}, None)
+        others = linkable(db, {link.other for each in links.values() for link in each}, None)
         own_uris = _own_uris(others)
         uris = {
             key: dataset_uri({"id": key, "name": each.name, "uri": own_uris.get(key)}) for key, each in others.items()

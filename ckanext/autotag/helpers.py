@@ -9,16 +9,21 @@ from typing import Any
 from ckan import model
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
+from flask_babel import format_datetime, pgettext
 from markupsafe import Markup
 
+from ckanext.autotag import wording
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import dictize
-from ckanext.autotag.logic.access import allowed, visible_links
+from ckanext.autotag.logic.access import allowed, edited_datasets, visible_links
+from ckanext.autotag.logic.restrictions import newly_restricted
 from ckanext.autotag.search import fields
+from ckanext.autotag.views.forms import take_notice
 from tagger.export.neighbourhood import neighbourhood_svg
-from tagger.store.results import load_overview
-from tagger.store.verdicts import verdicts_on
-from tagger.tagging.results import percent
+from tagger.store.failures import list_failures
+from tagger.store.results import load_datasets, load_overview
+from tagger.tagging.disclosure import is_open
+from tagger.tagging.results import Coverage
 from tagger.tagging.vocabulary import shipped_vocabulary
 
 log = logging.getLogger(__name__)
@@ -45,16 +50,16 @@ def _or_nothing(helper: Callable) -> Callable:
 
 
 @_or_nothing
-def autotag_dataset(package: dict[str, Any]) -> dict[str, Any] | None:
+def autotag_dataset(package: dict[str, Any]) -> dict[str, Any]:
     """What the page of a dataset shows, given the dataset as `package_show` gave it to this user."""
     user = tk.current_user if tk.current_user.is_authenticated else None
-    editor = bool(user) and _may("autotag_verdict_list", package["id"])
     db = model.Session.connection()
-    summary, personal = load_overview(db, package["id"])
-    if summary is None:
-        return None
-    known = shipped_vocabulary()
-    if editor or not all(known.concept(claim.id) for claim in (*summary.tags, *summary.topics)):
+    overview = load_overview(db, package["id"])
+    if overview.summary is None or newly_restricted(db, [package["id"]]):
+        return {"waiting": overview.queued}
+    summary, known = overview.summary, shipped_vocabulary()
+    editor = bool(user) and _may("autotag_verdict_list", package["id"])
+    if editor or not all(known.concept(claim.id) for claim in summary.claims):
         known = vocabulary(db)
     links = visible_links(db, package["id"], user)
     # Broader tags serve the facets. Beside the tags that they follow from, they would only crowd the page.
@@ -62,25 +67,35 @@ def autotag_dataset(package: dict[str, Any]) -> dict[str, Any] | None:
     summary = replace(summary, tags=tuple(claim for claim in summary.tags if claim.id not in implied))
     found = {
         **dictize.summary_dict(summary, known),
-        "links": links,
+        "tagged": True,
+        "waiting": overview.queued and _has_unread_file(package["id"]),
+        "period": _period(summary.coverage),
+        "links": list(map(dictize.link_dict, links)),
         "picture": Markup(neighbourhood_svg(package.get("title") or package["name"], links, autotag_link_kinds())),
         "editor": editor,
     }
     if editor:
-        judged = [dictize.verdict_dict(verdict, known) for verdict in verdicts_on(db, [package["id"]])]
-        found |= {"personal": personal, "verdicts": judged, "concepts": dictize.concepts_list(known)}
+        verdicts = tk.get_action("autotag_verdict_list")({}, {"id": package["id"]})
+        found |= {"verdicts": verdicts, "concepts": dictize.concepts_list(known), "notice": take_notice()}
+        if overview.personal:
+            (tagged,) = load_datasets(db, [package["id"]], for_editor=True)
+            found["held_back"] = [each.resource for each in tagged.resources if not all(map(is_open, each.tables))]
     return found
 
 
 @_or_nothing
-def autotag_resource(resource: dict[str, Any]) -> dict[str, Any]:
-    found = tk.get_action("autotag_resource_show")({}, {"id": resource["id"]})
+def autotag_resource(resource: dict[str, Any]) -> dict[str, Any] | None:
+    try:
+        found = tk.get_action("autotag_resource_show")({}, {"id": resource["id"]})
+    except (tk.NotAuthorized, tk.ObjectNotFound):
+        return None
     found["editor"] = tk.current_user.is_authenticated and _may("autotag_verdict_list", resource["package_id"])
     if found["editor"]:
-        keys = {column["key"] for table in found["tables"] for column in table["columns"]}
-        verdicts = tk.get_action("autotag_verdict_list")({}, {"id": resource["package_id"]})
-        found["verdicts"] = [verdict for verdict in verdicts if verdict.get("column") in keys]
-        found["concepts"] = tk.get_action("autotag_tag_list")({}, {})
+        found |= {"concepts": tk.get_action("autotag_tag_list")({}, {}), "notice": take_notice()}
+        if found["failure"]:
+            failed = list_failures(model.Session.connection(), edited_datasets(Context(), resource["package_id"]))
+            mine = (each for each in failed if each.resource and each.resource.id == resource["id"])
+            found["retry"] = next(map(dictize.failure_dict, mine), None)
     return found
 
 
@@ -90,16 +105,43 @@ def autotag_search_url(kind: str, name: str) -> str:
 
 
 def autotag_percent(probability: float) -> str:
-    return percent(probability)
+    return wording.percent(probability)
+
+
+def autotag_moment(timestamp: str) -> str:
+    return format_datetime(tk.h.date_str_to_datetime(timestamp), "medium")
+
+
+def autotag_contents(primitive: str) -> str:
+    return wording.contents(primitive)
+
+
+def autotag_text(text: str) -> Markup:
+    """A publisher's words inside a sentence of ours, which may run the other way."""
+    return Markup("<bdi>{}</bdi>").format(text)
 
 
 def autotag_link_kinds() -> dict[str, str]:
     return {
-        "duplicate": tk._("Duplicate"),
-        "series": tk._("Same series"),
-        "joinable": tk._("Can be joined"),
-        "related": tk._("Related"),
+        "duplicate": pgettext("link", "Duplicate"),
+        "series": pgettext("link", "Same series"),
+        "joinable": pgettext("link", "Can be joined"),
+        "related": pgettext("link", "Related"),
     }
+
+
+def _has_unread_file(dataset_id: str) -> bool:
+    resources = tk.get_action("autotag_dataset_show")({}, {"id": dataset_id})["resources"]
+    return any(each["state"] == "waiting" for each in resources)
+
+
+def _period(coverage: Coverage) -> str | None:
+    if not (coverage.start and coverage.end):
+        return None
+    if len(runs := coverage.year_runs()) > 1:
+        return ", ".join(runs)
+    start, end = wording.day(coverage.start), wording.day(coverage.end)
+    return start if start == end else pgettext("period", "{start} to {end}").format(start=start, end=end)
 
 
 def _may(action: str, reference: str) -> bool:

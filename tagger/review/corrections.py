@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from tagger.review.reach import own_tables
-from tagger.review.verdicts import NO_TAG, Subject, Verdict
+from tagger.review.verdicts import NO_TAG, Subject, Verdict, column_keys
+from tagger.tagging.disclosure import held_back_tags, is_held_back
+from tagger.tagging.records import TaggedResource
 from tagger.tagging.results import Claim, TaggedColumn
 from tagger.tagging.vocabulary import Vocabulary
 
@@ -44,6 +46,24 @@ def column_corrections(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """Those of a dataset's verdicts that change columns: their own, and each rejection of a tag that still stands."""
     standing = _last_words(each for each in verdicts if each.subject.kind == "tag")
     return [each for each in verdicts if each.subject.kind == "column" or (not each.accepted and each in standing)]
+
+
+def unpublished_acceptances(
+    verdicts: Iterable[Verdict], resources: Sequence[TaggedResource], vocabulary: Vocabulary
+) -> list[Verdict]:
+    """Those that accept a personal tag which stays held back. In the first release, accepting it published it."""
+    tags = held_back_tags(resources, vocabulary)
+    columns = {
+        (key, column.tags[0].id)
+        for table in (table for each in resources for table in each.tables)
+        for key, column in zip(column_keys(table.columns), table.columns, strict=True)
+        if is_held_back(table, column) and vocabulary.any_personal(claim.id for claim in column.tags)
+    }
+
+    def is_unpublished(subject: Subject) -> bool:
+        return subject.value in tags if subject.kind == "tag" else (subject.key, subject.value) in columns
+
+    return [each for each in _last_words(verdicts) if each.accepted and is_unpublished(each.subject)]
 
 
 def overruling(new: Verdict, verdicts: Iterable[Verdict], vocabulary: Vocabulary) -> Verdict | None:

@@ -2,15 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
-from tagger.store.schema import dataset, resource
+from tagger.store.schema import backlog, dataset, resource, verdict
 from tagger.tagging.disclosure import public_dataset
 from tagger.tagging.records import Summary, TaggedDataset, TaggedResource
 
 _PAGE = 200
+_OVERVIEW = sa.select(
+    sa.select(dataset.c.summary).where(dataset.c.id == sa.bindparam("id")).scalar_subquery(),
+    sa.exists().where(dataset.c.id == sa.bindparam("id"), dataset.c.personal),
+    sa.exists().where(backlog.c.dataset_id == sa.bindparam("id"), backlog.c.check_after > 0),
+)
 
 
 def load_summaries(db: Connection, ids: Collection[str]) -> dict[str, Summary]:
@@ -18,10 +24,26 @@ def load_summaries(db: Connection, ids: Collection[str]) -> dict[str, Summary]:
     return {row.id: row.summary for row in rows if row.summary}
 
 
-def load_overview(db: Connection, dataset_id: str) -> tuple[Summary | None, bool]:
-    """A dataset's summary, and whether a table of it describes people, which only its editors may be told."""
-    row = db.execute(sa.select(dataset.c.summary, dataset.c.personal).where(dataset.c.id == dataset_id)).first()
-    return (row.summary, row.personal) if row else (None, False)
+@dataclass(frozen=True)
+class Overview:
+    # None until the dataset is first tagged.
+    summary: Summary | None
+    # Whether a table of it describes people, which only its editors may be told.
+    personal: bool
+    # Whether it waits for a worker to look at its files.
+    queued: bool
+
+
+def load_overview(db: Connection, dataset_id: str) -> Overview:
+    """In one query, for a dataset's page."""
+    return Overview(*db.execute(_OVERVIEW, {"id": dataset_id}).one())
+
+
+def datasets_about_people(db: Connection, among: sa.sql.Select) -> list[str]:
+    """Those with an accepted tag first. `among` selects the `id` of the datasets to look at."""
+    said = (verdict.c.dataset_id == dataset.c.id, verdict.c.accepted, verdict.c.kind.in_(["column", "tag"]))
+    query = sa.select(dataset.c.id).where(dataset.c.personal, dataset.c.id.in_(sa.select(among.subquery().c.id)))
+    return list(db.execute(query.order_by(~sa.exists().where(*said), dataset.c.name)).scalars())
 
 
 def load_datasets(db: Connection, ids: Collection[str], *, for_editor: bool = False) -> list[TaggedDataset]:

@@ -1,11 +1,12 @@
 """What an administrator asks of the store: what is waiting, stuck or failed, and why."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
+from tagger.store.failures import FAILED
 from tagger.store.model_versions import current_version
 from tagger.store.schema import backlog, dataset, resource, tag, verdict
 
@@ -42,6 +43,8 @@ class Status:
     personal_datasets: int
     files: int
     files_read: int
+    # A PDF or a map service is neither read nor failed.
+    files_failed: int
     verdicts: int
     tags: tuple[Count, ...]
     failures: tuple[Count, ...]
@@ -76,20 +79,23 @@ def load_status(db: Connection) -> Status:
         personal_datasets=count(dataset, dataset.c.personal),
         files=count(resource),
         files_read=count(resource, resource.c.content_hash.is_not(None), resource.c.failure_kind.is_(None)),
+        files_failed=count(resource, FAILED),
         verdicts=count(verdict),
         tags=_commonest(db, tag.c.tag),
-        failures=tuple(Count(c.name, c.count, _example(db, c.name)) for c in _commonest(db, resource.c.failure_kind)),
+        failures=tuple(
+            replace(c, example=_example(db, c.name)) for c in _commonest(db, resource.c.failure_kind, FAILED)
+        ),
         models=_commonest(db, dataset.c.model),
         own_model=version.model,
         edition_note=version.note,
     )
 
 
-def _commonest(db: Connection, column: sa.Column) -> tuple[Count, ...]:
-    counts = sa.select(column, sa.func.count()).where(column.is_not(None)).group_by(column)
+def _commonest(db: Connection, column: sa.Column, *conditions: sa.sql.ColumnElement) -> tuple[Count, ...]:
+    counts = sa.select(column, sa.func.count()).where(column.is_not(None), *conditions).group_by(column)
     return tuple(Count(*row) for row in db.execute(counts.order_by(sa.func.count().desc(), column).limit(_LISTED)))
 
 
 def _example(db: Connection, kind: str) -> str:
     failure = db.execute(sa.select(resource.c.failure).where(resource.c.failure_kind == kind).limit(1)).scalar()
-    return failure.message if failure else ""
+    return str(failure.message) if failure else ""

@@ -3,10 +3,10 @@ styles:
   contents:
     - autotag.css
 
-keys:
-  output: autotag/%(version)s_keys.js
+forms:
+  output: autotag/%(version)s_forms.js
   extra:
     preload:
       - base/main
   contents:
-    - keys.js
+    - forms.js

@@ -14,6 +14,7 @@ from sqlalchemy.engine import Connection
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import readable
+from ckanext.autotag.logic.restrictions import newly_restricted
 from ckanext.autotag.settings import site_address, suffix
 from tagger.export.entries import Entry, public_entries
 from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, write_catalogue
@@ -45,7 +46,7 @@ def _open_to_all(db: Connection) -> Iterator[Entry]:
     entries = public_entries(db)
     while page := list(islice(entries, _PAGE)):
         ids = {tagged.dataset.id for tagged, _ in page} | {link.other for _, links in page for link in links}
-        public = set(readable(ids, None))
+        public = set(readable(ids - newly_restricted(db, ids), None))
         model.Session.remove()
         for tagged, links in page:
             if tagged.dataset.id in public:

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 # By name, so that web processes never import the tagger.
 DRAIN = "ckanext.autotag.jobs.draining.drain"
+COMMITTEE = "ckanext.autotag.jobs.committee.renew_committee"
 _A_DAY = 24 * 3600
 _AT_ONCE = 2000
 
@@ -31,14 +32,23 @@ def queue(ids: Iterable[str], priority: backlog.Priority, *, check_files: bool =
 
 
 def wake_workers() -> None:
-    """Queue a job unless one is waiting. If Redis is down, the workers' watch finds the work later."""
+    """If Redis is down, the workers' watch finds the work later."""
+    _queue_job(DRAIN, "autotag")
+
+
+def ask_for_committee() -> None:
+    _queue_job(COMMITTEE, "autotag-committee")
+
+
+def _queue_job(function: str, title: str) -> None:
+    """Unless one like it is waiting."""
     try:
         line = jobs.get_queue(option("queue"))
-        latest = f"{line.name}:autotag-job"
+        latest = f"{line.name}:{title}-job"
         waiting = line.connection.get(latest)
         if not waiting or line.get_job_position(waiting.decode()) is None:
             # The pipeline limits each file's time itself, and one large file may take longer than CKAN allows a job.
-            job = line.enqueue_call(DRAIN, timeout=_A_DAY, result_ttl=0, failure_ttl=_A_DAY, meta={"title": "autotag"})
+            job = line.enqueue_call(function, timeout=_A_DAY, result_ttl=0, failure_ttl=_A_DAY, meta={"title": title})
             line.connection.set(latest, job.id)
     except Exception as error:
         log.warning("Could not wake the workers: %s", error)

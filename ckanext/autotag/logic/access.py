@@ -3,12 +3,14 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import sqlalchemy as sa
 from ckan import model
 from ckan.lib.plugins import get_permission_labels
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 from sqlalchemy.engine import Connection
 
+from ckanext.autotag.logic.restrictions import newly_restricted
 from tagger.links.cards import Link
 from tagger.store.links.reading import load_links
 
@@ -41,14 +43,39 @@ def readable(ids: Collection[str], user: model.User | None) -> dict[str, model.P
     return {package.id: package for package in packages if held.intersection(labels.get_dataset_labels(package))}
 
 
+def linkable(db: Connection, ids: Collection[str], user: model.User | None) -> dict[str, model.Package]:
+    """Those that may be at the other end of a link, whose reason may quote their columns."""
+    return readable(set(ids) - newly_restricted(db, ids, only_queued=True), user)
+
+
 def visible_links(db: Connection, dataset_id: str, user: model.User | None) -> list[Link]:
+    if newly_restricted(db, [dataset_id]):
+        return []
     links = load_links(db, [dataset_id], include_private=user is not None)[dataset_id]
-    others = readable({link.other for link in links}, user)
+    others = linkable(db, {link.other for link in links}, user)
     return [
         replace(link, other_name=other.name, other_title=other.title or other.name)
         for link in links
         if (other := others.get(link.other))
     ]
+
+
+def edited_publishers(context: Context) -> list[str] | None:
+    """The organizations whose datasets the user may edit, or None for all."""
+    if allowed("sysadmin", context):
+        return None
+    organizations = tk.get_action("organization_list_for_user")(context, {"permission": "update_dataset"})
+    return [each["id"] for each in organizations]
+
+
+def edited_datasets(context: Context, only: str | None = None) -> sa.sql.Select:
+    """Selects the id, name and title of those organizations' datasets, or of the `only` one."""
+    package = model.package_table.c
+    query = sa.select(package.id, package.name, package.title).where(package.state == "active")
+    if only:
+        return query.where(package.id == only)
+    publishers = edited_publishers(context)
+    return query if publishers is None else query.where(package.owner_org.in_(publishers))
 
 
 def user_of(context: Context) -> model.User | None:

@@ -42,11 +42,20 @@ def autotag_verdict_list(context: Context, data_dict: dict[str, Any]) -> AuthRes
     return autotag_dataset_retag(context, data_dict)
 
 
-def autotag_verdict_delete(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+def autotag_verdict_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
     with savepoint() as db:
         verdict = find_verdict(db, data_dict["id"])
     if verdict is None:
         raise tk.ObjectNotFound(tk._("Verdict not found"))
+    return autotag_dataset_retag(context, {"id": verdict.dataset_id})
+
+
+def autotag_verdict_delete(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    with savepoint() as db:
+        verdict = find_verdict(db, data_dict["id"])
+    if verdict is None:
+        # It is undone already.
+        return {"success": True}
     if verdict.portal_wide:
         return {"success": False, "msg": tk._("Only a sysadmin may undo a verdict that serves the whole portal.")}
     return autotag_dataset_retag(context, {"id": verdict.dataset_id})
@@ -59,6 +68,18 @@ def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> AuthRe
 
 
 def autotag_contradiction_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return autotag_question_show(context, data_dict)
+
+
+def autotag_failure_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return autotag_question_show(context, data_dict)
+
+
+def autotag_failure_retry(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    return autotag_question_show(context, data_dict)
+
+
+def autotag_personal_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
     return autotag_question_show(context, data_dict)
 
 

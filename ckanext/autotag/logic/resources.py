@@ -1,6 +1,7 @@
 """Matching CKAN's datasets and resources with what is stored of them."""
 
 from dataclasses import replace
+from datetime import timezone
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -26,6 +27,15 @@ def stored_resource(tagged: TaggedDataset | None, resource: model.Resource) -> T
     stored = tagged.resources if tagged else ()
     same_id = [each for each in stored if each.resource.id == resource.id]
     return next(iter(same_id or (each for each in stored if resource.url and each.resource.url == resource.url)), None)
+
+
+def is_replaced(stored: TaggedResource, resource: model.Resource) -> bool:
+    """Whether it has been given another file since it was read. Ask only while its dataset is queued."""
+    link = resource_link(resource.package, resource)
+    if _identity(stored.resource.id, stored.resource.url) != _identity(resource.id, link):
+        return True
+    uploaded = resource.last_modified if resource.url_type == "upload" else None
+    return bool(uploaded and stored.read_at and uploaded.replace(tzinfo=timezone.utc).timestamp() > stored.read_at)
 
 
 def _identity(resource_id: str, link: str) -> str:

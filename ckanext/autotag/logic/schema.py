@@ -5,6 +5,10 @@ from ckan.types import Schema, Validator, ValidatorFactory
 
 from tagger.links.cards import KINDS
 
+QUESTIONS = ("column", "duplicate")
+PAGE = 50
+_MOST_ROWS, _FURTHEST = 1000, 10**9
+
 
 @validator_args
 def by_id(not_empty: Validator, unicode_safe: Validator) -> Schema:
@@ -27,7 +31,7 @@ def verdict_create(
 ) -> Schema:
     return {
         **by_id(),
-        "verdict": [not_empty, one_of(["accept", "reject"])],
+        "verdict": [not_empty, one_of(["accept", "reject", "publish"])],
         **{name: [ignore_empty, unicode_safe] for name in ("tag", "resource_id", "column", "other")},
         "table": [default(0), natural_number_validator],
         "kind": [ignore_empty, one_of(list(KINDS))],
@@ -35,5 +39,18 @@ def verdict_create(
 
 
 @validator_args
+def page(default: ValidatorFactory, natural_number_validator: Validator) -> Schema:
+    return {
+        "limit": [default(PAGE), natural_number_validator, lambda number: min(number, _MOST_ROWS)],
+        "offset": [default(0), natural_number_validator, lambda number: min(number, _FURTHEST)],
+    }
+
+
+@validator_args
+def failure_list(ignore_empty: Validator, unicode_safe: Validator, name_validator: Validator) -> Schema:
+    return {**page(), "kind": [ignore_empty, unicode_safe, name_validator]}
+
+
+@validator_args
 def question_show(default: ValidatorFactory, one_of: ValidatorFactory, unicode_safe: Validator) -> Schema:
-    return {"kind": [default("column"), one_of(["column", "duplicate"])], "skip": [default(""), unicode_safe]}
+    return {"kind": [default("column"), one_of(list(QUESTIONS))], "skip": [default(""), unicode_safe]}

@@ -9,8 +9,8 @@ from ckan.lib.search.index import escape_xml_illegal_chars
 from ckan.plugins import toolkit as tk
 
 from ckanext.autotag.database import savepoint
+from ckanext.autotag.logic.restrictions import public_summaries
 from ckanext.autotag.settings import option, suffix
-from tagger.store.results import load_summaries
 from tagger.tagging.records import Summary
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ def with_auto_tags(document: dict[str, Any]) -> dict[str, Any]:
     if summaries is None:
         try:
             with savepoint() as db:
-                summaries = load_summaries(db, [document["id"]])
+                summaries = public_summaries(db, [document["id"]])
         except Exception:
             log.exception("Indexing %s without its auto-tags", document["id"])
             summaries = {}

@@ -11,10 +11,10 @@ from ckan.plugins import toolkit as tk
 from pysolr import SolrError
 
 from ckanext.autotag.database import engine
+from ckanext.autotag.logic.restrictions import public_summaries
 from ckanext.autotag.search.documents import send_documents, this_site
 from ckanext.autotag.search.fields import index_fields, loaded_summaries
 from tagger.errors import AutotagError
-from tagger.store.results import load_summaries
 from tagger.tagging.records import Summary
 
 _BATCH = 100
@@ -38,9 +38,9 @@ def _index_unless_edited(ids: Collection[str], *, wait: bool) -> set[str]:
     with engine().begin() as db:
         wanted = sa.select(package.c.id).where(package.c.id.in_(ids), package.c.state != "deleted")
         held = set(db.execute(wanted.with_for_update(read=True, skip_locked=not wait)).scalars())
-        token = loaded_summaries.set(load_summaries(db, held))
+        model.Session.expire_all()
+        token = loaded_summaries.set(public_summaries(db, held))
         try:
-            model.Session.expire_all()
             send_documents(model.Session.query(model.Package).filter(model.Package.id.in_(held)).all())
         finally:
             loaded_summaries.reset(token)

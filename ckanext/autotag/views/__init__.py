@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
-from ckanext.autotag.views import curation, linked_data
+from ckanext.autotag.views import caching, curation, linked_data, status
 
 
 def get_blueprints() -> list[Blueprint]:
-    return [curation.blueprint, linked_data.blueprint]
+    return [caching.blueprint, curation.blueprint, status.blueprint, linked_data.blueprint]

@@ -1,70 +1,63 @@
-"""Verdict forms, the review page and the administrator's page."""
+"""Verdict forms and the review page."""
 
+from contextlib import suppress
 from typing import Any
 
 from ckan.plugins import toolkit as tk
 from ckan.types import Response
-from flask import Blueprint, current_app
+from flask import Blueprint, make_response
 
+from ckanext.autotag.logic.action.verdicts import OverruledError
+from ckanext.autotag.logic.schema import QUESTIONS
 from ckanext.autotag.views.errors import call_action
+from ckanext.autotag.views.forms import check_csrf, go_back, take_notice
 
 blueprint = Blueprint("autotag", __name__)
+blueprint.before_request(check_csrf)
 
 _VERDICT_FIELDS = ("id", "verdict", "tag", "resource_id", "table", "column", "other", "kind")
 # Keeps the address within what web servers take.
 _MOST_SKIPPED = 100
 
 
-@blueprint.before_request
-def _check_csrf() -> None:
-    # By default CKAN 2.11 checks the token on no plugin's forms.
-    if current_app.config["WTF_CSRF_ENABLED"] and not tk.g.get("login_via_auth_header"):
-        current_app.extensions["csrf"].protect()
-
-
 @blueprint.post("/autotag/verdict")
 def give_verdict() -> Response:
     form = tk.request.form
+    data = {name: form[name] for name in _VERDICT_FIELDS if name in form}
     try:
-        verdict = call_action("autotag_verdict_create", {name: form[name] for name in _VERDICT_FIELDS if name in form})
+        verdict = call_action("autotag_verdict_create", data, passing=OverruledError)
+    except OverruledError as error:
+        return go_back(error.message, "danger")
     except tk.ValidationError as error:
-        tk.h.flash_error(" ".join(map(str, error.error_summary.values())))
-        return _back(form.get("id", ""))
-    return _back(verdict["dataset_id"], tk._("Your verdict is saved."), answered=verdict["id"])
+        return go_back(" ".join(map(str, error.error_summary.values())), "danger")
+    if form.get("page") == "review":
+        return go_back(None, answered=verdict["id"])
+    if verdict["held_back"]:
+        return go_back(tk._("Saved, but not published: it describes a table of people."), "warning")
+    return go_back(tk._("This is now public.") if verdict["verdict"] == "publish" else tk._("Your verdict is saved."))
 
 
 @blueprint.post("/autotag/verdict/<verdict_id>/undo")
 def undo_verdict(verdict_id: str) -> Response:
     verdict = call_action("autotag_verdict_delete", {"id": verdict_id})
-    return _back(verdict["dataset_id"], tk._("The verdict is undone."))
+    published = verdict.get("verdict") == "publish"
+    return go_back(tk._("The publication is taken back.") if published else tk._("The verdict is undone."))
 
 
 @blueprint.get("/autotag/review")
-def review() -> str:
-    kind = "duplicate" if tk.request.args.get("kind") == "duplicate" else "column"
-    skipped = [each for each in tk.request.args.get("skip", "").split(",") if each][-_MOST_SKIPPED:]
+def review() -> Response:
+    arguments = tk.request.args
+    kind = arguments["kind"] if arguments.get("kind") in QUESTIONS else QUESTIONS[0]
+    skipped = [each for each in arguments.get("skip", "").split(",") if each][-_MOST_SKIPPED:]
     question = call_action("autotag_question_show", {"kind": kind, "skip": ",".join(skipped)})
-    page = {"kind": kind, "skipped": skipped, "question": question, "answered": tk.request.args.get("answered")}
+    page: dict[str, Any] = {"kind": kind, "skipped": skipped, "question": question, "notice": take_notice()}
+    with suppress(tk.ObjectNotFound, tk.NotAuthorized, tk.ValidationError):
+        page["answered"] = tk.get_action("autotag_verdict_show")({}, {"id": arguments.get("answered")})
     if kind == "column":
         page["concepts"] = call_action("autotag_tag_list", {})
-    else:
+    elif kind == "duplicate":
         page["contradictions"] = call_action("autotag_contradiction_list", {})
-    return tk.render("autotag/review.html", page)
-
-
-@blueprint.get("/ckan-admin/autotag")
-def status() -> str:
-    return tk.render("autotag/status.html", {"status": call_action("autotag_status_show", {})})
-
-
-def _back(dataset_id: str, message: str | None = None, **review_arguments: Any) -> Response:
-    """To the page that held the form. It is named, not given as an address, so that nobody can be sent elsewhere."""
-    form = tk.request.form
-    if form.get("page") == "review":
-        place = {"kind": form.get("review_kind"), "skip": form.get("skip") or None}
-        return tk.redirect_to(tk.url_for("autotag.review", **place, **review_arguments))
-    if message:
-        tk.h.flash_success(message)
-    if form.get("page") == "resource" and form.get("resource_id"):
-        return tk.redirect_to(tk.url_for("dataset_resource.read", id=dataset_id, resource_id=form["resource_id"]))
-    return tk.redirect_to(tk.url_for("dataset.read", id=dataset_id))
+    response = make_response(tk.render("autotag/review.html", page))
+    # Going back must ask the server again, or it would show a question that has been answered.
+    response.cache_control.no_store = True
+    return response

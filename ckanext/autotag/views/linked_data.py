@@ -12,12 +12,12 @@ from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import existing_package, visible_links
 from ckanext.autotag.logic.resources import as_now_listed
+from ckanext.autotag.logic.restrictions import public_results
 from ckanext.autotag.search.fields import COLUMN_TAGS_FIELD, TAGS_FIELD, TOPICS_FIELD
 from ckanext.autotag.settings import site_address, suffix
 from ckanext.autotag.views.errors import call_action
 from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, datasets_document, vocabulary_document
 from tagger.export.rdf.publication import Publication
-from tagger.store.results import load_datasets
 
 blueprint = Blueprint("autotag_data", __name__, url_prefix="/autotag")
 
@@ -38,6 +38,9 @@ def tags(extension: str | None = None) -> Response:
 @blueprint.get(f"/tag/<identifier>.{_EXTENSION}")
 def tag(identifier: str, extension: str | None = None) -> Response:
     concepts = {concept["id"]: concept for concept in call_action("autotag_tag_list", {})}
+    # Search and RDF show a tag by its keyword.
+    if identifier not in concepts and (bare := identifier.removesuffix(suffix())) not in (identifier, ""):
+        return tk.redirect_to(tk.url_for("autotag_data.tag", identifier=bare, extension=extension))
     try:
         page = _datasets_with(identifier)
     except SearchError:
@@ -62,7 +65,7 @@ def dataset(name: str, extension: str) -> Response:
     except (tk.ObjectNotFound, tk.NotAuthorized):
         return tk.abort(404, tk._("Dataset not found"))
     with savepoint() as db:
-        tagged = [as_now_listed(each, package) for each in load_datasets(db, [package.id])]
+        tagged = [as_now_listed(each, package) for each in public_results(db, [package.id])]
         # As a visitor would see them, since a document is passed on.
         links = {package.id: visible_links(db, package.id, None)}
     if not tagged:

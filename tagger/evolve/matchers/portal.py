@@ -1,6 +1,6 @@
 """Teaching a portal's duplicate matcher: what to ask curators next, and retuning it from their answers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -9,7 +9,6 @@ import numpy as np
 from sqlalchemy.engine import Connection
 
 from tagger.evolve.engine import Settings, evolve
-from tagger.evolve.matchers.asking import QUESTIONS_A_ROUND
 from tagger.evolve.matchers.genomes import Matchers
 from tagger.evolve.matchers.labels import PairLabels, Score, fitness
 from tagger.evolve.matchers.tuning import tune_matcher
@@ -17,15 +16,14 @@ from tagger.links.duplicate_matcher import compare, duplicate_matcher
 from tagger.links.duplicates import COMPARABLE
 from tagger.links.matching.linkage import Candidates
 from tagger.links.matching.matcher import Matcher, matcher_text
-from tagger.review.committee import next_question
-from tagger.store.links.duplicate_questions import ListedPair, answered_pairs, open_pairs
+from tagger.store.links.committee import REMEMBERED, committee_basis, save_committee
+from tagger.store.links.duplicate_questions import ListedPair, answered_pairs
 from tagger.store.model_versions import current_version
 
 FEWEST_ANSWERS = 10
 _MOST_ANSWERS = 5000
-# Small enough to evolve afresh for each question, so that the population has always seen the last answer.
+# Small enough to evolve afresh after each answer, so that the population has always seen the last answer.
 _COMMITTEE = Settings(population=30, generations=4, newcomers=0)
-_REMEMBERED = 60
 _MUTATIONS = 4
 
 
@@ -39,29 +37,15 @@ class Retuning:
     matcher: str | None
 
 
-def next_duplicate_question(
-    db: Connection, publishers: Collection[str] | None, skipped: Collection[str] = (), seed: int = 0
-) -> ListedPair | None:
-    """The pair that splits the population most, and most unlike those answered. It takes six queries."""
-    unasked = open_pairs(db, publishers, skipped)
-    if not unasked:
-        return None
-    answers = answered_pairs(db, _REMEMBERED)
-    listed = [*unasked, *(pair for pair, _ in answers)]
-    compared = compare([(pair.left.listing, pair.right.listing) for pair in listed])
-    candidates = Candidates(compared, compared.left, compared.right, np.ones(len(listed)))
+def evolve_committee(db: Connection, rng: Random) -> None:
+    """Store the matchers whose disagreement chooses the next questions."""
+    basis = committee_basis(db)
     start = duplicate_matcher(current_version(db).matcher)
-    committee = [start, *_committee(start, candidates, [same for _, same in answers], Random(seed))]
-    believers = np.array([member.margins(compared) > 0 for member in committee]).T
-    # A pair that no member believes in is not worth a curator's time.
-    possible = np.flatnonzero(believers[: len(unasked)].any(axis=1))
-    if not len(possible):
-        return None
-    return unasked[possible[next_question(believers[possible], believers[len(unasked) :], QUESTIONS_A_ROUND)]]
+    save_committee(db, basis, [matcher_text(each) for each in _committee(start, answered_pairs(db, REMEMBERED), rng)])
 
 
-def _committee(start: Matcher, candidates: Candidates, answers: Sequence[bool], rng: Random) -> list[Matcher]:
-    """Variations on the settings in use, evolved to fit the answers, which are those of the last candidates."""
+def _committee(start: Matcher, answers: Sequence[tuple[ListedPair, bool]], rng: Random) -> list[Matcher]:
+    """Variations on the settings in use, evolved to fit the answers."""
     comparators = {
         field: [each.comparator for each in start.properties if each.field == field] for field in start.fields
     }
@@ -71,8 +55,9 @@ def _committee(start: Matcher, candidates: Candidates, answers: Sequence[bool], 
         founders = [species.mutate(each, rng) for each in founders]
     if not answers:
         return founders
-    answered = candidates.take(np.arange(len(candidates) - len(answers), len(candidates)))
-    goal = partial(fitness, answered, PairLabels.of(np.array(answers)))
+    compared = compare([(pair.left.listing, pair.right.listing) for pair, _ in answers])
+    answered = Candidates(compared, compared.left, compared.right, np.ones(len(answers)))
+    goal = partial(fitness, answered, PairLabels.of(np.array([same for _, same in answers])))
     return evolve(species, goal, _COMMITTEE, rng, founders).genomes
 
 

@@ -28,6 +28,15 @@ posting = sa.Table(
     sqlite_with_rowid=False,
 )
 
+# One row: the matchers whose disagreement chooses the questions about duplicates, and what they were evolved from.
+committee = sa.Table(
+    "autotag_link_committee",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("basis", sa.Text, nullable=False),
+    sa.Column("members", Packed(tuple[str, ...]), nullable=False),
+)
+
 # Datasets that the matcher has compared, the earlier in `duplicate_place` order first.
 pair = sa.Table(
     "autotag_link_pair",

@@ -32,6 +32,9 @@ class Council:
     def call(self, user, action, **data):
         return helpers.call_action(action, {"user": user or "", "ignore_auth": False}, **data)
 
+    def headers(self, user):
+        return {"Authorization": factories.APIToken(user=user)["token"]} if user else {}
+
     def tags(self, name, user=None):
         return {claim["id"] for claim in self.call(user, "autotag_dataset_show", id=name)["tags"]}
 

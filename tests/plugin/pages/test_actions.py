@@ -1,6 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+import requests
 from ckan.plugins import toolkit as tk
 from rdflib import DCAT, SKOS, Graph, URIRef
+
+from ckanext.autotag.database import engine
+from tagger.store.links.committee import committee_is_current
 
 
 def keywords(app, name):
@@ -40,6 +46,72 @@ def test_a_verdict_outlives_a_harvest_that_gives_the_resource_a_new_id(months):
     assert "region" in months.tags("january")
 
 
+def test_a_verdict_given_twice_at_once_is_kept_once_and_may_be_undone_twice(months, live_server):
+    headers = months.headers("editor")
+
+    def post(action, **data):
+        return requests.post(f"{live_server}/api/action/{action}", json=data, headers=headers, timeout=60).json()
+
+    with ThreadPoolExecutor(2) as pool:
+        clicks = [
+            pool.submit(post, "autotag_verdict_create", id="january", verdict="reject", tag="money") for _ in "ab"
+        ]
+    [verdict] = months.call("editor", "autotag_verdict_list", id="january")
+    assert {click.result()["result"]["id"] for click in clicks} == {verdict["id"]}
+    assert [post("autotag_verdict_delete", id=verdict["id"])["success"] for _ in "ab"] == [True, True]
+    assert months.found("money") == {"january", "february"}
+
+
+def test_a_new_dataset_and_a_replaced_file_say_that_they_are_being_read(months, app):
+    months.call("editor", "package_create", name="new", owner_org="finance")
+    assert "is being tagged" in app.get("/dataset/new").body
+    resource = months.january["resources"][0]["id"]
+    months.call("editor", "package_patch", id="january", notes="Reworded")
+    assert "autotag-waiting" not in app.get("/dataset/january").body
+    months.call("editor", "resource_patch", id=resource, url=months.files.link("wards.csv"))
+    assert "may be out of date" in app.get("/dataset/january").body
+    shown = months.call(None, "autotag_resource_show", id=resource)
+    assert (shown["state"], shown["tables"]) == ("waiting", [])
+    months.run_worker()
+    assert "autotag-waiting" not in app.get("/dataset/january").body
+
+
+def test_a_document_is_no_failure(council, app):
+    council.files.link("report.pdf", "%PDF-1.7\n1 0 obj\n<<>>\nendobj\n")
+    resource = council.publish("report", "report.pdf")["resources"][0]["id"]
+    assert council.call(None, "autotag_resource_show", id=resource)["state"] == "not-a-table"
+    assert "could not be read" not in app.get(f"/dataset/report/resource/{resource}").body
+    assert council.call("admin", "autotag_failure_list")["count"] == 0
+    assert council.call("admin", "autotag_status_show")["files_failed"] == 0
+
+
+def test_a_dataset_that_is_held_up_is_listed_by_name_before_it_is_ever_tagged(council, monkeypatch):
+    monkeypatch.setattr("ckanext.autotag.catalogue.PortalCatalogue.datasets", lambda *_: 1 / 0)
+    council.publish("unlucky", "wards.csv")
+    [failure] = council.call("editor", "autotag_failure_list")["results"]
+    assert (failure["dataset"]["title"], failure["kind"], failure["resource"]) == ("Unlucky", "delayed", None)
+    assert (failure["attempts"], "ZeroDivisionError" in failure["message"]) == (2, True)
+
+
+def test_an_inherited_verdict_names_its_source(months):
+    column = {"resource_id": months.january["resources"][0]["id"], "column": "Amount (£)", "tag": "percentage"}
+    months.call("editor", "autotag_verdict_create", id="january", verdict="accept", **column)
+    [table] = months.call("editor", "autotag_resource_show", id=months.february["resources"][0]["id"])["tables"]
+    [verdict] = table["columns"][5]["verdicts"]
+    assert (verdict["inherited"], verdict["source"]["name"]) == (True, "january")
+
+
+def test_the_committee_is_evolved_by_a_job_and_not_by_the_request(council):
+    for name in ("one", "two", "three"):
+        council.publish(name, "wards.csv", title="Wards")
+    council.call("editor", "autotag_verdict_create", id="one", other="two", kind="duplicate", verdict="accept")
+    for current in (False, True):
+        assert council.call("editor", "autotag_question_show", kind="duplicate")
+        with engine().connect() as db:
+            assert committee_is_current(db) == current
+        council.run_worker()
+
+
 def test_a_wrong_verdict_names_its_field(months):
     resource = months.january["resources"][0]["id"]
     wrong = {
@@ -58,6 +130,7 @@ def test_a_wrong_verdict_names_its_field(months):
 def test_a_tags_iri_leads_to_its_definition_for_people_and_for_programs(months, app, site):
     page = app.get("/autotag/tag/money").body
     assert ("2 datasets" in page, "/dataset/february" in page) == (True, True)
+    assert "2 datasets" in app.get("/autotag/tag/money-auto", status=200).body
     answer = app.get("/autotag/tag/money", headers={"Accept": "text/turtle"})
     assert (
         Graph().parse(data=answer.body, format="turtle").value(URIRef(f"{site.url}/autotag/tag/money"), SKOS.definition)

@@ -38,6 +38,28 @@ def test_who_may_undo_a_verdict(months):
     assert months.found("money") == {"january", "february"}
 
 
+def test_an_editor_cannot_override_a_sysadmins_rejection(months):
+    months.call("admin", "autotag_verdict_create", id="january", **REJECT)
+    column = {"resource_id": months.january["resources"][0]["id"], "column": "Amount (£)"}
+    for place in ({}, column):
+        with pytest.raises(tk.NotAuthorized, match="sysadmin"):
+            months.call("editor", "autotag_verdict_create", id="january", verdict="accept", tag="money", **place)
+    months.call("admin", "autotag_verdict_create", id="january", verdict="accept", tag="money")
+    assert "money" in months.tags("january")
+
+
+def test_editors_see_and_retry_only_their_own_failures(council):
+    council.publish("ours", "allotments.csv")
+    council.publish("theirs", "allotments.csv", owner_org="parks", private=True)
+    for user, names in (("editor", ["ours"]), ("outsider", ["theirs"]), ("admin", ["ours", "theirs"])):
+        assert [each["dataset"]["name"] for each in council.call(user, "autotag_failure_list")["results"]] == names
+        assert council.call(user, "autotag_failure_retry")["count"] == len(names)
+    for action in ("autotag_failure_list", "autotag_failure_retry", "autotag_personal_list"):
+        for stranger in (None, "member"):
+            with pytest.raises(tk.NotAuthorized):
+                council.call(stranger, action)
+
+
 def test_questions_are_for_editors_and_about_their_own_datasets(council):
     council.publish("puzzle", "puzzle.csv")
     assert council.call("editor", "autotag_question_show")["dataset"]["name"] == "puzzle"
@@ -97,8 +119,15 @@ def test_personal_tags_and_the_warning_reach_editors_only(council, app):
         assert not any(word in text for text in public)
     assert council.found("person-name") == set()
     column = {"resource_id": resource, "column": "Full name", "tag": "person-name"}
-    council.call("editor", "autotag_verdict_create", id="staff", verdict="accept", **column)
-    assert council.found("person-name") == {"staff"}
+    assert council.call("editor", "autotag_verdict_create", id="staff", verdict="accept", **column)["held_back"]
+    assert council.found("person-name") == set()
+    [listed] = council.call("editor", "autotag_personal_list")["results"]
+    assert [verdict["header"] for verdict in listed["accepted"]] == ["Full name"]
+    assert council.call("outsider", "autotag_personal_list")["count"] == 0
+    verdict = council.call("admin", "autotag_verdict_create", id="staff", verdict="publish", **column)
+    assert (council.found("person-name"), council.found("email")) == ({"staff"}, set())
+    council.call("editor", "autotag_verdict_delete", id=verdict["id"])
+    assert council.found("person-name") == set()
 
 
 def test_what_an_editor_withdraws_leaves_the_rdf_before_any_worker_runs(council, app):

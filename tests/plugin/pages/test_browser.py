@@ -9,7 +9,7 @@ def resource_path(dataset):
 def test_a_visitor_goes_from_a_tag_to_another_dataset_and_back_by_a_link(months, page):
     page.goto("/dataset/january")
     expect(page.locator("#autotag button")).to_have_count(0)
-    page.locator("#autotag").get_by_role("link", name="money-auto").click()
+    page.locator("#autotag").get_by_role("link", name="Money", exact=True).click()
     page.locator(".dataset-list").get_by_role("link", name="February").click()
     page.locator("#autotag-links").get_by_role("link", name="January").click()
     expect(page.locator(".primary h1")).to_have_text("January")
@@ -21,7 +21,8 @@ def test_a_resource_page_shows_columns_as_text_or_says_why_not(council, page):
     )
     page.goto(resource_path(council.publish("odd", "odd.csv")))
     expect(page.locator("#autotag tbody th").first).to_have_text("Item <img src=x onerror=alert(1)>")
-    expect(page.get_by_role("row", name="Price")).to_contain_text("money-auto")
+    expect(page.get_by_role("row", name="Price")).to_contain_text("Money")
+    expect(page.get_by_role("row", name="Item")).not_to_have_text("Item <img src=x onerror=alert(1)>")
     page.goto(resource_path(council.publish("allotments", "allotments.csv")))
     expect(page.locator("#autotag")).to_contain_text("web page")
 
@@ -31,17 +32,19 @@ def test_an_editor_rejects_adds_dismisses_and_undoes_on_the_dataset_page(months,
     page.goto("/dataset/january")
     page.get_by_text("Correct these tags").click()
     page.get_by_role("button", name="Reject Money").click()
-    expect(page.get_by_role("link", name="money-auto")).to_have_count(0)
+    expect(page.get_by_role("link", name="Money", exact=True)).to_have_count(0)
     page.get_by_label("Add a missing tag").select_option("health")
-    page.get_by_role("button", name="Add", exact=True).click()
-    expect(page.get_by_role("link", name="health-auto")).to_contain_text("confirmed")
+    page.get_by_role("button", name="Add the tag").click()
+    expect(page.locator("#autotag-editing li", has_text="Health").first).to_contain_text("Confirmed")
+    expect(page.get_by_role("status")).to_be_in_viewport()
     page.get_by_role("button", name="Dismiss the link to February").click()
     expect(page.locator("#autotag-links [data-kind=series]")).to_have_count(0)
+    expect(page.locator("#autotag-links .autotag-verdicts")).to_contain_text("Rejected: the link to February")
     expect(page.locator(".autotag-verdicts li")).to_have_count(3)
     for left in (2, 1, 0):
         page.get_by_role("button", name="Undo").first.click()
         expect(page.locator(".autotag-verdicts li")).to_have_count(left)
-    expect(page.get_by_role("link", name="money-auto")).to_be_visible()
+    expect(page.get_by_role("link", name="Money", exact=True)).to_be_visible()
     expect(page.locator("#autotag-links")).to_contain_text("February")
 
 
@@ -52,12 +55,20 @@ def test_an_editor_changes_a_column_and_releases_a_personal_tag(council, page, l
     row = page.get_by_role("row", name="Full name")
     expect(row).to_contain_text("Hidden from the public")
     row.get_by_role("button", name="Accept").click()
+    expect(row.get_by_role("status")).to_contain_text("not published")
+    expect(row).to_contain_text("Hidden from the public")
+    row.get_by_role("button", name="Publish this column").click()
     expect(row).not_to_contain_text("Hidden from the public")
     page.get_by_label("Set the tag of").select_option(label="Annual salary")
     page.get_by_label("New tag").select_option("percentage")
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("row", name="Annual salary")).to_contain_text("percentage-auto")
+    expect(page.get_by_role("row", name="Annual salary")).to_contain_text("Percentage")
     assert "person-name" in council.tags("staff")
+    row.get_by_role("button", name="Take back").click()
+    expect(row).to_contain_text("Hidden from the public")
+    page.get_by_role("button", name="This table may be described publicly").click()
+    expect(page.locator("#autotag")).not_to_contain_text("Hidden from the public")
+    assert {"person-name", "email"} <= council.tags("staff")
 
 
 def test_the_review_page_is_worked_from_the_keyboard(council, page, log_in):
@@ -75,6 +86,11 @@ def test_the_review_page_is_worked_from_the_keyboard(council, page, log_in):
 
     first = press("1")
     assert [v["header"] for v in council.call("editor", "autotag_verdict_list", id="puzzle")] == [first]
+    expect(page.get_by_role("status")).to_contain_text(first)
+    page.go_back()
+    expect(header).not_to_have_text(first)
+    page.go_forward()
+    press("s")
     press("u")
     expect(header).to_have_text(first)
     assert council.call("editor", "autotag_verdict_list", id="puzzle") == []
@@ -112,18 +128,37 @@ def test_the_administrators_page_counts_work_and_failures(months, page, log_in):
     page.goto("/ckan-admin/")
     page.get_by_role("link", name="Auto-tags").click()
     expect(page.locator(".autotag-figures div", has_text="Datasets seen")).to_contain_text("3")
-    expect(page.get_by_role("row", name="web-page")).to_contain_text("1")
+    expect(page.locator(".autotag-failures li")).to_contain_text(["Allotments · allotments.csv"])
     expect(page.get_by_role("row", name="money")).to_contain_text("2")
+
+
+def test_an_editor_retries_a_failed_file_from_the_list_and_from_its_page(council, page, log_in):
+    dataset = council.publish("late", "late.csv")
+    log_in(page, "editor")
+    page.goto("/autotag/review")
+    page.get_by_role("link", name="Failed files").click()
+    expect(page.locator(".autotag-failures")).to_contain_text("HTTP 404")
+    page.get_by_role("button", name="Retry all").click()
+    expect(page.locator(".autotag-failures")).to_contain_text("about to be tried again")
+    council.run_worker()
+    council.files.link("late.csv", council.files.files["wards.csv"].decode())
+    page.goto(resource_path(dataset))
+    expect(page.locator("#autotag")).to_contain_text("Tried 2 times")
+    page.get_by_role("button", name="Retry late.csv").click()
+    expect(page.get_by_role("status")).to_contain_text("will be tried again")
+    council.run_worker()
+    page.reload()
+    expect(page.get_by_role("row", name="Ward name")).to_be_visible()
 
 
 def test_every_page_is_accessible_and_fits_a_phone(months, page, log_in):
     staff = months.publish("staff", "staff.csv")
-    months.publish("puzzle", "puzzle.csv")
+    months.publish("puzzle", "puzzle.csv", "allotments.csv")
     months.publish("copy", "spending-2025-01.csv", title="January")
     months.call("editor", "autotag_verdict_create", id="january", verdict="accept", tag="health")
     log_in(page, "admin")
     page.set_viewport_size({"width": 360, "height": 740})
-    own = ["tag", "tag/money", "review", "review?kind=duplicate"]
+    own = ["tag", "tag/money", "review", "review?kind=duplicate", "files", "people"]
     for path in (
         "/dataset/january",
         resource_path(staff),

@@ -1,6 +1,7 @@
 from random import Random
 
-from tagger.evolve.matchers.portal import next_duplicate_question, retune_duplicates
+from tagger.evolve.matchers.portal import evolve_committee, retune_duplicates
+from tagger.store.links.committee import committee_is_current, next_duplicate_question
 from tagger.store.links.duplicate_questions import contradictions, open_pairs
 from tagger.store.links.pairs import judge_again
 from tagger.store.model_versions import switch_version
@@ -78,6 +79,17 @@ def test_questions_can_be_skipped_and_run_out(shelf):
         shelf.say(question.left.id, question.right.id, "duplicate", True)
     with shelf.engine.connect() as db:
         assert next_duplicate_question(db, None) is None
+
+
+def test_a_committee_is_stored_until_the_next_answer(shelf):
+    shelf.add(*copies("a", "b", "c"))
+    for answered in ({"a", "b"}, {"b", "c"}):
+        with shelf.engine.begin() as db:
+            assert not committee_is_current(db)
+            evolve_committee(db, Random(0))
+            assert committee_is_current(db)
+            assert next_duplicate_question(db, None)
+        shelf.say(*answered, "duplicate", True)
 
 
 def test_retuning_learns_a_portals_own_idea_of_a_duplicate(shelf):

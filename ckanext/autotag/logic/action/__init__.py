@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ckanext.autotag.logic.action import review, tags, verdicts
+from ckanext.autotag.logic.action import review, status, tags, verdicts
 
 
 def get_actions() -> dict[str, Callable]:
-    modules = (tags, verdicts, review)
+    modules = (tags, verdicts, review, status)
     return {name: action for module in modules for name, action in vars(module).items() if name.startswith("autotag_")}

@@ -1,6 +1,5 @@
-"""Actions for the review page and the administrator's page."""
+"""Actions for the review page."""
 
-from dataclasses import asdict
 from typing import Any
 
 from ckan.logic import validate
@@ -10,12 +9,14 @@ from sqlalchemy.engine import Connection
 
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
+from ckanext.autotag.jobs.queueing import ask_for_committee
 from ckanext.autotag.logic import dictize, schema
-from ckanext.autotag.logic.access import allowed, readable, user_of
+from ckanext.autotag.logic.access import allowed, edited_publishers, readable, user_of
+from ckanext.autotag.logic.restrictions import may_show, public_summaries
 from tagger.store.column_questions import next_column_question
+from tagger.store.links.committee import committee_is_current, next_duplicate_question
 from tagger.store.links.duplicate_questions import Side, contradictions
-from tagger.store.results import load_summaries
-from tagger.store.status import load_status
+from tagger.store.results import load_overview
 from tagger.tagging.records import Summary
 
 # How many questions in a row may turn out to be about datasets that have just left the user's care.
@@ -36,7 +37,7 @@ def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> dict[s
     """
     tk.check_access("autotag_question_show", context, data_dict)
     ask = _column_question if data_dict["kind"] == "column" else _duplicate_question
-    publishers, skipped = _edited_publishers(context), data_dict["skip"].split(",")
+    publishers, skipped = edited_publishers(context), data_dict["skip"].split(",")
     with savepoint() as db:
         for _ in range(_MOST_STALE):
             question = ask(db, publishers, skipped)
@@ -51,7 +52,7 @@ def autotag_contradiction_list(context: Context, data_dict: dict[str, Any]) -> l
     """Return each answer about duplicates that is ``overruled``, with the ``newer`` ones that say otherwise."""
     tk.check_access("autotag_contradiction_list", context, data_dict)
     with savepoint() as db:
-        chains = [(each.answer, *each.earlier) for each in contradictions(db, _edited_publishers(context))]
+        chains = [(each.answer, *each.earlier) for each in contradictions(db, edited_publishers(context))]
     ids = {side.id for chain in chains for answer in chain for side in (answer.left, answer.right)}
     visible = readable(ids, user_of(context))
     shown = (
@@ -60,14 +61,6 @@ def autotag_contradiction_list(context: Context, data_dict: dict[str, Any]) -> l
         if all(answer.left.id in visible and answer.right.id in visible for answer in chain)
     )
     return [{"overruled": chain[0], "newer": chain[1:]} for chain in shown]
-
-
-@tk.side_effect_free
-def autotag_status_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
-    """Return the backlog, how much is tagged, the commonest tags, failures by reason, and the model in use."""
-    tk.check_access("autotag_status_show", context, data_dict)
-    with savepoint() as db:
-        return asdict(load_status(db))
 
 
 def _column_question(db: Connection, publishers: list[str] | None, skipped: list[str]) -> dict[str, Any] | None:
@@ -87,20 +80,20 @@ def _column_question(db: Connection, publishers: list[str] | None, skipped: list
         "primitive": column.primitive,
         "examples": list(question.examples),
         "neighbours": list(question.neighbours),
+        "personal": load_overview(db, dataset.id).personal,
         "guesses": dictize.claims_list(column.guesses, vocabulary(db)),
     }
 
 
 def _duplicate_question(db: Connection, publishers: list[str] | None, skipped: list[str]) -> dict[str, Any] | None:
-    # It brings in the genetic engine, which no other page needs.
-    from tagger.evolve.matchers.portal import next_duplicate_question
-
+    if not committee_is_current(db):
+        ask_for_committee()
     pair = next_duplicate_question(db, publishers, skipped)
     if pair is None:
         return None
     left, right = pair.left.listing, pair.right.listing
     same_data = bool(left.data) and left.data == right.data
-    summaries = load_summaries(db, [pair.left.id, pair.right.id])
+    summaries = public_summaries(db, [pair.left.id, pair.right.id])
     dataset, other = (
         {**_side(side), "columns": list(summaries.get(side.id, Summary()).column_names)}
         for side in (pair.left, pair.right)
@@ -113,16 +106,9 @@ def _side(side: Side) -> dict[str, str]:
     return {"id": side.id, "name": side.name, **shown}
 
 
-def _edited_publishers(context: Context) -> list[str] | None:
-    """The organizations whose datasets the user may edit, or None for all."""
-    if allowed("sysadmin", context):
-        return None
-    return [
-        each["id"] for each in tk.get_action("organization_list_for_user")(context, {"permission": "update_dataset"})
-    ]
-
-
 def _may_answer(context: Context, question: dict[str, Any]) -> bool:
     if "other" in question and not allowed("package_show", context, question["other"]["id"]):
+        return False
+    if "resource" in question and not may_show(question["resource"]["id"], context):
         return False
     return allowed("autotag_verdict_create", context, question["dataset"]["id"])

@@ -1,6 +1,5 @@
 """Actions that show results."""
 
-from dataclasses import asdict
 from typing import Any
 
 from ckan import model
@@ -13,18 +12,22 @@ from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.jobs.queueing import queue
 from ckanext.autotag.logic import dictize, schema
 from ckanext.autotag.logic.access import allowed, existing_package, user_of, visible_links
-from ckanext.autotag.logic.resources import stored_resource
+from ckanext.autotag.logic.history import add_verdicts
+from ckanext.autotag.logic.resources import is_replaced, stored_resource
+from ckanext.autotag.logic.restrictions import may_show, newly_restricted
+from ckanext.autotag.wording import timestamp
 from tagger.store.backlog import Priority
-from tagger.store.results import load_datasets
+from tagger.store.results import load_datasets, load_overview
+from tagger.tagging.disclosure import readers_resource
 from tagger.tagging.records import Summary
 
 
 @tk.side_effect_free
 @validate(schema.by_id)
 def autotag_dataset_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
-    """Return a dataset's tags, topics and coverage, and the columns of each of its resources.
+    """Return a dataset's subjects, tags, topics and coverage, and the columns of the resources that one may show.
 
-    Editors also get ``personal`` on each table and the tags that are held back from the public.
+    Editors also get ``personal`` on each table, the columns that are held back, and ``verdicts``.
     For example: ``ckanapi action autotag_dataset_show id=spending-2026-01``
 
     :param id: the dataset's id or name
@@ -61,7 +64,7 @@ def autotag_link_list(context: Context, data_dict: dict[str, Any]) -> list[dict[
     package = existing_package(data_dict["id"])
     tk.check_access("autotag_link_list", context, data_dict)
     with savepoint() as db:
-        return [asdict(link) for link in visible_links(db, package.id, user_of(context))]
+        return [dictize.link_dict(link) for link in visible_links(db, package.id, user_of(context))]
 
 
 @tk.side_effect_free
@@ -90,15 +93,23 @@ def autotag_dataset_retag(context: Context, data_dict: dict[str, Any]) -> dict[s
 def _dataset_dict(context: Context, package: model.Package, resources: list[model.Resource]) -> dict[str, Any]:
     editor = allowed("autotag_verdict_list", context, package.id)
     with savepoint() as db:
-        tagged = next(iter(load_datasets(db, [package.id], for_editor=editor)), None)
-        known = vocabulary(db)
+        # All of it, since this user may be shown a resource that the public may not.
+        tagged = next(iter(load_datasets(db, [package.id], for_editor=True)), None)
+        overview, known = load_overview(db, package.id), vocabulary(db)
+        summary = None if newly_restricted(db, [package.id]) else overview.summary
+        described = []
+        for resource in (each for each in resources if may_show(each.id, context)):
+            stored = stored_resource(tagged, resource)
+            if stored and overview.queued and is_replaced(stored, resource):
+                stored = None
+            seen = readers_resource(stored) if stored and not editor else stored
+            described.append(found := dictize.resource_dict(resource.id, seen, known, for_editor=editor))
+            if editor and tagged and stored:
+                add_verdicts(db, context, found, tagged, stored, known)
     return {
         "id": package.id,
-        "tagged": tagged and dictize.timestamp(tagged.tagged_at),
+        "tagged": tagged and timestamp(tagged.tagged_at),
         "model": tagged and tagged.model,
-        **dictize.summary_dict(tagged.summary if tagged else Summary(), known),
-        "resources": [
-            dictize.resource_dict(each.id, stored_resource(tagged, each), known, for_editor=editor)
-            for each in resources
-        ],
+        **dictize.summary_dict(summary or Summary(), known),
+        "resources": described,
     }

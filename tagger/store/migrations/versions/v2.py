@@ -14,6 +14,12 @@ def upgrade() -> None:
     op.add_column("autotag_resource", sa.Column("read_at", sa.Float))
     op.execute("UPDATE autotag_resource SET read_at = checked_at WHERE content_hash IS NOT NULL AND failure IS NULL")
     op.add_column("autotag_question", sa.Column("place", sa.Text, nullable=False, server_default=""))
+    op.create_table(
+        "autotag_link_committee",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("basis", sa.Text, nullable=False),
+        sa.Column("members", sa.LargeBinary, nullable=False),
+    )
     _withdraw_tables_of_people()
 
 
@@ -31,6 +37,7 @@ def _withdraw_tables_of_people() -> None:
 
 
 def downgrade() -> None:
+    op.drop_table("autotag_link_committee")
     op.drop_column("autotag_question", "place")
     for column in ("origin", "read_at"):
         op.drop_column("autotag_resource", column)
