@@ -1,6 +1,6 @@
 """A simulated curator answers a matcher's questions: F1 by number of answers, for each way of choosing them.
 
-python -m benchmarks.matcher_review CORPUS --plot docs/images/matcher-review.svg
+python -m benchmarks.matcher_review CORPUS [--plot FILE.svg]
 """
 
 from pathlib import Path
