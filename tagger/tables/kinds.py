@@ -55,10 +55,15 @@ _TEXT = (
     (r"(?:\s*#[^\n]*\n)*\s*(?:@?prefix\s+[\w-]*:\s*<|@base\s|<\w+:[^\s>]+> +<\w+:)", Message("RDF")),
     (r"BEGIN:V(?:CALENDAR|CARD)", Message("a calendar or a contact card")),
     (r"version https://git-lfs", Message("a pointer to a file in Git LFS")),
+    (r"!table\s+!version|Version \d+\s+Charset |\s*0\s+SECTION\s+2\s", Message("a drawing")),
+    (r"ncols +\d+\s+nrows ", Message("a grid or a point cloud")),
+    (r"\s*[\d.]+\s+(?:-?0(?:\.0+)?\s+){2}-[\d.]+(?:\s+-?[\d.]+){2}\s*\Z", Message("the position of an image")),
     (r"(?:PROJ|GEOG)(?:CS|CRS)\[", Message("a coordinate system")),
 )
 _JSON = re.compile(r'(?:\s*(?://|```)[^\r\n]*[\r\n])*[\s\x1e]*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|-?\d+\s*,|null\b))')
-_PX = re.compile(r"\s*(?=[A-Z-]+(?:\[\w+\])? ?=)(?:.*?;\s*)?(?:CHARSET|AXIS-VERSION|MATRIX|SUBJECT-AREA) ?=", re.DOTALL)
+_PX = re.compile(
+    r"\s*(?=[A-Z-]+(?:\[\w+\])? ?=)(?:.*?;\s*)?(?:CHARSET|AXIS-VERSION|MATRIX|SUBJECT-AREA|STUB) ?=", re.DOTALL
+)
 _EUROSTAT = re.compile(r"\w+(?:,\w+)*\\\w+ *\t")
 _CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
 

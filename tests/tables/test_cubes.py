@@ -54,6 +54,12 @@ def test_json_stat(read, document):
     assert (table.headers, table.rows) == (["län", "år", "value"], ROWS)
 
 
+def test_a_period_is_given_by_its_code(read):
+    month = {"category": {"label": {"2020M01": "tammikuu 2020"}}}
+    document = {"id": ["m"], "size": [1], "role": {"time": ["m"]}, "dimension": {"m": month}, "value": [5]}
+    assert read(json.dumps([document])).rows == [["2020M01", "5"]]
+
+
 @pytest.mark.parametrize("values", [[1, 2, 3], {"4": 1}, {"x": 1}, 7])
 def test_json_stat_that_does_not_add_up(refusal, values):
     assert refusal(json.dumps({**SHAPE, "dimension": DIMENSIONS, "value": values})).kind == "damaged"

@@ -50,6 +50,14 @@ def test_records_in_groups_take_what_their_group_says(read):
     )
 
 
+def test_a_schema_is_no_list_and_groups_may_wrap_their_records(read):
+    schema = '<schema xmlns="http://www.w3.org/2001/XMLSchema">' + '<element name="t" type="string"/>' * 3 + "</schema>"
+    records = listed("<r><t>{}</t><c>{}</c></r>") * 3
+    groups = "".join(f"<year><n>{year}</n><towns>{records}</towns></year>" for year in (2020, 2021))
+    table = read(f"<list>{schema}{groups}</list>")
+    assert (table.headers, table.rows[-1]) == (["year.n", "t", "c"], ["2021", *ROWS[-1]])
+
+
 def test_xml_in_the_encoding_that_it_states(read):
     text = '<?xml version="1.0" encoding="ISO-8859-2"?><list>' + "<r><t>Plzeň</t><c>1</c></r>" * 2 + "</list>"
     assert read(text.encode("iso8859-2")).rows[0] == ["Plzeň", "1"]
@@ -109,7 +117,7 @@ def test_excel_2003(read, skipped):
     [
         "{}",
         "<style>td {{ color: red }}</style><div>{}</div>",
-        '<?xml version="1.0"?><html><head><title>Towns</title></head><body><h1>Towns</h1>{}<p>Source: us</body></html>',
+        '<?xml version="1.0"?><html><head><title>Towns</title></head><body><h1>Over £500</h1>{}<p>Source: us</body></html>',
     ],
 )
 def test_html_that_is_only_a_table(read, page):

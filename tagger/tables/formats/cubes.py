@@ -1,6 +1,7 @@
 """Statistical cubes as long tables: a column for each dimension, and a row for each figure."""
 
 import math
+import re
 import string
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -23,6 +24,8 @@ from tagger.tables.table import Table
 # A dimension's name, and the labels of its categories.
 Dimension = tuple[str, Sequence[str]]
 VALUE = "value"
+
+_PERIOD = re.compile(r"(?:1[89]|2[01])\d\d(?:-?[A-Z]\d\d?|-\d\d)?")
 
 
 def cube_table(
@@ -84,7 +87,8 @@ def _is_dataset(member: Any) -> bool:
 
 def _json_stat(dataset: dict[str, Any], source: Source, name: str) -> Table:
     described, values, numbers = dataset["dimension"], dataset["value"], None
-    dimensions = [_dimension(key, described[key]) for key in dataset.get("id") or described["id"]]
+    times = (dataset.get("role") or described.get("role") or {}).get("time") or ()
+    dimensions = [_dimension(key, described[key], key in times) for key in dataset.get("id") or described["id"]]
     size = math.prod(len(labels) for _, labels in dimensions)
     if isinstance(values, dict):
         numbers = np.array(list(values), np.int64)
@@ -99,11 +103,14 @@ def _json_stat(dataset: dict[str, Any], source: Source, name: str) -> Table:
     return cube_table(source, name, dimensions, whole.rows, lambda: iter([whole]), numbers)
 
 
-def _dimension(key: str, described: dict[str, Any]) -> Dimension:
+def _dimension(key: str, described: dict[str, Any], is_time: bool) -> Dimension:
     labels = described["category"].get("label") or {}
     index = described["category"].get("index") or list(labels)
     codes = sorted(index, key=lambda code: int(index[code])) if isinstance(index, dict) else index
-    return value_as_text(described.get("label") or key), [value_as_text(labels.get(code) or code) for code in codes]
+    names = [value_as_text(labels.get(code) or code) for code in codes]
+    # A period's code, such as 2020M01, reads the same in any language, and its label may not.
+    periods = all(map(_PERIOD.fullmatch, codes)) and not all(map(_PERIOD.fullmatch, names))
+    return value_as_text(described.get("label") or key), codes if periods and is_time else names
 
 
 def read_eurostat(source: Source) -> list[Table]:

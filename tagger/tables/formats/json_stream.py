@@ -164,7 +164,10 @@ def _value(event: str, value: Any, events: Iterator[tuple[str, Any]]) -> Any:
             if event == "end_map":
                 return members
             event, value = next(events)
-            members[key] = value if event == "string" else _value(event, value, events)
+            if event == "string":
+                members[key] = value
+            else:
+                members[key] = str(value) if event == "number" else _value(event, value, events)
     if event == "start_array":
         items: list[Any] = []
         for event, value in events:

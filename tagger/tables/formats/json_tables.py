@@ -59,7 +59,8 @@ def _collector_paused() -> Iterator[None]:
 def read_json(source: Source) -> list[Table]:
     try:
         document, system = _document(source)
-        tables = _known_kind(document, source) if isinstance(document, dict) else []
+        only = document[0] if isinstance(document, list) and len(document) == 1 else document
+        tables = _known_kind(only, source) if isinstance(only, dict) else []
         tables = tables or list(_tables(document, source, (), system))
     except RecursionError as error:
         raise FileError("too-large", Message("This JSON is nested too deeply to be a table.")) from error
@@ -98,6 +99,8 @@ def _topology_part(name: str, batches: Batches, budget: Budget) -> list[Any]:
 def _known_kind(document: dict[str, Any], source: Source) -> list[Table]:
     if len(document.keys() & _MAP_SERVICE) > 1:
         raise not_a_table(MAP_SERVICE, "map-service")
+    if isinstance(data := document.get("data", document), dict) and "dataSets" in data:
+        raise FileError("not-a-table", Message("This is SDMX-JSON. Only SDMX-CSV and SDMX-ML are read."))
     if document.get("type") == "Topology":
         return read_topology(document, source)
     return read_json_stat(document, source)

@@ -23,8 +23,8 @@ _SPREADSHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _OFFICE = re.compile(rb"urn:schemas-microsoft-com:office:excel|Excel\.Sheet|application/vnd\.ms-excel")
 _SERVICE = re.compile(rb"ArcGIS REST Services Directory|/rest/static/main\.css|<title>GeoServer")
 _NOT_DATA = re.compile(
-    rb"(?i)<(?:title|h\d)[^<>]*>[^<]{0,80}"
-    rb"(?:error|not found|forbidden|denied|unavailable|index of|log ?in|sign ?in|\b[45]\d\d\b)"
+    rb"(?i)<(?:title|h\d)[^<>]*>\s*(?:(?:[45]\d\d|index of /|log ?in\b|sign ?in\b)"
+    rb"|[^<]{0,60}(?:(?<!of )(?<!standard )\berror\b|not found|forbidden|denied|unavailable))"
 )
 _FURNITURE = {"nav", "header", "footer", "iframe", "frameset", "button", "select", "textarea"}
 

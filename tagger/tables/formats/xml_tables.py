@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 from xml.parsers import expat
 
@@ -28,6 +29,7 @@ _OTHERS = {
     **dict.fromkeys(("StyledLayerDescriptor", "qgis", "stylesheet", "definitions", "OGRVRTDataSource"), XML_DOCUMENT),
 }
 _GML_MEMBER = re.compile(rb"<(?:[\w.-]+:)?(?:\w*[mM]embers?|FeatureCollection)[\s>]")
+_SCHEMA = "{http://www.w3.org/2001/XMLSchema}"
 _GENERIC = {"field", "column", "col", "cell", "property", "attribute", "attr", "value", "data", "param", "text", "str"}
 
 Tags = tuple[str, ...]
@@ -116,9 +118,10 @@ def _read_records(source: Source) -> list[Table]:
     for element in elements(source, {path[-1] for path in paths}):
         if element.getparent() is not parent or parent is None:
             parent, shared = element.getparent(), {}
-            path = tuple(each.tag for each in element.iterancestors())[::-1]
-            if paths.get((*path, element.tag)):
-                shared = _fields(parent, {}, f"{local(parent.tag)}.", until=element)
+            line = [element, *element.iterancestors()][::-1]
+            path = tuple(each.tag for each in line[:-1])
+            for group, inner in pairwise(line[paths.get((*path, element.tag)) or len(line) :]):
+                _fields(group, shared, f"{local(group.tag)}.", until=inner)
         if (records := lists.get((*path, element.tag))) is not None:
             records.add(_fields(element, dict(shared)))
             done(element)
@@ -126,28 +129,32 @@ def _read_records(source: Source) -> list[Table]:
     return [table for name, records in zip(names, lists.values(), strict=True) for table in records.tables(name)]
 
 
-def _record_paths(root: Element) -> dict[Tags, bool]:
-    """The outermost elements that repeat and have fields, and whether each stands in a group that repeats too."""
-    sizes = dict(_lists([root], (root.tag,), False))
+def _record_paths(root: Element) -> dict[Tags, int]:
+    """The outermost elements that repeat and have fields, each with the depth of the group that it is in, or 0."""
+    sizes = dict(_lists([root], (root.tag,), 0))
     # In a document, what repeats is a small part of the whole.
-    if 2 * sum(size for size, _ in sizes.values()) < _size(root):
+    if 2 * sum(size for size, _ in sizes.values()) < _size(root) - sum(map(_size, root.iter(f"{_SCHEMA}schema"))):
         return {}
-    return {path: grouped for path, (_, grouped) in sizes.items()}
+    return {path: group_depth for path, (_, group_depth) in sizes.items()}
 
 
-def _lists(parents: list[Element], path: Tags, grouped: bool) -> Iterator[tuple[Tags, tuple[int, bool]]]:
+def _lists(parents: list[Element], path: Tags, group_depth: int) -> Iterator[tuple[Tags, tuple[int, int]]]:
     children = defaultdict(list)
     for parent in parents:
         for child in parent:
-            if (len(child) or len(child.attrib) > 1) and not _label(child):
+            if (len(child) or len(child.attrib) > 1) and not _label(child) and _SCHEMA not in child.tag:
                 children[child.tag].append(child)
     for tag, found in children.items():
         size, repeats = sum(map(_size, found)), len(found) > len(parents)
-        inner = list(_lists(found, (*path, tag), len(found) > 1)) if len(path) < DEEPEST else []
+        inner = (
+            list(_lists(found, (*path, tag), group_depth or len(path) * (len(found) > 1)))
+            if len(path) < DEEPEST
+            else []
+        )
         own = size - sum(inner_size for _, (inner_size, _) in inner)
         # A group says little of itself, and holds a list that says much more.
         if repeats and not (inner and own <= min(4 * len(found), size / 5)) and size > 2 * len(found):
-            yield (*path, tag), (size, grouped)
+            yield (*path, tag), (size, group_depth)
         else:
             yield from inner
 
