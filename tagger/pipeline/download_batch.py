@@ -235,8 +235,10 @@ class DownloadBatch:
             # A server that is down often answers with a page that says so.
             self._fail(address, FileError(failure.kind, failure.message, retry_after=0))
         else:
-            now = self._began
-            self.checks[address] = replace(check, checked_at=now, read_at=now, failure=failure, tries=0, retry_at=None)
+            now, tries = self._began, self.checks[address].tries + 1 if failure else 0
+            self.checks[address] = replace(
+                check, checked_at=now, read_at=now, failure=failure, tries=tries, retry_at=None
+            )
 
     def _fail(self, address: str, error: FileError) -> None:
         earlier, now, failure = self.checks[address], time.time(), Failure(error.kind, error.message)
@@ -245,7 +247,7 @@ class DownloadBatch:
             # A file that was there before is often only being replaced.
             pause = _BROKEN_LINK_PAUSE
         if pause is None:
-            self.checks[address] = Check(self._began, failure=failure)
+            self.checks[address] = Check(self._began, failure=failure, tries=earlier.tries + 1)
         elif error.kind == "deferred":
             self._deferred.add(address)
             self.checks[address] = replace(earlier, retry_at=now + pause)
@@ -254,10 +256,11 @@ class DownloadBatch:
             asked = earlier.failure if earlier.failure and earlier.failure.kind == "busy" else failure
             self.checks[address] = replace(earlier, checked_at=self._began, failure=asked, retry_at=now + pause)
         else:
-            tries = earlier.tries + 1
-            retry_at = now + max(pause, 16**earlier.tries) if tries < MOST_TRIES else None
+            # Once it has been given up, the next request for it starts a new round of tries.
+            in_round = earlier.tries % MOST_TRIES
+            retry_at = now + max(pause, 16**in_round) if in_round + 1 < MOST_TRIES else None
             self.checks[address] = replace(
-                earlier, checked_at=self._began, failure=failure, tries=tries % MOST_TRIES, retry_at=retry_at
+                earlier, checked_at=self._began, failure=failure, tries=earlier.tries + 1, retry_at=retry_at
             )
 
     def _retag_outdated(self, hashes: Sequence[str]) -> None:

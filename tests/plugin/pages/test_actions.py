@@ -63,8 +63,8 @@ def test_a_verdict_given_twice_at_once_is_kept_once_and_may_be_undone_twice(mont
 
 
 def test_a_new_dataset_and_a_replaced_file_say_that_they_are_being_read(months, app):
-    months.call("editor", "package_create", name="new", owner_org="finance")
-    assert "is being tagged" in app.get("/dataset/new").body
+    months.call("editor", "package_create", name="fresh", owner_org="finance")
+    assert "is being tagged" in app.get("/dataset/fresh").body
     resource = months.january["resources"][0]["id"]
     months.call("editor", "package_patch", id="january", notes="Reworded")
     assert "autotag-waiting" not in app.get("/dataset/january").body

@@ -27,7 +27,9 @@ class Guard(plugins.SingletonPlugin):
                 return {"success": False}
             return next_auth(context, data_dict)
 
-        return {"resource_show": resource_show}
+        # CKAN's own dataset page fails where this is refused.
+        resource_view_list = tk.auth_allow_anonymous_access(lambda context, data_dict: {"success": True})
+        return {"resource_show": resource_show, "resource_view_list": resource_view_list}
 
 
 @pytest.fixture
