@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tagger.evidence.sample import Sample
+from tagger.primitives.arrays import to_numpy
 from tagger.primitives.numbers import comma_votes, read_numbers
 
 _NUMERIC_SHARE = 0.7
@@ -59,7 +60,7 @@ class NumberStatistics:
     def decimals(self) -> np.ndarray:
         """The mean count of digits after the decimal mark."""
         texts = self._sample.values
-        point, comma = (pc.find_substring(texts.array, mark).to_numpy() for mark in ".,")
+        point, comma = (to_numpy(pc.find_substring(texts.array, mark)) for mark in ".,")
         mark = np.where(self._comma, comma, point)
         after = np.where(mark < 0, 0, texts.lengths - mark - 1)
         return self._mean(np.where(np.isnan(self._numbers), np.nan, after))

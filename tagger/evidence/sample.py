@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tagger.evidence.words import span_hashes
+from tagger.primitives.arrays import to_arrow, to_numpy
 from tagger.primitives.placeholders import are_placeholders
 from tagger.primitives.texts import Texts, in_western_figures
 
@@ -62,13 +63,13 @@ def take_sample(columns: Sequence[pa.StringArray]) -> Sample:
     tallies = [pc.call_function("value_counts", [pc.call_function("utf8_trim_whitespace", [c])]) for c in columns]
     sizes = np.array([len(tally) for tally in tallies])
     values, counts = pa.concat_arrays(tallies).flatten()
-    texts, counts = Texts(values), counts.to_numpy()
+    texts, counts = Texts(values), to_numpy(counts)
     column = np.repeat(np.arange(len(columns)), sizes)
 
     hashes = span_hashes(texts.bytes, texts.offsets[:-1], texts.lengths) >> np.uint64(40)
     order = np.argsort((column << 44) - (counts << 24) + hashes.astype(int), kind="stable")
     chosen = order[places_in_groups(column) < MOST_VALUES]
-    values = in_western_figures(values.take(chosen))
+    values = in_western_figures(values.take(to_arrow(chosen)))
     empty = are_placeholders(values)
     blanks = chosen[empty]
     chosen = chosen[~empty]
@@ -79,7 +80,7 @@ def take_sample(columns: Sequence[pa.StringArray]) -> Sample:
     filled = held * (rows - np.bincount(column[blanks], counts[blanks], len(columns)).astype(int))
     distinct = held * (sizes - np.bincount(column[blanks], minlength=len(columns)))
     return Sample(
-        values=Texts(pc.utf8_slice_codeunits(values.filter(pa.array(~empty)), 0, MOST_CHARACTERS)),
+        values=Texts(pc.utf8_slice_codeunits(values.filter(to_arrow(~empty)), 0, MOST_CHARACTERS)),
         column=column[chosen],
         lengths=Texts(values).lengths[~empty],
         weights=_weights(column[chosen], counts[chosen], filled - examined),
