@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from tagger.api import Tagger
+from tagger.api.rdf import files_document
 from tagger.tagging.description import dated_by_names
 from tagger.tagging.records import Resource, TaggedResource
 from tagger.tagging.results import TaggedTable
@@ -162,6 +163,14 @@ def test_a_title_counts_only_where_no_table_or_resource_gives_a_time():
 
 def test_widths_and_lengths_are_no_box(tag):
     assert tag({"Breite": ["2,55", "3,25", "4,75"], "Länge": ["12,45", "30,15", "8,35"]}).coverage.bbox is None
+
+
+def test_a_box_across_the_antimeridian_is_exported_in_two_halves(tmp_path):
+    rows = [((x + 180) % 360 - 180, y) for x, y in points(CHUKOTKA)]
+    pd.DataFrame(two_columns(rows)).to_csv(tmp_path / "huts.csv", index=False)
+    tagger = Tagger()
+    turtle = files_document([tagger.tag(tmp_path / "huts.csv")], tagger.model, "turtle", "")
+    assert "MULTIPOLYGON(((176 64, 180 64, 180 67, 176 67, 176 64)), ((-180 64, -173 64," in turtle
 
 
 def test_years_without_rows_are_not_covered(tag):

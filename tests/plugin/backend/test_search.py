@@ -20,6 +20,16 @@ def test_search_finds_datasets_by_what_is_in_their_tables(publish, run_worker):
     assert found("vocab_auto_years:[2024 TO 2030]") == {"payments", "collisions"}
 
 
+def test_a_year_in_a_title_is_indexed_and_shown_with_its_source(publish, run_worker, app):
+    publish("libraries.csv", name="libraries", title="Libraries in 2001 and 2021")
+    run_worker()
+    assert found("vocab_auto_years:2001") == found("vocab_auto_years:2021") == {"libraries"}
+    assert found("vocab_auto_years:2011") == set()
+    page = app.get("/dataset/libraries").body
+    assert "2001, 2021" in page
+    assert "(from the title)" in page
+
+
 def test_dataset_organisation_and_group_pages_have_the_facets(publish, run_worker, app):
     owner, group = factories.Organization(), factories.Group()
     publish(SPENDING, name="payments", owner_org=owner["id"], groups=[{"id": group["id"]}])
