@@ -3,11 +3,15 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from tagger.primitives.arrays import literal, to_arrow
+from tagger.tables.sampling import blanks
 
 # A system that names a file of its own would have PROJ open it.
 _NAMES_A_FILE = re.compile(r"grids=(?!@null\b)|init=|file=|PARAMETERFILE", re.IGNORECASE)
@@ -25,19 +29,23 @@ def shape_cells(vertices: np.ndarray, counts: Sequence[int] | np.ndarray, system
         real = np.isfinite(vertices).all(axis=1)
         vertices, owners = vertices[real], owners[real]
     if not len(owners):
-        return pa.repeat("", len(counts))
+        return blanks(len(counts))
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     low, high = (extreme.reduceat(vertices.round(7), starts) for extreme in (np.minimum, np.maximum))
-    west, south = (pa.array(axis).cast(pa.string()) for axis in low.T)
-    cells = pc.binary_join_element_wise("POINT (", west, " ", south, ")", "")
+    west, south = (to_arrow(axis).cast(pa.string()) for axis in low.T)
+    cells = _filled("POINT ({} {})", west, south)
     if (boxed := (low != high).any(axis=1)).any():
-        east, north = (pa.array(axis).cast(pa.string()) for axis in high.T)
-        corners = [(west, south), (east, south), (east, north), (west, north), (west, south)]
-        ring = pc.binary_join_element_wise(*(pc.binary_join_element_wise(x, y, " ") for x, y in corners), ", ")
-        cells = pc.if_else(boxed, pc.binary_join_element_wise("POLYGON ((", ring, "))", ""), cells)
+        east, north = (to_arrow(axis).cast(pa.string()) for axis in high.T)
+        ring = (west, south, east, south, east, north, west, north, west, south)
+        cells = pc.if_else(to_arrow(boxed), _filled("POLYGON (({} {}, {} {}, {} {}, {} {}, {} {}))", *ring), cells)
     places = np.full(len(counts), len(starts))
     places[owners[starts]] = np.arange(len(starts))
-    return pa.concat_arrays([cells, pa.array([""])]).take(places)
+    return pa.concat_arrays([cells, blanks(1)]).take(to_arrow(places))
+
+
+def _filled(template: str, *columns: pa.StringArray) -> pa.StringArray:
+    *between, last = map(literal, template.split("{}"))
+    return pc.binary_join_element_wise(*chain.from_iterable(zip(between, columns, strict=True)), last, literal(""))
 
 
 def _outermost(vertices: np.ndarray, owners: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import to_arrow, to_numpy
 from tagger.tables.budget import Budget
 from tagger.tables.sampling import Stretch, blanks, cells_at, table_of_stretches
 from tagger.tables.table import Table
@@ -31,8 +32,8 @@ def append_rows(path: Path, count: int, columns: Mapping[int, Column], budget: B
     rows, cells = [column.rows for column in sparse], [column.cells for column in sparse]
     batch = pa.record_batch(
         {
-            "place": pa.array(list(columns), pa.int32()),
-            "rows": _lists(rows, pa.array(np.concatenate([_NO_ROWS, *rows]).astype(np.int32))),
+            "place": to_arrow(np.array(list(columns), np.int32)),
+            "rows": _lists(rows, to_arrow(np.concatenate([_NO_ROWS, *rows]).astype(np.int32))),
             "cells": _lists(cells, _without_nul(pa.concat_arrays([blanks(0), *cells]))),
         },
         metadata={"count": str(count)},
@@ -43,7 +44,7 @@ def append_rows(path: Path, count: int, columns: Mapping[int, Column], budget: B
 
 
 def _lists(parts: Sequence[np.ndarray | pa.Array], joined: pa.Array) -> pa.ListArray:
-    return pa.ListArray.from_arrays(np.cumsum([0, *map(len, parts)], dtype=np.int32), joined)
+    return pa.ListArray.from_arrays(to_arrow(np.cumsum([0, *map(len, parts)], dtype=np.int32)), joined)
 
 
 def _without_nul(cells: pa.StringArray) -> pa.StringArray:
@@ -70,9 +71,9 @@ def _cells(
         return cells_at(cells, rows)
     if not len(cells):
         return blanks(len(rows))
-    filled = numbers[records[place]].values.to_numpy()
+    filled = to_numpy(numbers[records[place]].values)
     found = filled.searchsorted(rows).clip(max=len(filled) - 1)
-    return pa.concat_arrays([cells, blanks(1)]).take(np.where(filled[found] == rows, found, len(cells)))
+    return pa.concat_arrays([cells, blanks(1)]).take(to_arrow(np.where(filled[found] == rows, found, len(cells))))
 
 
 class Spool:

@@ -117,7 +117,7 @@ def test_excel_2003(read, skipped):
     [
         "{}",
         "<style>td {{ color: red }}</style><div>{}</div>",
-        '<?xml version="1.0"?><html><head><title>Towns</title></head><body><h1>Over £500</h1>{}<p>Source: us</body></html>',
+        '<?xml version="1.0"?><html><head><title>Towns</title></head><body><h1>Over £500</h1>{}<p>Source: us',
     ],
 )
 def test_html_that_is_only_a_table(read, page):

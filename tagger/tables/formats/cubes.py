@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import literal, strings, to_arrow
 from tagger.tables.cells import value_as_text
 from tagger.tables.delimited.blocks import blocks, parse, rows_of
 from tagger.tables.delimited.dialect import Dialect
@@ -39,7 +40,7 @@ def cube_table(
     """The last dimension changes fastest. `numbers` gives the place of each value where not every cell has one."""
     source.budget.check_columns(len(dimensions) + 1)
     source.budget.check_cells(count * (len(dimensions) + 1))
-    labels = [pa.array([label.replace("\0", "") for label in found], pa.string()) for _, found in dimensions]
+    labels = [strings(label.replace("\0", "") for label in found) for _, found in dimensions]
     steps = [math.prod(map(len, labels[place + 1 :])) for place in range(len(labels))]
 
     def labelled(stretch: Stretch, first: int) -> Stretch:
@@ -48,7 +49,7 @@ def cube_table(
             if position == len(labels):
                 return stretch.cells(0, rows)
             places = first + rows if numbers is None else numbers[first + rows]
-            return labels[position].take(places // steps[position] % len(labels[position]))
+            return labels[position].take(to_arrow(places // steps[position] % len(labels[position])))
 
         return Stretch(stretch.rows, cells)
 
@@ -95,10 +96,10 @@ def _json_stat(dataset: dict[str, Any], source: Source, name: str) -> Table:
         values = list(values.values())
     if len(values) != size if numbers is None else ((numbers < 0) | (numbers >= size)).any():
         raise ValueError("the values do not fit the dimensions")
-    cells = pa.array([value if isinstance(value, str) else value_as_text(value) for value in values], pa.string())
+    cells = strings(value if isinstance(value, str) else value_as_text(value) for value in values)
     cells = pc.replace_substring(cells, "\0", "")
     if numbers is not None:
-        cells, numbers = cells.take(numbers.argsort()), np.sort(numbers)
+        cells, numbers = cells.take(to_arrow(numbers.argsort())), np.sort(numbers)
     whole = Stretch(len(cells), lambda _, rows: cells_at(cells, rows))
     return cube_table(source, name, dimensions, whole.rows, lambda: iter([whole]), numbers)
 
@@ -119,16 +120,12 @@ def read_eurostat(source: Source) -> list[Table]:
     block, _ = next(blocks(source, dialect, MEGABYTE // 4))
     corner, *across = (cell.strip() for cell in next(rows_of(block, dialect)))
     down, _, last = corner.partition("\\")
-    names, periods = down.split(","), pa.array(across, pa.string())
+    names, periods = down.split(","), strings(across)
     source.budget.check_columns(max(len(across), len(names)) + 1)
     path, lines = source.budget.scratch_file(), 0
     for block, _ in blocks(source, dialect, 2 * MEGABYTE):
         for batch in parse(block, dialect, len(across) + 1):
-            batch = batch.filter(
-                pc.and_(
-                    pc.not_equal(batch.column(0), ""), pc.not_equal(pc.ascii_trim_whitespace(batch.column(0)), corner)
-                )
-            )
+            batch = batch.filter(pc.invert(pc.is_in(pc.ascii_trim_whitespace(batch.column(0)), strings(["", corner]))))
             append_rows(path, len(batch), dict(enumerate(batch.columns)), source.budget)
             lines += len(batch)
 
@@ -143,10 +140,14 @@ def read_eurostat(source: Source) -> list[Table]:
             line, column = np.divmod(rows, len(across))
             if position < len(names):
                 key = f"^(?:[^,]*,){{{position}}}(?P<key>[^,]*)"
-                return pc.struct_field(pc.extract_regex(wide.cells(0, every), key), 0).fill_null("").take(line)
+                return (
+                    pc.struct_field(pc.extract_regex(wide.cells(0, every), key), 0)
+                    .fill_null(literal(""))
+                    .take(to_arrow(line))
+                )
             if position == len(names):
-                return periods.take(column)
-            written = figures().take(column * wide.rows + line)
+                return periods.take(to_arrow(column))
+            written = figures().take(to_arrow(column * wide.rows + line))
             if position == len(names) + 1:
                 return pc.ascii_trim(written, string.ascii_letters + " :@")
             return pc.ascii_trim(written, string.digits + " :.-")

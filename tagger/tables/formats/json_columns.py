@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from tagger.primitives.arrays import strings
 from tagger.tables.budget import Budget
 from tagger.tables.cells import value_as_text
 from tagger.tables.geometry import shape_cells
@@ -50,19 +51,14 @@ def _columns(records: Records, rows: np.ndarray, budget: Budget, path: tuple[str
         for key, numbers in holders.items():
             yield from _column([records[number][key] for number in numbers], rows[numbers], budget, (*path, key))
         return
-    with suppress(pa.ArrowException):
-        flat = pa.array(records, pa.struct([(key, pa.string()) for key in keys]))
-        for key, cells in zip(keys, flat.flatten(), strict=True):
-            yield ".".join([*path, key]), Sparse(rows, cells.fill_null(""))
-        return
     for key in keys:
         yield from _column([record.get(key) for record in records], rows, budget, (*path, key))
 
 
 def _column(values: list[Any], rows: np.ndarray, budget: Budget, path: tuple[str, ...]) -> Iterator[tuple[str, Sparse]]:
     try:
-        cells = pa.array(values, pa.string()).fill_null("")
-    except pa.ArrowException:
+        cells = strings(["" if value is None else value for value in values] if None in values else values)
+    except TypeError:
         objects = [value for value in values if isinstance(value, dict)]
         if objects and "coordinates" in objects[0] and "type" in objects[0]:
             cells = _shapes(values, None)
@@ -70,7 +66,7 @@ def _column(values: list[Any], rows: np.ndarray, budget: Budget, path: tuple[str
             yield from _columns([value or {} for value in values], rows, budget, path)
             return
         else:
-            cells = pa.array(list(map(value_as_text, values)), pa.string())
+            cells = strings(map(value_as_text, values))
     yield ".".join(path), Sparse(rows, cells)
 
 
@@ -90,13 +86,12 @@ def _shapes(geometries: list[Any], system: str | None) -> pa.StringArray:
         vertices = as_vertices(list(chain.from_iterable(shapes)))
     except (ValueError, TypeError, LookupError):
         # One bad shape spoils only its own cell.
-        return pa.concat_arrays([_shapes([each], system) for each in geometries]) if len(shapes) > 1 else pa.array([""])
+        return pa.concat_arrays([_shapes([each], system) for each in geometries]) if len(shapes) > 1 else strings([""])
     return shape_cells(vertices, list(map(len, shapes)), system)
 
 
 def as_vertices(points: list[list[str]]) -> np.ndarray:
-    axes = (pa.array([point[axis] for point in points], pa.string()).cast(pa.float64()) for axis in (0, 1))
-    return np.column_stack([axis.to_numpy(zero_copy_only=False) for axis in axes])
+    return np.column_stack([np.fromiter(map(float, map(itemgetter(axis), points)), float) for axis in (0, 1)])
 
 
 def points_of(part: Any) -> list[list[str]]:

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tagger.primitives.arrays import literal, strings
 from tagger.tables.delimited.blocks import blocks
 from tagger.tables.delimited.dialect import Dialect
 from tagger.tables.formats.cubes import VALUE, Dimension, cube_table
@@ -75,9 +76,8 @@ def _px_words(figures: Source) -> Iterator[pa.StringArray]:
 
 def _px_figures(words: list[bytes]) -> pa.StringArray:
     """Dots stand for a figure that is missing, and so do other signs."""
-    cells = pa.array(words, pa.binary())
-    cells = pc.if_else(pc.match_substring_regex(cells, r"^[-+]?\.?\d[ -~]*$"), cells, b"")
-    return cells.cast(pa.string())
+    cells = strings(b" ".join(words).decode("ascii", "replace").split(" ") if words else ())
+    return pc.if_else(pc.match_substring_regex(cells, r"^[-+]?\.?\d[ -~]*$"), cells, literal(""))
 
 
 def _keyed_px(figures: Source, dimensions: Sequence[Dimension], keys: int, keywords: dict[str, str]) -> Table:
