@@ -77,6 +77,7 @@ def autotag_dataset(package: dict[str, Any]) -> dict[str, Any]:
     if editor:
         verdicts = tk.get_action("autotag_verdict_list")({}, {"id": package["id"]})
         found |= {"verdicts": verdicts, "concepts": dictize.concepts_list(known), "notice": take_notice()}
+        found["doubtful"] = dictize.claims_list(summary.doubtful, known)
         if overview.personal:
             (tagged,) = load_datasets(db, [package["id"]], for_editor=True)
             found["held_back"] = [each.resource for each in tagged.resources if not all(map(is_open, each.tables))]

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy.engine import Connection, Engine
 from sqlalchemy.exc import DatabaseError
 
-from tagger.errors import AutotagError, is_not_a_table
+from tagger.errors import AutotagError
 from tagger.export.entries import Entry, public_entries
 from tagger.export.output_files import REPORT, write_folder
 from tagger.export.output_folder import DATABASE, Record, fingerprint, locked_folder, read_record, write_record
@@ -99,7 +99,7 @@ class Harvest:
         with engine.begin() as db:
             status = load_status(db)
             problems = sorted(gap.reason for gap in listing.gaps if gap.failed) + mirror.finish(db)
-        others = sum(cause.count for cause in status.failures if is_not_a_table(cause.name))
+        others = status.files_not_tables
         failed, report = status.files - status.files_read - others, str(self.folder / REPORT)
         counts = (status.datasets, len(changed), len(mirror.removed), status.files_read, others, failed)
         return Outcome(*counts, report, problems, sorted(gap.reason for gap in listing.gaps if not gap.failed))

@@ -13,6 +13,7 @@ from tagger.store import schema
 from tagger.store.database import insert_rows, upsert
 from tagger.store.files import Check, address_of, drop_unlisted
 from tagger.store.schema import dataset, resource
+from tagger.store.subject_questions import subject_rows
 from tagger.tagging.records import Dataset, Summary, TaggedResource
 from tagger.tagging.results import Claim
 
@@ -102,6 +103,7 @@ def save_results(db: Connection, results: Sequence[Result], digests: Mapping[str
         shapes = {"\n".join(["", *sorted(column_keys(table.columns)), ""]) for table in tables}
         layouts += [{**owner, "columns": shape} for shape in shapes]
         questions += [{**owner, **vars(question)} for question in result.questions]
+        questions += [{**owner, **row} for row in subject_rows(result.summary)]
     db.execute(dataset.update().where(dataset.c.id == sa.bindparam("of")), rows)
     if states:
         place = sa.and_(resource.c.dataset_id == sa.bindparam("of"), resource.c.position == sa.bindparam("at"))

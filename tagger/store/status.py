@@ -43,8 +43,9 @@ class Status:
     personal_datasets: int
     files: int
     files_read: int
-    # A PDF or a map service is neither read nor failed.
     files_failed: int
+    # Such as a PDF or a map service.
+    files_not_tables: int
     verdicts: int
     tags: tuple[Count, ...]
     failures: tuple[Count, ...]
@@ -80,6 +81,7 @@ def load_status(db: Connection) -> Status:
         files=count(resource),
         files_read=count(resource, resource.c.content_hash.is_not(None), resource.c.failure_kind.is_(None)),
         files_failed=count(resource, FAILED),
+        files_not_tables=count(resource, resource.c.failure_kind.is_not(None), ~FAILED),
         verdicts=count(verdict),
         tags=_commonest(db, tag.c.tag),
         failures=tuple(

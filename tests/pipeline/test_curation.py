@@ -14,7 +14,9 @@ from tagger.store.judged import judged_tables
 from tagger.store.removal import clear, purge
 from tagger.store.results import public_pages
 from tagger.store.saving import hide
+from tagger.store.subject_questions import next_subject_question
 from tagger.store.verdicts import save_verdicts, select_verdicts
+from tagger.tagging.results import Claim
 from tagger.tagging.vocabulary import shipped_vocabulary
 from tagger.training.verdict_labels import export_verdicts, read_verdicts
 
@@ -167,6 +169,23 @@ def test_questions_are_about_ones_own_datasets_and_are_asked_once_for_a_series(t
     assert 0 < len(asked) == len(set(asked))
     with town.engine.connect() as db:
         assert sum(len(table.verdicts) for table in judged_tables(db)) == len(asked)
+
+
+def test_each_doubtful_subject_is_asked_about_before_any_is_repeated(town, monkeypatch):
+    doubts = (Claim("street-trees", 0.5, origin="guess"), Claim("libraries", 0.3, origin="guess"))
+    monkeypatch.setattr("tagger.tagging.inference.Indexer.claims", lambda _, datasets: [doubts] * len(datasets))
+    for name in ("one", "two"):
+        town.add(name)
+    town.run()
+    asked = []
+    for _ in range(5):
+        with town.engine.connect() as db:
+            question = next_subject_question(db, ["council"])
+            assert next_column_question(db, ["council"]) is None
+        if question:
+            asked.append(question.claim.id)
+            town.give(question.dataset.id, Subject("tag", question.claim.id, question.claim.id), False)
+    assert asked == ["street-trees", "libraries"] * 2
 
 
 def import_labels(town, path):

@@ -5,7 +5,7 @@ from ckan.types import Schema, Validator, ValidatorFactory
 
 from tagger.links.cards import KINDS
 
-QUESTIONS = ("column", "duplicate")
+QUESTIONS = ("column", "subject", "duplicate")
 PAGE = 50
 _MOST_ROWS, _FURTHEST = 1000, 10**9
 

@@ -1,6 +1,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tagger.tagging.results import Claim
+
 
 def resource_path(dataset):
     return f"/dataset/{dataset['name']}/resource/{dataset['resources'][0]['id']}"
@@ -98,6 +100,29 @@ def test_the_review_page_is_worked_from_the_keyboard(council, page, log_in):
     expect(header).not_to_have_text(first)
 
 
+def test_an_editor_settles_a_doubtful_subject_and_adds_and_rejects_another(council, page, log_in, monkeypatch):
+    doubt = Claim("street-trees", 0.45, origin="guess")
+    monkeypatch.setattr("tagger.tagging.inference.Indexer.claims", lambda _, datasets: [(doubt,)] * len(datasets))
+    council.publish("survey", "wards.csv")
+
+    def subjects():
+        return [claim["id"] for claim in council.call(None, "autotag_dataset_show", id="survey")["subjects"]]
+
+    assert (subjects(), council.call("outsider", "autotag_question_show", kind="subject")) == ([], None)
+    log_in(page, "editor")
+    page.goto("/autotag/review?kind=subject")
+    expect(page.locator(".autotag h1")).to_have_text("Is this dataset about Street trees?")
+    page.get_by_role("button", name="Yes").click()
+    expect(page.locator(".autotag h1")).to_have_text("Nothing to ask")
+    assert subjects() == ["street-trees"]
+    page.goto("/dataset/survey")
+    page.get_by_label("Add a subject").select_option("libraries")
+    page.get_by_role("button", name="Add the subject").click()
+    page.get_by_role("button", name="Reject Street trees").click()
+    expect(page.locator(".autotag-subject")).to_have_text(["Libraries"])
+    assert subjects() == ["libraries"]
+
+
 def test_the_review_page_works_without_javascript(council, browser, live_server, log_in):
     council.publish("puzzle", "puzzle.csv")
     with browser.new_context(base_url=live_server, java_script_enabled=False) as context:
@@ -158,7 +183,7 @@ def test_every_page_is_accessible_and_fits_a_phone(months, page, log_in):
     months.call("editor", "autotag_verdict_create", id="january", verdict="accept", tag="health")
     log_in(page, "admin")
     page.set_viewport_size({"width": 360, "height": 740})
-    own = ["tag", "tag/money", "review", "review?kind=duplicate", "files", "people"]
+    own = ["tag", "tag/money", "review", "review?kind=subject", "review?kind=duplicate", "files", "people"]
     for path in (
         "/dataset/january",
         resource_path(staff),

@@ -17,6 +17,7 @@ from tagger.store.column_questions import next_column_question
 from tagger.store.links.committee import committee_is_current, next_duplicate_question
 from tagger.store.links.duplicate_questions import Side, contradictions
 from tagger.store.results import load_overview
+from tagger.store.subject_questions import next_subject_question
 from tagger.tagging.records import Summary
 
 # How many questions in a row may turn out to be about datasets that have just left the user's care.
@@ -30,13 +31,15 @@ def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> dict[s
 
     It is about a dataset that the caller may edit. Answer it with ``autotag_verdict_create``.
 
-    :param kind: ``column`` (the default) or ``duplicate``
+    :param kind: ``column`` (the default), ``subject`` or ``duplicate``
     :type kind: string
     :param skip: the ``id`` of each question to pass over, with commas between
     :type skip: string
     """
     tk.check_access("autotag_question_show", context, data_dict)
-    ask = _column_question if data_dict["kind"] == "column" else _duplicate_question
+    ask = {"column": _column_question, "subject": _subject_question, "duplicate": _duplicate_question}[
+        data_dict["kind"]
+    ]
     publishers, skipped = edited_publishers(context), data_dict["skip"].split(",")
     with savepoint() as db:
         for _ in range(_MOST_STALE):
@@ -82,6 +85,21 @@ def _column_question(db: Connection, publishers: list[str] | None, skipped: list
         "neighbours": list(question.neighbours),
         "personal": load_overview(db, dataset.id).personal,
         "guesses": dictize.claims_list(column.guesses, vocabulary(db)),
+    }
+
+
+def _subject_question(db: Connection, publishers: list[str] | None, skipped: list[str]) -> dict[str, Any] | None:
+    question = next_subject_question(db, publishers, skipped)
+    if question is None:
+        return None
+    dataset, known = question.dataset, vocabulary(db)
+    concept = known.concept(question.claim.id)
+    named = {"id": dataset.id, "name": dataset.name, "title": dataset.title or dataset.name}
+    return {
+        "id": question.likeness,
+        "dataset": {**named, "description": dataset.description, "columns": list(question.summary.column_names)},
+        "subject": dictize.claims_list([question.claim], known)[0],
+        "definition": tk._(concept.definition) if concept and concept.definition else "",
     }
 
 
