@@ -25,16 +25,18 @@ class TaggedFile:
     # What it is about, surest first, and their labels by id.
     subjects: tuple[Claim, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+    # Of the labels and the names of places.
+    language: str = "en"
 
     def to_dict(self) -> dict[str, Any]:
         """What `autotag tag --format json` prints."""
         return {
             "source": self.source,
-            "tables": [{**table.to_dict(), "personal": table.personal} for table in self.tables],
+            "tables": [{**table.to_dict(self.language), "personal": table.personal} for table in self.tables],
             "tags": [claim.to_dict() for claim in self.tags],
             "subjects": [{"id": c.id, "label": self.labels.get(c.id, c.id), **c.to_dict()} for c in self.subjects],
             "topics": [claim.to_dict() for claim in self.topics],
-            "coverage": self.coverage.to_dict(),
+            "coverage": self.coverage.to_dict(self.language),
             "skipped": [part.to_dict() for part in self.skipped],
         }
 

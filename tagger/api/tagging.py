@@ -3,12 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tagger.api.tagged_file import TaggedFile
+from tagger.coverage.places.clues import Setting
+from tagger.coverage.places.gazetteer import country_code
 from tagger.errors import FileError
+from tagger.languages import language_code
 from tagger.tables.frames import table_from_frame
 from tagger.tables.limits import DEFAULT_LIMITS, Limits
 from tagger.tagging.dataset_text import dataset_text
@@ -40,7 +44,14 @@ class Tagger:
         seed: int = 0,
         limits: Limits = DEFAULT_LIMITS,
         datatypes: bool = False,
+        country: str | None = None,
+        language: str = "en",
     ) -> None:
+        """`country` says where the files are likely to be from. `language` is that of subjects' and places' names."""
+        self.language = language_code(language)
+        if not self.language:
+            raise ValueError(f"A language is given by its code, such as de, not {language!r}.")
+        self._setting = Setting(country_code(country) if country else None)
         if engine not in ("exact", "pymc"):
             raise ValueError(f"The engine is 'exact' or 'pymc', not {engine!r}.")
         self.model = Model.load(None if model is None else Path(model))
@@ -91,9 +102,8 @@ class Tagger:
 
     def _describe(self, files: Sequence[tuple[str, Inspected]]) -> list[TaggedFile]:
         vocabulary = self.model.vocabulary
-        tables = [
-            dated_by_file(list(map(describe_table, file.observed, file.tagged)), source) for source, file in files
-        ]
+        describe = partial(describe_table, setting=self._setting)
+        tables = [dated_by_file(list(map(describe, file.observed, file.tagged)), source) for source, file in files]
         summaries = [summarise(each, vocabulary) for each in tables]
         evidence = [
             dataset_text(
@@ -107,17 +117,25 @@ class Tagger:
         results = []
         for (source, file), own, summary, claims in zip(files, tables, summaries, inferred, strict=True):
             whole = completed(summary, claims, vocabulary)
-            labels = {claim.id: vocabulary.label(claim.id) for claim in whole.subjects}
+            labels = {claim.id: vocabulary.label(claim.id, self.language) for claim in whole.subjects}
             found = whole.tags, whole.topics, whole.coverage
             results.append(
-                TaggedFile(source, own, *found, skipped=file.skipped, subjects=whole.subjects, labels=labels)
+                TaggedFile(
+                    source,
+                    own,
+                    *found,
+                    skipped=file.skipped,
+                    subjects=whole.subjects,
+                    labels=labels,
+                    language=self.language,
+                )
             )
         return results
 
 
-def tag(source: "Source | pd.DataFrame") -> TaggedFile:
+def tag(source: "Source | pd.DataFrame", *, country: str | None = None, language: str = "en") -> TaggedFile:
     """Tag a file, a web address or a pandas DataFrame with the shipped model."""
-    return Tagger().tag(source)
+    return Tagger(country=country, language=language).tag(source)
 
 
 def is_web_address(source: str) -> bool:

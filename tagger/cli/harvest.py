@@ -13,7 +13,7 @@ import click
 from rich.progress import Progress
 
 from tagger.cli.console import progress_bars
-from tagger.cli.options import engine_option, format_option, model_option, seed_option
+from tagger.cli.options import country_option, engine_option, format_option, language_option, model_option, seed_option
 from tagger.cli.printing import printable
 from tagger.errors import AutotagError
 
@@ -26,6 +26,8 @@ from tagger.errors import AutotagError
 @click.option("--rdf", multiple=True, type=click.Choice(["json-ld", "xml"]), help="Write this beside Turtle.")
 @click.option("--retry", is_flag=True, help="Download and read every failed file again, whatever the cause.")
 @format_option()
+@country_option
+@language_option
 @model_option
 @engine_option
 @seed_option
@@ -37,6 +39,7 @@ def harvest(
     rdf: Sequence[str],
     retry: bool,
     output_format: str,
+    language: str,
     **options: Any,
 ) -> None:
     """Tag and link a whole catalogue.

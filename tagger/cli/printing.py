@@ -33,13 +33,19 @@ def table_lines(table: TaggedTable, *, explain: bool) -> Iterator[str]:
 
 
 def summary_lines(
-    tags: Sequence[Claim], topics: Sequence[Claim], coverage: Coverage, subjects: Sequence[Claim] = ()
+    tags: Sequence[Claim],
+    topics: Sequence[Claim],
+    coverage: Coverage,
+    subjects: Sequence[Claim] = (),
+    language: str = "en",
 ) -> Iterator[str]:
     for name, claims in (("Tags", tags), ("Subjects", subjects), ("Topics", topics)):
         if claims:
             yield f"  {name}: " + ", ".join(f"{printable(claim.id)} {_confidence(claim)}" for claim in claims)
     if coverage.start:
         yield f"  Time: {coverage.time_in_words()}"
+    if coverage.place:
+        yield f"  Place: {coverage.place.label(language)}"
     if coverage.bbox:
         yield "  Area: longitude {0:g} to {2:g}, latitude {1:g} to {3:g}".format(*coverage.bbox)
 

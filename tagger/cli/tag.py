@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tagger.api import TaggedFile, Tagger
-from tagger.cli.options import engine_option, format_option, model_option, seed_option
+from tagger.cli.options import country_option, engine_option, format_option, language_option, model_option, seed_option
 from tagger.errors import FileError, is_not_a_table
 from tagger.tables.startup import skip_pandas
 
@@ -18,6 +18,8 @@ from tagger.tables.startup import skip_pandas
 @model_option
 @click.option("--explain", is_flag=True, help="Say why each tag was given.")
 @click.option("--suffix", default="-auto", show_default=True, help="Marks generated keywords in RDF.")
+@country_option
+@language_option
 @seed_option
 def tag(
     sources: tuple[str, ...],
@@ -26,13 +28,21 @@ def tag(
     model_folder: Path | None,
     explain: bool,
     suffix: str,
+    country: str | None,
+    language: str,
     seed: int,
 ) -> None:
     """Say what each column of a file holds, and what the file is about."""
     if engine == "exact":
         skip_pandas()
     tagger = Tagger(
-        model_folder, engine=engine, explain=explain, seed=seed, datatypes=output_format not in ("text", "json")
+        model_folder,
+        engine=engine,
+        explain=explain,
+        seed=seed,
+        country=country,
+        language=language,
+        datatypes=output_format not in ("text", "json"),
     )
     failed, gathered = False, []
     for source, outcome in zip(sources, tagger.tag_all(sources), strict=True):
@@ -68,7 +78,7 @@ def _print_text(file: TaggedFile, explain: bool) -> None:
 
     tables = [line for table in file.tables for line in table_lines(table, explain=explain)]
     tables += [printable(f"  Not read: {f'{part.name}: ' if part.name else ''}{part.message}") for part in file.skipped]
-    summary = list(summary_lines(file.tags, file.topics, file.coverage, file.subjects))
+    summary = list(summary_lines(file.tags, file.topics, file.coverage, file.subjects, file.language))
     if explain:
         summary += [printable(f"  {claim.id}: {'; '.join(claim.reasons)}") for claim in file.subjects]
     click.echo("\n".join([click.style(printable(file.source), bold=True), *tables, *summary, ""]))

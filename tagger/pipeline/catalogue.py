@@ -30,6 +30,8 @@ class PipelineSettings:
     model_folder: Path | None = None
     engine: str = "exact"
     seed: int = 0
+    # Where the files are likely to be from. By default, the country that most of the datasets show.
+    country: str | None = None
     amend: Amend | None = None
     # Of the tags and topics that `amend` adds.
     vocabulary: Vocabulary = field(default_factory=Vocabulary)

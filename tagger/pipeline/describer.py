@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy.engine import Connection, Row
 
+from tagger.coverage.places.clues import Setting
 from tagger.review.corrections import column_corrections, corrected_claims, rejected_tags, topics_following_subjects
 from tagger.review.questions import worth
 from tagger.review.reach import verdicts_by_column
@@ -37,6 +38,7 @@ class Describer:
     # Without a model, a dataset keeps the subjects and topics that were last inferred for it.
     infer: Infer | None = None
     model_id: str | None = None
+    country: str | None = None
 
     def refresh(self, db: Connection, ids: Collection[str]) -> set[str]:
         """Say which of these datasets have a table that was open until now, and is held back."""
@@ -56,7 +58,8 @@ class Describer:
 
         drafts, withdrawn = [], set()
         for row in rows:
-            resources, questions = self._judge(row.record, states[row.id], files, own[row.id], shared[row.publisher])
+            verdicts = own[row.id], shared[row.publisher]
+            resources, questions = self._judge(row.record, states[row.id], files, *verdicts, self.country)
             resources = dated_by_names(resources, row.record.title)
             before = (table for state in states[row.id] for table in state.tables or ())
             now = (table for each in resources for table in each.tables)
@@ -104,6 +107,7 @@ class Describer:
         files: Mapping[str, StoredFile],
         own: Sequence[Verdict],
         others: Mapping[str, Sequence[Verdict]],
+        country: str | None,
     ) -> tuple[tuple[TaggedResource, ...], tuple[OpenQuestion, ...]]:
         """Each resource's tables with verdicts applied, and the columns still worth asking about."""
         places = [
@@ -120,7 +124,7 @@ class Describer:
             keyed = list(zip(layouts[at], columns, strict=True))
             said = {column.index: verdicts[at, key] for key, column in keyed if (at, key) in verdicts}
             judged = corrected_columns(columns, said, self.vocabulary)
-            table = describe_table(observed, judged)
+            table = describe_table(observed, judged, Setting(country, record.title))
             if said and ever_described_people(observed, columns, said, self.vocabulary):
                 table = replace(table, personal=True)
             tables[position].append(with_publications(table, own))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from tagger.coverage.names import named_time
+from tagger.coverage.places.clues import NO_SETTING, Setting
 from tagger.coverage.summary import merge_coverage, table_coverage
 from tagger.messages import Message
 from tagger.tagging.personal import describes_people
@@ -19,9 +20,14 @@ _MOST_COLUMN_NAMES = 500
 _LONGEST_COLUMN_NAME = 200
 
 
-def describe_table(observed: ObservedTable, columns: Sequence[TaggedColumn]) -> TaggedTable:
+def describe_table(
+    observed: ObservedTable, columns: Sequence[TaggedColumn], setting: Setting = NO_SETTING
+) -> TaggedTable:
     """All that is known of a table. `disclosure` says how much of it is public."""
-    coverage = table_coverage(columns, observed.extents)
+    # The gazetteer needs NumPy, which a web process otherwise does without.
+    from tagger.coverage.places.locating import located
+
+    coverage = located(table_coverage(columns, observed.extents), columns, observed.clues, setting)
     personal = describes_people(columns, observed.columns)
     return TaggedTable(
         observed.name, observed.rows, observed.truncated, tuple(columns), coverage, personal, dialect=observed.dialect

@@ -85,4 +85,4 @@ def _unexplained(column: TaggedColumn) -> TaggedColumn:
 def _coarse(coverage: Coverage) -> Coverage:
     """The first day and the edge of a box are each one person's value. A year or a town is nobody's."""
     start, end = (day and day[:4] for day in (coverage.start, coverage.end))
-    return replace(coverage, start=start, end=end, bbox=None)
+    return replace(coverage, start=start, end=end, bbox=None, place=coverage.place and coverage.place.whole_town())

@@ -10,6 +10,9 @@ from typing import Any
 import pyarrow as pa
 
 from tagger.coverage.measuring import Measurer
+from tagger.coverage.places.locating import no_finer_than_towns
+from tagger.coverage.places.sampling import take_clues
+from tagger.coverage.summary import table_coverage
 from tagger.errors import FileError
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.observer import observe
@@ -70,7 +73,11 @@ class Inspector:
         observed = observe(tables)
         tagged = self._tag(observed)
         measured = tuple(map(self._measure, tables, observed, tagged))
-        return Inspected(measured, self._with_evident(measured, tagged))
+        tagged = self._with_evident(measured, tagged)
+        placed = (
+            replace(each, clues=take_clues(*table)) for each, *table in zip(measured, tables, tagged, strict=True)
+        )
+        return Inspected(tuple(map(_without_fine_places, placed, tagged)), tagged)
 
     def again(self, tables: Sequence[ObservedTable]) -> Inspected:
         """Tag what was observed before, without the file."""
@@ -78,7 +85,8 @@ class Inspector:
         observed = []
         for table, columns in zip(tables, tagged, strict=True):
             personal = self._personal_indexes(table.columns, columns)
-            observed.append(replace(table, sketches={i: s for i, s in table.sketches.items() if i not in personal}))
+            sketches = {index: sketch for index, sketch in table.sketches.items() if index not in personal}
+            observed.append(_without_fine_places(replace(table, sketches=sketches), columns))
         return Inspected(tuple(observed), tagged)
 
     def _isolated(self, group: list[LocalFile]) -> list[Inspected | FileError]:
@@ -156,6 +164,16 @@ class Inspector:
         if not describes_people(tagged, observed):
             return set()
         return {column.index for column in tagged if self.model.vocabulary.any_personal(c.id for c in column.tags)}
+
+
+def _without_fine_places(table: ObservedTable, columns: Sequence[TaggedColumn]) -> ObservedTable:
+    """Of a table of people, keep no point, postcode or corner of a box."""
+    boxed = {index: each for index, each in table.extents.items() if each.bbox or each.degrees}
+    if not (table.clues or boxed) or not describes_people(columns, table.columns):
+        return table
+    clues = no_finer_than_towns(columns, table.clues, table_coverage(columns, table.extents).bbox)
+    unboxed = {index: replace(each, bbox=None, degrees=None) for index, each in boxed.items()}
+    return replace(table, clues=clues, extents=table.extents | unboxed)
 
 
 def _accumulators(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tagger.coverage.extent import Extent
+from tagger.coverage.places.clues import Clue
 from tagger.evidence.observation import ColumnObservation
 from tagger.messages import Message
 from tagger.tables.outcomes import CsvDialect, Skipped
@@ -61,6 +62,7 @@ class ObservedTable:
     extents: dict[int, Extent] = field(default_factory=dict)
     sketches: dict[int, bytes] = field(default_factory=dict)
     dialect: CsvDialect | None = None
+    clues: tuple[Clue, ...] = ()
 
 
 @dataclass(frozen=True)

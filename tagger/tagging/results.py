@@ -67,7 +67,11 @@ class TaggedTable:
     # Although it is about people, an editor chose to have it described publicly.
     published: bool = False
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, language: str = "en") -> dict[str, Any]:
         """The warning about personal data is for the caller to add."""
         table = {"name": self.name, "rows": self.rows, "truncated": self.truncated}
-        return {**table, "columns": [column.to_dict() for column in self.columns], "coverage": self.coverage.to_dict()}
+        return {
+            **table,
+            "columns": [column.to_dict() for column in self.columns],
+            "coverage": self.coverage.to_dict(language),
+        }

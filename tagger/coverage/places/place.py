@@ -48,6 +48,11 @@ class Place:
         """Itself and the places that hold it, narrowest first."""
         return (self, *self.wider)
 
+    def whole_town(self) -> "Place":
+        """London, for one of its boroughs. Any other place is itself."""
+        towns = [at for at, place in enumerate(self.chain) if place.level == "city"]
+        return replace(self.chain[towns[-1]], wider=self.chain[towns[-1] + 1 :]) if towns else self
+
     def name_in(self, language: str = "en") -> str:
         """`language` may be a locale, such as "pt_BR"."""
         language = language.replace("-", "_").partition("_")[0].lower()

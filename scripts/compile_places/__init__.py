@@ -1,0 +1,1 @@
+"""Compiles graphs/places/gazetteer.npy. See docs/places.md."""
