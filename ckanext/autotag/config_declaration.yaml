@@ -11,6 +11,9 @@ groups:
         validators: one_of(["exact","pymc"])
         description: "`exact` computes each tag's probability; `pymc` samples it from the generated PyMC model."
 
+      - key: ckanext.autotag.country
+        description: The portal's country, as an ISO code such as DE. It settles grids, postcodes and places of the same name. By default, the country that most of the datasets show.
+
       - key: ckanext.autotag.facets
         type: list
         default: topics tags

@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 import yaml
 from ckan.config.declaration import Declaration, Key
+from ckan.exceptions import CkanConfigurationException
 from ckan.plugins import toolkit as tk
 
 from tagger.download.settings import DownloadSettings
@@ -20,6 +21,17 @@ def option(name: str) -> Any:
 
 def suffix() -> str:
     return option("suffix")
+
+
+def country() -> str | None:
+    if not (written := option("country")):
+        return None
+    from tagger.coverage.places.gazetteer import country_code
+
+    try:
+        return country_code(written)
+    except ValueError as error:
+        raise CkanConfigurationException(f"ckanext.autotag.country: {error}") from error
 
 
 def skipped_types() -> list[str]:

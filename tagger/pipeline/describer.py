@@ -14,6 +14,7 @@ from tagger.review.tables import corrected_columns, ever_described_people, with_
 from tagger.review.verdicts import Verdict, by_precedence, column_keys, place_of
 from tagger.store import schema
 from tagger.store.column_questions import kind_of
+from tagger.store.countries import save_countries, usual_country
 from tagger.store.files import StoredFile, load_files
 from tagger.store.saving import OpenQuestion, Result, save_results
 from tagger.store.verdicts import series_verdicts, verdicts_on
@@ -38,6 +39,7 @@ class Describer:
     # Without a model, a dataset keeps the subjects and topics that were last inferred for it.
     infer: Infer | None = None
     model_id: str | None = None
+    # Where the files are likely to be from. By default, the country that most of the datasets show.
     country: str | None = None
 
     def refresh(self, db: Connection, ids: Collection[str]) -> set[str]:
@@ -56,10 +58,11 @@ class Describer:
             own[verdict.dataset_id].append(verdict)
         shared = _series_verdicts_by_publisher(db, {row.publisher for row in rows})
 
+        country = self.country or usual_country(db)
         drafts, withdrawn = [], set()
         for row in rows:
             verdicts = own[row.id], shared[row.publisher]
-            resources, questions = self._judge(row.record, states[row.id], files, *verdicts, self.country)
+            resources, questions = self._judge(row.record, states[row.id], files, *verdicts, country)
             resources = dated_by_names(resources, row.record.title)
             before = (table for state in states[row.id] for table in state.tables or ())
             now = (table for each in resources for table in each.tables)
@@ -74,6 +77,7 @@ class Describer:
             drafts = [replace(draft, inferred=claims) for draft, claims in zip(drafts, inferred, strict=True)]
         results = [self._complete(draft, own[draft.record.id]) for draft in drafts]
         save_results(db, results, {row.id: row.digest for row in rows})
+        save_countries(db, {each.record.id: _countries(each, files, country) for each in results})
         return withdrawn
 
     def _evidence(self, draft: Result, files: Mapping[str, StoredFile]) -> DatasetText:
@@ -144,6 +148,13 @@ class Describer:
             for position, (listed, state) in enumerate(zip(record.resources, states, strict=True))
         )
         return resources, tuple(sorted(questions.values(), key=lambda each: -each.worth)[:_QUESTIONS_A_DATASET])
+
+
+def _countries(result: Result, files: Mapping[str, StoredFile], assumed: str | None) -> tuple[str | None, str | None]:
+    place = None if result.record.private else result.summary.coverage.place
+    read = (files[each.content_hash] for each in result.resources if each.content_hash in files)
+    swayed = any(not clue.x or clue.projected for file in read for table in file.observed for clue in table.clues)
+    return place.country if place else None, (assumed or "") if swayed else None
 
 
 def _series_verdicts_by_publisher(db: Connection, publishers: set[str]) -> dict[str, dict[str, list[Verdict]]]:

@@ -13,6 +13,7 @@ from tagger.sources.listing import Listing
 from tagger.sources.names import with_safe_names
 from tagger.store import schema
 from tagger.store.backlog import Priority, enqueue
+from tagger.store.countries import keep_places
 from tagger.store.removal import purge
 from tagger.tagging.records import Dataset, Resource
 
@@ -37,6 +38,7 @@ class Mirror:
         datasets = [listing.completed(each, before.get(each.id)) for each in listing.datasets]
         self._listed = {each.id: each for each in with_safe_names(datasets, held)}
         self._paths = listing.paths
+        keep_places(db, held.keys() - self._listed.keys())
         self._queue(db, cheap_to_check=listing.kind == "folder")
 
     def __len__(self) -> int:

@@ -11,6 +11,7 @@ from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import amend, vocabulary
 from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.search.indexing import reindex_in_batches
+from ckanext.autotag.settings import country
 from tagger.cli.options import EXISTING_FILE
 from tagger.cli.printing import printable
 from tagger.errors import AutotagError
@@ -40,7 +41,7 @@ def load(file: Path) -> None:
     with engine().begin() as db:
         known = vocabulary(db)
         found, problems = read_verdicts(db, file, cache(_find), known, Curator("import"))
-        changed = give(db, Describer(known, amend), found)
+        changed = give(db, Describer(known, amend, country=country()), found)
     wake_workers()
     reindex_in_batches(changed)
     click.echo(f"Imported {len(found):,} verdicts.")

@@ -10,7 +10,7 @@ from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import added_vocabulary, amend
 from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.jobs.scratch import scratch_folder
-from ckanext.autotag.settings import download_settings, option
+from ckanext.autotag.settings import country, download_settings, option
 from tagger.pipeline.catalogue import PipelineSettings
 from tagger.pipeline.worker import Pipeline
 from tagger.store import backlog, schema
@@ -28,6 +28,7 @@ def open_pipeline() -> Iterator[Pipeline]:
     settings = PipelineSettings(
         download_settings(),
         engine=option("engine"),
+        country=country(),
         amend=amend,
         vocabulary=added_vocabulary(),
         batch_size=int(option("batch_size")),

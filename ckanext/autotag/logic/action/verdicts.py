@@ -19,6 +19,7 @@ from ckanext.autotag.logic.history import verdicts_list
 from ckanext.autotag.logic.resources import stored_resource
 from ckanext.autotag.logic.restrictions import may_show
 from ckanext.autotag.search.indexing import reindex
+from ckanext.autotag.settings import country
 from tagger.pipeline import curation
 from tagger.pipeline.describer import Describer
 from tagger.review.corrections import overruling
@@ -81,7 +82,7 @@ def autotag_verdict_create(context: Context, data_dict: dict[str, Any]) -> dict[
         verdict = curation.new_verdict(record, subject, data_dict["verdict"] != "reject", curator)
         if overruling(verdict, verdicts_on(db, [package.id]), known):
             raise OverruledError(tk._("A sysadmin has decided otherwise, and only a sysadmin can undo that."))
-        verdict, changed = curation.give_once(db, Describer(known, amend), verdict)
+        verdict, changed = curation.give_once(db, Describer(known, amend, country=country()), verdict)
     _publish(verdict, changed)
     return _listed(context, verdict)
 
@@ -98,7 +99,7 @@ def autotag_verdict_delete(context: Context, data_dict: dict[str, Any]) -> dict[
         known, verdict = vocabulary(db), find_verdict(db, data_dict["id"])
         if verdict is None:
             return {"id": data_dict["id"]}
-        changed = curation.undo(db, Describer(known, amend), verdict)
+        changed = curation.undo(db, Describer(known, amend, country=country()), verdict)
     _publish(verdict, changed)
     return dictize.verdict_dict(verdict, known)
 

@@ -20,6 +20,12 @@ def upgrade() -> None:
         sa.Column("basis", sa.Text, nullable=False),
         sa.Column("members", sa.LargeBinary, nullable=False),
     )
+    op.create_table(
+        "autotag_country",
+        sa.Column("dataset_id", sa.Text, sa.ForeignKey("autotag_dataset.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("shown", sa.Text, index=True),
+        sa.Column("assumed", sa.Text),
+    )
     _withdraw_tables_of_people()
 
 
@@ -37,6 +43,7 @@ def _withdraw_tables_of_people() -> None:
 
 
 def downgrade() -> None:
+    op.drop_table("autotag_country")
     op.drop_table("autotag_link_committee")
     op.drop_column("autotag_question", "place")
     for column in ("origin", "read_at"):
