@@ -39,6 +39,8 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
         tk.add_resource("assets", "autotag")
 
     def configure(self, config: Any) -> None:
+        # A mistyped country stops the start, rather than every job.
+        settings.country()
         hooks.listen()
         dcat_wiring.add_profile(config)
         resume_backlog()

@@ -66,7 +66,7 @@ def harvest(
     settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts, proxy_variables=True), **options)
     try:
         with progress_bars() as progress:
-            run = Harvest(place, out, settings, suffix, {"turtle", *rdf}, partial(_bar, progress), retry).run
+            run = Harvest(place, out, settings, suffix, {"turtle", *rdf}, partial(_bar, progress), retry, language).run
             outcome = vars(run())
     except OSError as error:
         raise AutotagError(f"{error.filename or out}: {error.strerror}.") from error

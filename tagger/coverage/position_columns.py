@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,7 @@ _ANGLE = re.compile(r"[A-ZÖØ]? ?[-+−–(]? ?\d{1,3}(?!\d)")
 _DEGREE_MARKS = re.compile(
     r"(?:\d ?[°º˚] ?\d.*|\d[.,]\d{3,} ?°? ?)(?P<after>[NSEWO])$|^(?P<before>[NSEWO]) ?\d+(?: ?[°º˚] ?\d|[.,]\d{4})"
 )
+_GRID_UNITS = re.compile(r"-?[1-9]\d{4,7}(?:[.,]\d+)?$")
 _AXES = ("latitude", "longitude")
 _PLAINLY_NAMED = re.compile(r"(?:latit|longit)|(?:lat|lon)$")
 # Where the languages are spoken in which one word means both width and latitude.
@@ -45,6 +47,8 @@ class PositionColumns:
             each.position for each in angles if any(map(_are_hemispheres, observed[each.position + 1 :][:1]))
         }
         self._pair(angles)
+        self._grid = next((pair for pair in pairwise(columns) if _are_grid(*pair)), ())
+        self.evident.update(zip((each.position for each in self._grid), ("easting", "northing"), strict=False))
         self.positions = {*self._alone, *(each.position for each in angles), *(at + 1 for at in self._lettered)}
 
     def add(self, cells: Mapping[int, pa.StringArray]) -> None:
@@ -59,7 +63,7 @@ class PositionColumns:
         found = {position: extent for position, each in self._alone.items() if (extent := each.result())}
         for positions, pair in self._pairs.items():
             found.update(zip(positions, pair.results(), strict=False))
-        return found
+        return {each.position: Extent() for each in self._grid} | found
 
     def _geometry(self, column: Candidate) -> Accumulator | None:
         if column.primitive not in ("geometry", "string"):
@@ -98,6 +102,13 @@ class PositionColumns:
             return False
         degrees = read_degrees(strings(column.examples))
         return bool((np.abs(degrees) <= 360).mean() > 0.7 and (degrees % 1 > 0).any())
+
+
+def _are_grid(across: Candidate, up: Candidate) -> bool:
+    """Neighbours whose headers differ only in an x and a y, over metres or feet."""
+    x, y = across.header.text, up.header.text
+    twins = "x" in x and x != "max" and x.replace("x", "y") == y
+    return twins and across.mostly(_GRID_UNITS.match) and up.mostly(_GRID_UNITS.match)
 
 
 def _are_angles(column: Candidate) -> bool:

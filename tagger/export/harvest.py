@@ -55,11 +55,14 @@ class Harvest:
     syntaxes: Collection[str]
     stage: Stage
     retry: bool = False
+    language: str = "en"
 
     def run(self) -> Outcome:
         address = self.source.rstrip("/") if isinstance(self.source, str) else self.source.as_uri()
         record = read_record(self.folder, address)
-        publication = Publication(Model.load(self.settings.model_folder).vocabulary, self.suffix)
+        publication = Publication(
+            Model.load(self.settings.model_folder).vocabulary, self.suffix, language=self.language
+        )
         listing = self._list(record.kind)
         with locked_folder(self.folder):
             if not record.kind:

@@ -31,7 +31,7 @@ def write_folder(
     stale = {path.name for each in extensions for path in (folder / DATASETS).glob(f"*.{each}")}
     turtle = folder / CATALOGUES["turtle"]
     with LinksTable() as table, replacing(folder / REPORT, locked=True) as page, replacing(turtle, locked=True) as file:
-        report = Report(page, publication.vocabulary, catalogue.title, catalogue.homepage, gaps)
+        report = Report(page, publication.vocabulary, catalogue.title, catalogue.homepage, gaps, publication.language)
 
         def written() -> Iterator[Description]:
             for tagged, links in entries:

@@ -26,7 +26,7 @@ country = sa.Table(
 def usual_country(db: Connection) -> str | None:
     """That of more than half of the public datasets that show one."""
     counted = sa.select(country.c.shown, sa.func.count()).where(country.c.shown.is_not(None)).group_by(country.c.shown)
-    counts = {code: count for code, count in db.execute(counted)}
+    counts = {row[0]: row[1] for row in db.execute(counted)}
     return next((code for code, count in counts.items() if count >= _FEWEST and 2 * count > sum(counts.values())), None)
 
 

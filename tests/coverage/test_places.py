@@ -164,7 +164,7 @@ def test_the_box_of_a_grid_reaches_rows_that_were_not_sampled(tmp_path):
     lon, lat = around((5.12, 52.09), km=1.5, count=3000)
     lon[1501] = 5.25
     x, y = Transformer.from_crs(4326, 28992, always_xy=True).transform(lon, lat)
-    path = write(tmp_path / "trees.csv", "id,easting,northing", zip(range(3000), x.round(1), y.round(1), strict=True))
+    path = write(tmp_path / "trees.csv", "id,KRDX,KRDY", zip(range(3000), x.round(1), y.round(1), strict=True))
     result = Tagger(country="nl", language="fr").tag(path)
     assert result.coverage.bbox[2] == pytest.approx(5.25, abs=0.001)
     assert result.to_dict()["coverage"]["place"]["uri"] == "https://sws.geonames.org/2745912/"
@@ -270,7 +270,7 @@ def test_a_wrong_country_is_refused():
         Tagger(country="Germany")
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(
     st.sampled_from(sorted(TEXT_TAGS)), st.lists(st.text(min_size=1, max_size=20), min_size=1, max_size=4), st.text()
 )

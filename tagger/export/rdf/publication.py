@@ -21,6 +21,8 @@ class Publication:
     site: str = ""
     # IRIs that datasets and resources already have, by id.
     iris: Mapping[str, str] = field(default_factory=dict)
+    # That of the report beside it. RDF has labels in every language.
+    language: str = "en"
     # Each concept is described once, when it is first needed.
     concepts: dict[str, Description] = field(default_factory=dict, init=False, repr=False, compare=False)
 

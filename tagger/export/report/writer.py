@@ -9,6 +9,7 @@ import gzip
 import hashlib
 import json
 from collections.abc import Sequence
+from functools import partial
 from importlib.resources import files
 from typing import Any, TextIO
 
@@ -30,7 +31,9 @@ _SUMMARY_LETTERS = 240
 
 
 class Report:
-    def __init__(self, out: TextIO, vocabulary: Vocabulary, title: str, source: str, gaps: Sequence[str]) -> None:
+    def __init__(
+        self, out: TextIO, vocabulary: Vocabulary, title: str, source: str, gaps: Sequence[str], language: str = "en"
+    ) -> None:
         self._out = out
         self._count = 0
         self._rows: list[dict[str, Any]] = []
@@ -38,8 +41,12 @@ class Report:
         environment = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__, "page"), autoescape=True, trim_blocks=True, lstrip_blocks=True
         )
-        environment.filters |= {"web_address": _web_address, "percent": percent, "label": vocabulary.label}
-        environment.globals |= {"neighbourhood_svg": neighbourhood_svg, "kinds": KIND_LABELS}
+        environment.filters |= {
+            "web_address": _web_address,
+            "percent": percent,
+            "label": partial(vocabulary.label, language=language),
+        }
+        environment.globals |= {"neighbourhood_svg": neighbourhood_svg, "kinds": KIND_LABELS, "language": language}
         self._dataset = environment.get_template("dataset.html")
         frame: Any = environment.get_template("frame.html").module
         self._frame = frame
