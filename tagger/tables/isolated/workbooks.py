@@ -3,6 +3,7 @@
 import csv
 import datetime
 import errno
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from tagger.tables.isolated.number_formats import NumberFormat, column_formats
 from tagger.tables.kinds import DOCUMENT, SLIDES, damaged_workbook, encrypted, not_a_table
 
 CELL_BYTES = 32
+# This spares calamine a pass over each sheet. Its last release for Python 3.10 lacks the option.
+_UNMERGED = {"load_merged_cells": False} if sys.version_info >= (3, 11) else {}
 # A hidden sheet has no name here, so that nothing of it leaves this process.
 Sheets = Iterator[tuple[str | None, Iterable[Sequence[Any]]]]
 
@@ -61,7 +64,7 @@ def _calamine(path: Path, budget: Budget) -> Sheets:
         if about.visible != python_calamine.SheetVisibleEnum.Visible:
             yield None, []
         elif about.typ == python_calamine.SheetTypeEnum.WorkSheet:
-            yield about.name, _rows(book.get_sheet_by_name(about.name, load_merged_cells=False), budget)
+            yield about.name, _rows(book.get_sheet_by_name(about.name, **_UNMERGED), budget)
         else:
             yield about.name, []
 
