@@ -34,10 +34,9 @@ lint: install
 bench: install
 	$(BIN)/python -m benchmarks $(if $(CORPUS),--corpus "$(CORPUS)")
 
-# The template from which translators start.
+# Brings the translators' template and catalogues into step with the source.
 messages: install
-	$(BIN)/pybabel -q extract --mapping-file ckanext/autotag/i18n/babel.cfg --no-location --sort-output --omit-header \
-		--output ckanext/autotag/i18n/ckanext-autotag.pot ckanext/autotag
+	$(BIN)/python -m scripts.messages
 
 install: $(VENV)/installed
 

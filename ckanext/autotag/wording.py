@@ -1,39 +1,38 @@
 """Stored reasons, labels, numbers and dates in the visitor's language."""
 
-import unicodedata
 from datetime import date, datetime, timezone
+from threading import Lock
+from weakref import WeakSet
 
 from babel import Locale, dates, numbers
 from ckan.plugins import toolkit as tk
-from flask_babel import get_locale, pgettext
+from flask_babel import get_locale, get_translations, pgettext
 
-from tagger.messages import Wording
 from tagger.review.verdicts import NO_TAG
 from tagger.tagging.vocabulary import Vocabulary
+from tagger.translation import TAG, LocalWording, translations
 
 _SUREST = 0.99
+# Flask-Babel keeps one merged catalogue for each locale.
+_extended: WeakSet = WeakSet()
+_extending = Lock()
 
 
 def locale() -> Locale:
     return get_locale() or Locale("en")
 
 
-class _VisitorsWording(Wording):
-    def quoted(self, text: str) -> str:
-        # What `bdi` does in a page, for text that is also sent through the API.
-        if locale().text_direction == "rtl" or any(unicodedata.bidirectional(each) in ("R", "AL") for each in text):
-            text = f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
-        return pgettext("quotation", "“{text}”").format(text=text)
-
-    def number(self, value: float, format_spec: str) -> str:
-        if format_spec.endswith("%"):
-            return numbers.format_percent(value, locale=locale())
-        # Years and status codes are not grouped.
-        digits = float(format(value, format_spec.replace(",", "")))
-        return numbers.format_decimal(digits, locale=locale(), group_separator="," in format_spec)
+def add_translations(app: object) -> None:
+    """Puts our catalogue behind those of CKAN and its plugins, so that it cannot change their pages."""
+    theirs, ours = get_translations(), translations(str(locale()))
+    with _extending:
+        if theirs not in _extended:
+            theirs.add_fallback(ours)
+            _extended.add(theirs)
 
 
-worded = _VisitorsWording(lambda template: template and tk._(template))
+def worded(text: str) -> str:
+    return LocalWording(locale(), get_translations())(text)
 
 
 def label(identifier: str, vocabulary: Vocabulary) -> str:
@@ -41,7 +40,7 @@ def label(identifier: str, vocabulary: Vocabulary) -> str:
         return tk._("None of the tags")
     named = vocabulary.label(identifier, str(locale()))
     # The language folders name subjects and topics. Without a context, "Date" would get CKAN's own translation.
-    return pgettext("tag", named) if named == vocabulary.label(identifier) else named
+    return pgettext(TAG, named) if named == vocabulary.label(identifier) else named
 
 
 def percent(probability: float) -> str:
