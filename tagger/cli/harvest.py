@@ -48,12 +48,8 @@ def harvest(
     for the report. Run again to resume, or to take in what has changed.
     """
     from tagger.download.settings import DownloadSettings, typed_hosts
-    from tagger.pipeline.catalogue import PipelineSettings
-    from tagger.tables.startup import skip_pandas
-
-    if options["engine"] == "exact":
-        skip_pandas()
     from tagger.export.harvest import Harvest
+    from tagger.pipeline.catalogue import PipelineSettings
 
     # rdflib warns, with a traceback, of each odd date or address in a catalogue.
     logging.getLogger("rdflib").setLevel(logging.ERROR)

@@ -8,7 +8,6 @@ import click
 from tagger.api import TaggedFile, Tagger
 from tagger.cli.options import country_option, engine_option, format_option, language_option, model_option, seed_option
 from tagger.errors import FileError, is_not_a_table
-from tagger.tables.startup import skip_pandas
 
 
 @click.command()
@@ -33,8 +32,6 @@ def tag(
     seed: int,
 ) -> None:
     """Say what each column of a file holds, and what the file is about."""
-    if engine == "exact":
-        skip_pandas()
     tagger = Tagger(
         model_folder,
         engine=engine,
