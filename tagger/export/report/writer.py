@@ -16,6 +16,7 @@ from typing import Any, TextIO
 import jinja2
 from markupsafe import Markup
 
+from tagger.errors import is_not_a_table
 from tagger.export.neighbourhood import KIND_LABELS, neighbourhood_svg
 from tagger.iris import safe_iri
 from tagger.links.cards import Link
@@ -97,7 +98,7 @@ def _index_row(tagged: TaggedDataset, links: Sequence[Link]) -> dict[str, Any]:
         "failures": [
             (each.resource.name or each.resource.url, each.failure.kind, each.failure.message)
             for each in tagged.resources
-            if each.failure
+            if each.failure and not is_not_a_table(each.failure.kind)
         ],
     }
 
