@@ -9,6 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from ckan import model
+from ckan.plugins import toolkit as tk
 from sqlalchemy.engine import Connection, Row
 
 from ckanext.autotag.database import engine
@@ -17,6 +18,7 @@ from ckanext.autotag.logic.resources import resource_link
 from ckanext.autotag.logic.restrictions import may_show
 from ckanext.autotag.search.indexing import reindex
 from ckanext.autotag.settings import site_address, skipped_types
+from tagger.languages import language_code
 from tagger.sources.ckan_package import dataset_of
 from tagger.tagging.records import Dataset, Resource
 
@@ -100,4 +102,5 @@ def _record(row: Row, titles: dict[str, str], parts: dict[str, list[Row]]) -> Da
         )
         for each in parts["resources"]
     )
-    return replace(dataset_of(shown, site_address()), id=row.id, resources=resources)
+    language = language_code(tk.config["ckan.locale_default"])
+    return replace(dataset_of(shown, site_address(), language), id=row.id, resources=resources)

@@ -16,8 +16,8 @@ groups:
 
       - key: ckanext.autotag.facets
         type: list
-        default: topics tags
-        description: The facets that search pages show, out of topics, tags, column_tags, columns and years.
+        default: topics subjects places years tags
+        description: The facets that search pages show, out of topics, subjects, places, years, tags, column_tags and columns.
 
       - key: ckanext.autotag.dcat_profile
         type: bool

@@ -17,7 +17,7 @@ from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import dictize
 from ckanext.autotag.logic.access import allowed, edited_datasets, visible_links
 from ckanext.autotag.logic.restrictions import newly_restricted
-from ckanext.autotag.search import fields
+from ckanext.autotag.search import facets, fields
 from ckanext.autotag.views.forms import take_notice
 from tagger.export.neighbourhood import neighbourhood_svg
 from tagger.store.failures import list_failures
@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 _FIELDS = {
     "tag": fields.TAGS_FIELD,
     "topic": fields.TOPICS_FIELD,
+    "subject": fields.SUBJECTS_FIELD,
+    "place": fields.PLACES_FIELD,
     "column": fields.COLUMN_TAGS_FIELD,
 }
 
@@ -100,8 +102,18 @@ def autotag_resource(resource: dict[str, Any]) -> dict[str, Any] | None:
     return found
 
 
+@_or_nothing
+def autotag_facet_tree(name: str, found: dict[str, Any]) -> list[facets.Branch]:
+    return facets.facet_tree(name, found)
+
+
+@_or_nothing
+def autotag_year_filter(found: dict[str, Any]) -> dict[str, Any] | None:
+    return facets.year_filter(found)
+
+
 def autotag_search_url(kind: str, name: str) -> str:
-    """The search for datasets with a `tag`, a `topic`, or a `column` of some tag."""
+    """The search for datasets with a `tag`, `topic`, `subject` or `place`, or a `column` of some tag."""
     return tk.url_for("dataset.search", **{_FIELDS[kind]: name})
 
 

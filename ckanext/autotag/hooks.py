@@ -36,7 +36,9 @@ def harmless(hook: Callable[..., object]) -> Callable[..., None]:
         try:
             hook(*arguments, **named)
         except Exception:
-            log.exception("Auto-tagging missed a change; `ckan autotag retag --all` catches up")
+            log.exception(
+                "Went on without %s. If a change was missed, `ckan autotag retag --all` catches up", hook.__name__
+            )
 
     return guarded
 

@@ -11,7 +11,9 @@ from ckanext.autotag import dcat_wiring, hooks, settings
 from ckanext.autotag.jobs.queueing import preload
 from ckanext.autotag.jobs.watch import resume_backlog, start_watch
 from ckanext.autotag.logic.action import get_actions
-from ckanext.autotag.search.fields import with_auto_tags, with_facets
+from ckanext.autotag.search.facets import label_facets, with_facets
+from ckanext.autotag.search.fields import with_auto_tags
+from ckanext.autotag.search.query import widen
 from ckanext.autotag.views import get_blueprints
 
 
@@ -74,7 +76,12 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
     def before_dataset_index(self, pkg_dict: dict[str, Any]) -> dict[str, Any]:
         return with_auto_tags(pkg_dict)
 
+    def before_dataset_search(self, search_params: dict[str, Any]) -> dict[str, Any]:
+        hooks.harmless(widen)(search_params)
+        return search_params
+
     def after_dataset_search(self, search_results: dict[str, Any], search_params: dict[str, Any]) -> dict[str, Any]:
+        hooks.harmless(label_facets)(search_results)
         return dcat_wiring.note_search(search_results)
 
     def dataset_facets(self, facets: dict[str, str], package_type: str) -> dict[str, str]:

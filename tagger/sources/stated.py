@@ -17,12 +17,9 @@ _POSITION = re.compile(rf"[(,]\s*({_NUMBER})\s+({_NUMBER})\s*(?=[,)])|\[\s*({_NU
 
 def stated_coverage(package: Mapping[str, Any]) -> dict[str, Any]:
     """The `themes`, `coverage`, `places` and `language` of a CKAN dataset, from the fields that ckanext-dcat uses."""
-    extras = {
-        str(each.get("key")): each.get("value") for each in _values(package.get("extras")) if isinstance(each, dict)
-    }
-    fields = extras | {key: value for key, value in package.items() if value}
-    spans = [each for each in _values(fields.get("temporal_coverage")) if isinstance(each, dict)]
-    areas = [each for each in _values(fields.get("spatial_coverage")) if isinstance(each, dict)]
+    fields = fields_and_extras(package)
+    spans = [each for each in listed_values(fields.get("temporal_coverage")) if isinstance(each, dict)]
+    areas = [each for each in listed_values(fields.get("spatial_coverage")) if isinstance(each, dict)]
     starts = [fields.get("temporal_start"), *(span.get("start") for span in spans)]
     ends = [fields.get("temporal_end"), *(span.get("end") for span in spans)]
     bbox = bounds_of(str([fields.get("spatial"), *(area.get("bbox") or area.get("geom") for area in areas)]))
@@ -30,11 +27,16 @@ def stated_coverage(package: Mapping[str, Any]) -> dict[str, Any]:
     if not bbox:
         places.append(fields.get("spatial"))
     return {
-        "themes": _texts(_values(fields.get("theme"))),
+        "themes": _texts(listed_values(fields.get("theme"))),
         "coverage": span_of(starts, ends, bbox),
         "places": _texts(places),
-        "language": sole_language(_texts(_values(fields.get("language")))),
+        "language": sole_language(_texts(listed_values(fields.get("language")))),
     }
+
+
+def fields_and_extras(package: Mapping[str, Any]) -> dict[str, Any]:
+    extras = (each for each in listed_values(package.get("extras")) if isinstance(each, dict))
+    return {str(each.get("key")): each.get("value") for each in extras} | {k: v for k, v in package.items() if v}
 
 
 def sole_language(stated: Iterable[str]) -> str:
@@ -66,7 +68,7 @@ def _day(value: object) -> str | None:
     return None
 
 
-def _values(value: object) -> list[Any]:
+def listed_values(value: object) -> list[Any]:
     if isinstance(value, str):
         try:
             value = json.loads(value)

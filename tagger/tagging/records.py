@@ -27,6 +27,14 @@ class Resource:
 
 
 @dataclass(frozen=True)
+class Translation:
+    language: str
+    title: str = ""
+    description: str = ""
+    keywords: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Dataset:
     id: str
     name: str
@@ -49,6 +57,8 @@ class Dataset:
     statements: str = ""
     # The two-letter code of the language that it states. Without one, its language is detected.
     language: str = ""
+    # On a portal in several languages. The fields above are those of one of them.
+    translations: tuple[Translation, ...] = ()
 
 
 @dataclass(frozen=True)

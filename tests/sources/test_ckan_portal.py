@@ -126,3 +126,11 @@ def test_a_portals_own_page_leads_to_its_feed(web, listed, typed, feed):
     listing = listed(typed)
     assert [each.title for each in listing.datasets] == ["Trees"]
     assert listed(typed, kind=listing.kind).datasets == listing.datasets
+
+
+@pytest.mark.parametrize(("wanted", "title"), [("fr", "Arbres"), ("en", "Bäume")])
+def test_a_dataset_in_several_languages_is_read_in_one_and_keeps_the_rest(wanted, title):
+    package = {"id": "a", "title_translated": {"fr": "Arbres", "de": "Bäume", "x y": "?"}, "keywords": {"de": ["Grün"]}}
+    dataset = dataset_of(package, "", wanted)
+    assert (dataset.title, [each.language for each in dataset.translations]) == (title, ["de", "fr"])
+    assert dataset.keywords == (("Grün",) if dataset.language == "de" else ())

@@ -34,6 +34,12 @@ def autotag_dataset_retag(context: Context, data_dict: dict[str, Any]) -> AuthRe
     return authz.is_authorized("package_update", context, {"id": data_dict.get("id")})
 
 
+def autotag_keyword_suggest(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    if data_dict.get("id"):
+        return autotag_dataset_retag(context, data_dict)
+    return authz.is_authorized("package_create", context, {})
+
+
 def autotag_verdict_create(context: Context, data_dict: dict[str, Any]) -> AuthResult:
     return autotag_dataset_retag(context, data_dict)
 

@@ -54,3 +54,11 @@ def failure_list(ignore_empty: Validator, unicode_safe: Validator, name_validato
 @validator_args
 def question_show(default: ValidatorFactory, one_of: ValidatorFactory, unicode_safe: Validator) -> Schema:
     return {"kind": [default("column"), one_of(list(QUESTIONS))], "skip": [default(""), unicode_safe]}
+
+
+@validator_args
+def keyword_suggest(
+    default: ValidatorFactory, unicode_safe: Validator, ignore_empty: Validator, list_of_strings: Validator
+) -> Schema:
+    texts = {name: [default(""), unicode_safe] for name in ("id", "title", "notes", "owner_org")}
+    return {**texts, "keywords": [ignore_empty, list_of_strings]}

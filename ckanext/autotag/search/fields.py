@@ -1,4 +1,4 @@
-"""The index fields and their facets. On the stock schema any `vocab_*` field filters, facets and joins the text."""
+"""The index fields. On the stock schema any `vocab_*` field filters, facets and joins the text."""
 
 import logging
 from collections.abc import Mapping
@@ -6,17 +6,24 @@ from contextvars import ContextVar
 from typing import Any
 
 from ckan.lib.search.index import escape_xml_illegal_chars
-from ckan.plugins import toolkit as tk
 
 from ckanext.autotag.database import savepoint
+from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.restrictions import public_summaries
-from ckanext.autotag.settings import option, suffix
+from ckanext.autotag.search.spatial import spatial_fields
+from ckanext.autotag.settings import suffix
+from tagger.languages import language_codes
 from tagger.tagging.records import Summary
+from tagger.tagging.vocabulary import Vocabulary, shipped_vocabulary
 
 log = logging.getLogger(__name__)
 
 TAGS_FIELD = "vocab_auto_tags"
 TOPICS_FIELD = "vocab_auto_topics"
+SUBJECTS_FIELD = "vocab_auto_subjects"
+PLACES_FIELD = "vocab_auto_places"
+# Only to be found by text: the names of the place, and of subjects that a search is not widened to.
+NAMES_FIELD = "vocab_auto_names"
 COLUMN_TAGS_FIELD = "vocab_auto_column_tags"
 COLUMNS_FIELD = "vocab_auto_columns"
 YEARS_FIELD = "vocab_auto_years"
@@ -28,11 +35,19 @@ _MOST_YEARS = 500
 loaded_summaries: ContextVar[Mapping[str, Summary] | None] = ContextVar("loaded_summaries", default=None)
 
 
-def index_fields(summary: Summary) -> dict[str, list[str]]:
+def index_fields(summary: Summary, known: Vocabulary | None = None) -> dict[str, list[str]]:
+    place, shipped = summary.coverage.place, shipped_vocabulary().subjects
+    added = [claim.id for claim in summary.subjects if known and claim.id not in shipped]
+    labels = [text for each in added if known for text in (known.label(each), *known.labels(each).values())]
     names = (escape_xml_illegal_chars(name).lower()[:_LONGEST_NAME] for name in summary.column_names)
     return {
         TAGS_FIELD: [claim.id + suffix() for claim in summary.tags],
         TOPICS_FIELD: [claim.id + suffix() for claim in summary.topics],
+        SUBJECTS_FIELD: [escape_xml_illegal_chars(claim.id) + suffix() for claim in summary.subjects],
+        PLACES_FIELD: [each.id for each in place.chain] if place else [],
+        NAMES_FIELD: sorted(
+            {*map(escape_xml_illegal_chars, labels), *(place.search_names(language_codes()) if place else ())}
+        ),
         COLUMN_TAGS_FIELD: [tag + suffix() for tag in summary.column_tags],
         COLUMNS_FIELD: sorted({" ".join(name.split()) for name in names} - {""}),
         YEARS_FIELD: [f"{year:04d}" for year in summary.coverage.years[-_MOST_YEARS:]],
@@ -40,26 +55,18 @@ def index_fields(summary: Summary) -> dict[str, list[str]]:
 
 
 def with_auto_tags(document: dict[str, Any]) -> dict[str, Any]:
-    summaries = loaded_summaries.get()
-    if summaries is None:
-        try:
+    identifier = document["id"]
+    try:
+        summaries = loaded_summaries.get()
+        if summaries is None:
             with savepoint() as db:
-                summaries = public_summaries(db, [document["id"]])
-        except Exception:
-            log.exception("Indexing %s without its auto-tags", document["id"])
-            summaries = {}
-    # Empty fields too, since CKAN would otherwise index a publisher's extra of the same name as ours.
-    return document | index_fields(summaries.get(document["id"], Summary()))
-
-
-def with_facets(facets: dict[str, str]) -> dict[str, str]:
-    titles = {
-        TOPICS_FIELD: tk._("Topics (automatic)"),
-        TAGS_FIELD: tk._("Auto-tags"),
-        COLUMN_TAGS_FIELD: tk._("Has a column of"),
-        COLUMNS_FIELD: tk._("Column names"),
-        YEARS_FIELD: tk._("Years covered"),
-    }
-    chosen = {f"vocab_auto_{name}" for name in tk.aslist(option("facets"))}
-    # A filter in use needs its facet, or the page can neither name nor remove it.
-    return facets | {field: title for field, title in titles.items() if field in chosen or field in tk.request.args}
+                summaries = public_summaries(db, [identifier])
+        summary, known = summaries.get(identifier, Summary()), None
+        if any(claim.id not in shipped_vocabulary().subjects for claim in summary.subjects):
+            with savepoint() as db:
+                known = vocabulary(db)
+        return document | index_fields(summary, known) | spatial_fields(document, summary.coverage)
+    except Exception:
+        log.exception("Indexing %s without its auto-tags", identifier)
+        # Empty fields too, since CKAN would otherwise index a publisher's extra of the same name as ours.
+        return document | index_fields(Summary())

@@ -2,7 +2,7 @@
 
 from tagger.coverage.boxes import halves
 from tagger.coverage.extent import Box
-from tagger.export.rdf.nodes import Description, Node, typed
+from tagger.export.rdf.nodes import Description, Node, labelled, typed
 from tagger.tagging.results import Coverage
 
 
@@ -22,6 +22,12 @@ def box(description: Description, coverage: Coverage) -> Node | None:
     rings = [f"(({_ring(half)}))" for half in halves(coverage.bbox)]
     shape = f"POLYGON{rings[0]}" if len(rings) == 1 else f"MULTIPOLYGON({', '.join(rings)})"
     return description.node(None, "dct:Location").add("dcat:bbox", typed(shape, "gsp:wktLiteral"))
+
+
+def place(coverage: Coverage) -> Description | None:
+    """The few regions that GeoNames has no number for are given as the place round them."""
+    found = next((each for each in coverage.place.chain if each.uri), None) if coverage.place else None
+    return labelled(found.uri, "dct:Location", "skos:prefLabel", found.label()) if found and found.uri else None
 
 
 def _ring(bounds: Box) -> str:

@@ -52,7 +52,9 @@ def datasets_document(
 
 def vocabulary_document(publication: Publication, syntax: str, only: str | None = None) -> str:
     """The SKOS scheme, or `only` one of its concepts."""
-    return document([concept(only, publication) if only else scheme_with_concepts(publication)], syntax).decode()
+    return document(
+        [concept(only, publication) if only else scheme_with_concepts(publication, subjects=True)], syntax
+    ).decode()
 
 
 def convert(turtle: Path, file: IO[bytes], syntax: str) -> None:

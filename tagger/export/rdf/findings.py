@@ -1,13 +1,14 @@
 """What the tagger adds to a dataset's RDF: keywords, themes, coverage, tables, claims and links."""
 
+import re
 from collections.abc import Collection, Sequence
 from datetime import datetime, timezone
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
 from tagger.export.neighbourhood import KIND_LABELS
-from tagger.export.rdf.concepts import concept, theme
-from tagger.export.rdf.coverage import box, period
+from tagger.export.rdf.concepts import concept, equivalent, theme
+from tagger.export.rdf.coverage import box, period, place
 from tagger.export.rdf.csvw import table_node
 from tagger.export.rdf.nodes import Description, Node, decimal, labelled, part, term, typed
 from tagger.export.rdf.publication import URN, Publication
@@ -18,6 +19,8 @@ from tagger.tagging.results import Claim
 
 # The publisher's word on any of these is the only one given.
 PUBLISHERS_FIRST = ("dcat:theme", "dct:temporal", "dct:spatial")
+# CKAN's harvester refuses a whole dataset for one keyword that is not like this.
+CKAN_TAG = re.compile(r"[\w .-]{2,100}")
 _ORIGINS = {
     "model": "Inferred by the model",
     "rule": "Given by a rule",
@@ -52,17 +55,19 @@ def add_findings(
 ) -> None:
     summary, dataset = tagged.summary, description.root
     claims = _Claims(description, tagged, publication)
-    own = (*summary.tags, *summary.topics)
-    dataset.add("dcat:keyword", *(claim.id + publication.suffix for claim in own))
-    for claim in own:
-        claims.make(dataset, claim)
+    for claim in summary.claims:
+        dataset.add("dcat:keyword", _keyword(claim, publication))
+        annotation = claims.make(dataset, claim)
+        if other := equivalent(claim.id, publication):
+            dataset.add("dct:subject", other)
+            annotation.add("oa:hasBody", other)
     if "dcat:theme" not in stated:
-        topics = (publication.vocabulary.topics.get(claim.id) for claim in summary.topics)
-        dataset.add("dcat:theme", *map(theme, dict.fromkeys(t.theme for t in topics if t and t.theme)))
+        about = (publication.vocabulary.concept(claim.id) for claim in (*summary.subjects, *summary.topics))
+        dataset.add("dcat:theme", *map(theme, dict.fromkeys(each.theme for each in about if each and each.theme)))
     if "dct:temporal" not in stated:
         dataset.add("dct:temporal", period(description, summary.coverage))
     if "dct:spatial" not in stated:
-        dataset.add("dct:spatial", box(description, summary.coverage))
+        dataset.add("dct:spatial", place(summary.coverage), box(description, summary.coverage))
     others = {link.other: NamedNode(publication.dataset(link.other)) for link in links}
     dataset.add("dct:relation", *others.values())
     for link in links:
@@ -70,6 +75,14 @@ def add_findings(
         node.add("dcat:hadRole", _role(link.kind)).add("dct:description", link.reason)
         dataset.add("dcat:qualifiedRelation", node.add("rdf:value", decimal(link.score)))
     _add_tables(description, tagged, publication, claims)
+
+
+def _keyword(claim: Claim, publication: Publication) -> str | None:
+    """A thesaurus's concept and a portal's own keyword go by their words, where CKAN would take those as a tag."""
+    if ":" not in claim.id:
+        return claim.id + publication.suffix
+    keyword = publication.vocabulary.label(claim.id) + publication.suffix
+    return keyword if CKAN_TAG.fullmatch(keyword) else None
 
 
 def _add_tables(description: Description, tagged: TaggedDataset, publication: Publication, claims: "_Claims") -> None:
@@ -99,7 +112,7 @@ class _Claims:
         self._activities: dict[str, Node] = {}
         self._agent = labelled(f"{URN}software", "prov:SoftwareAgent", "rdfs:label", "ckanext-autotag")
 
-    def make(self, target: Node, claim: Claim) -> None:
+    def make(self, target: Node, claim: Claim) -> Node:
         if claim.origin not in self._activities:
             self._activities[claim.origin] = self._activity(claim.origin)
         body = concept(claim.id, self._publication)
@@ -107,7 +120,8 @@ class _Claims:
         name = part(target.term.value, f"tag-{segment(claim.id)}")
         # These are most of a catalogue's statements, so they skip `Node.add`.
         target.triples.append(Triple(target.term, _SUBJECT, body.root.term))
-        self._description.node(name, "oa:Annotation").triples += (
+        annotation = self._description.node(name, "oa:Annotation")
+        annotation.triples += (
             Triple(name, _TARGET, target.term),
             Triple(name, _BODY, body.root.term),
             Triple(name, _MOTIVE, _CLASSIFYING),
@@ -115,6 +129,7 @@ class _Claims:
             Triple(name, _CONFIDENCE, decimal(claim.probability)),
             Triple(name, _ANNOTATOR, self._agent.root.term),
         )
+        return annotation
 
     def _activity(self, origin: str) -> Node:
         tagged = self._tagged

@@ -1,6 +1,5 @@
 """A whole dataset in DCAT-AP: what its publisher listed, and our findings with it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +8,8 @@ from pyoxigraph import NamedNode, RdfFormat, Triple, parse
 
 from tagger.export.rdf.concepts import scheme, scheme_with_concepts, theme, theme_scheme
 from tagger.export.rdf.coverage import box, period
-from tagger.export.rdf.findings import PUBLISHERS_FIRST, add_findings, stated_by
-from tagger.export.rdf.nodes import Description, Node, labelled, term
+from tagger.export.rdf.findings import CKAN_TAG, PUBLISHERS_FIRST, add_findings, stated_by
+from tagger.export.rdf.nodes import Description, Node, labelled, term, text
 from tagger.export.rdf.publication import Publication
 from tagger.iris import THIS_DATASET, reference
 from tagger.links.cards import Link
@@ -18,8 +17,6 @@ from tagger.tagging.records import Dataset, Resource, TaggedDataset
 
 _FILE_TYPES = "http://publications.europa.eu/resource/authority/file-type/"
 _EU_FORMATS = {"CSV", "GEOJSON", "HTML", "JSON", "ODS", "PARQUET", "PDF", "TSV", "TXT", "XLS", "XLSX", "XML", "ZIP"}
-# CKAN's harvester refuses a whole dataset for one keyword that is not like this.
-_CKAN_TAG = re.compile(r"[\w .-]{2,100}")
 _COLUMNS_NAMED = 12
 
 
@@ -71,14 +68,18 @@ def _stated_triples(statements: str, dataset: Node) -> list[Triple]:
 def _add_listing(description: Description, tagged: TaggedDataset, publication: Publication) -> None:
     record = tagged.dataset
     node = description.root.add("dct:identifier", record.id)
-    node.add("dct:title", record.title if record.title.strip() else record.name)
-    node.add("dct:description", record.description if record.description.strip() else _description(tagged))
+    titles = [text(each.title, each.language) for each in record.translations if each.title]
+    notes = [text(each.description, each.language) for each in record.translations if each.description]
+    node.add("dct:title", *titles or [record.title if record.title.strip() else record.name])
+    node.add("dct:description", *notes or [record.description if record.description.strip() else _description(tagged)])
     node.add("dcat:landingPage", description.named(record.landing_page, "foaf:Document"))
     if record.publisher.strip():
         name = record.publisher_title.strip() or record.publisher
         node.add("dct:publisher", labelled(publication.publisher(record.publisher), "foaf:Agent", "foaf:name", name))
-    for keyword in record.keywords:
-        node.add("dcat:keyword" if _CKAN_TAG.fullmatch(keyword.strip()) else "schema:keywords", keyword)
+    keywords: list[tuple[str, str | None]] = [(k, each.language) for each in record.translations for k in each.keywords]
+    translated = {keyword for keyword, _ in keywords}
+    for keyword, language in (*keywords, *((each, None) for each in record.keywords if each not in translated)):
+        node.add("dcat:keyword" if CKAN_TAG.fullmatch(keyword.strip()) else "schema:keywords", text(keyword, language))
     for given in record.themes:
         # A theme must have an IRI, so one given only in words is kept as a keyword.
         found = theme(given)

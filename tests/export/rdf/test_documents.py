@@ -7,11 +7,14 @@ from hypothesis import strategies as st
 from rdflib import CSVW, DCAT, DCTERMS, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.compare import isomorphic
 
+from tagger.coverage.places.place import Place
 from tagger.export.rdf.documents import SYNTAXES, datasets_document, vocabulary_document
 from tagger.export.rdf.rdflib_graph import add_to_graph
 from tagger.iris import safe_iri, writable
+from tagger.tagging.records import Summary
 from tagger.tagging.results import Claim, Coverage, TaggedColumn
 from tests.export.samples import PUBLICATION, link, tagged
+from tests.export.shapes import own_shapes, violations
 
 GRANTS = URIRef("urn:autotag:dataset:grants")
 THEME = Namespace("http://publications.europa.eu/resource/authority/data-theme/")
@@ -45,6 +48,20 @@ def test_a_dataset_has_marked_keywords_a_theme_and_coverage():
     assert words(graph, GRANTS, DCTERMS.spatial / DCAT.bbox) == {
         "POLYGON((-1.5 53, -1.25 53, -1.25 53.75, -1.5 53.75, -1.5 53))"
     }
+
+
+def test_subjects_and_the_place_are_given_by_the_iris_that_others_use():
+    cologne = Place("2886242", "Cologne", "city", "DE", 50.93, 6.95, 2886242)
+    subjects = (Claim("libraries", 0.9), Claim("keyword:Stadtbücherei", 0.7), Claim("keyword:R&D", 0.6))
+    graph = described(replace(tagged(), summary=Summary(subjects=subjects, coverage=Coverage(place=cologne))))
+    ours, eurovoc = URIRef("urn:autotag:tag:libraries"), URIRef(PUBLICATION.vocabulary.subjects["libraries"].uri)
+    assert {ours, eurovoc} <= set(graph.objects(GRANTS, DCTERMS.subject))
+    assert set(graph.objects(graph.value(None, OA.hasBody, eurovoc), OA.hasBody)) == {ours, eurovoc}
+    assert Literal("Bibliotheken", "de") in graph.objects(ours, SKOS.prefLabel)
+    assert words(graph, GRANTS, DCAT.keyword) == {"libraries-auto", "Stadtbücherei-auto"}
+    assert graph.value(GRANTS, DCAT.theme) == THEME.EDUC
+    assert words(graph, GRANTS, DCTERMS.spatial) == {"https://sws.geonames.org/2886242/"}
+    assert violations(graph, own_shapes()) == []
 
 
 def test_columns_are_listed_in_order_under_unique_names():
@@ -133,7 +150,8 @@ def test_the_vocabulary_is_skos_under_the_portals_address():
     graph = Graph().parse(data=vocabulary_document(publication, "turtle"))
     tag = Namespace("https://data.example/autotag/tag/")
     concepts = set(graph.subjects(SKOS.inScheme, URIRef("https://data.example/autotag/tag")))
-    assert concepts == {tag[each] for each in (*publication.vocabulary.tags, *publication.vocabulary.topics)}
+    known = publication.vocabulary
+    assert concepts == {tag[each] for each in (*known.tags, *known.topics, *known.subjects)}
     assert all(graph.value(each, SKOS.definition) for each in concepts)
     assert graph.value(tag.postcode, SKOS.broader) == tag.address
     assert graph.value(tag.health, SKOS.broadMatch) == THEME.HEAL

@@ -1,10 +1,12 @@
 """CKAN as portals deploy it."""
 
+import json
+
 import pytest
 from ckan.tests import factories
 from ckan.tests.helpers import call_action, changed_config
 from moto.server import ThreadedMotoServer
-from rdflib import CSVW, DCAT, RDF, Graph
+from rdflib import CSVW, DCAT, DCTERMS, RDF, Graph, Literal
 
 from scripts.stack.daemons import LOOPBACK, free_port
 from tests.plugin.backend.asking import SPENDING, result, tags
@@ -110,3 +112,19 @@ def test_a_verdict_reaches_its_organisations_series_after_a_change_of_name(publi
     run_worker()
     assert "money" not in tags(february)
     assert "organisation" in tags(february)
+
+
+@pytest.mark.ckan_config("ckan.locale_default", "de")
+def test_translated_fields_are_read_as_ckanext_fluent_stores_them(publish, run_worker, app):
+    stored = {
+        "title_translated": {"de": "Öffentliche Bibliotheken", "fr": "Bibliothèques publiques"},
+        "notes_translated": {"de": "Alle Standorte", "fr": ""},
+        "keywords": {"de": ["Lesen"], "fr": ["lecture"]},
+    }
+    dataset = publish(name="ds-17", title="", extras=[{"key": k, "value": json.dumps(v)} for k, v in stored.items()])
+    run_worker()
+    graph = rdf(app, "/autotag/dataset/ds-17.ttl")
+    iri = graph.value(None, RDF.type, DCAT.Dataset)
+    assert {each.language: str(each) for each in graph.objects(iri, DCTERMS.title)} == stored["title_translated"]
+    assert (iri, DCAT.keyword, Literal("lecture", "fr")) in graph
+    assert "libraries" in {each["id"] for each in result(dataset)["subjects"]}
