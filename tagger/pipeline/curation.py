@@ -28,7 +28,8 @@ class Curator:
 
 def column_subject(table: TaggedTable, column: TaggedColumn, tag: str) -> Subject:
     keys = column_keys(table.columns)
-    return Subject("column", keys[table.columns.index(column)], tag, column.header, keys)
+    was = next((claim.id for claim in column.tags[:1] if claim.origin != "curator"), "")
+    return Subject("column", keys[table.columns.index(column)], tag, column.header, keys, was)
 
 
 def publication_subject(table: TaggedTable, column: TaggedColumn | None = None) -> Subject:
@@ -39,6 +40,8 @@ def publication_subject(table: TaggedTable, column: TaggedColumn | None = None) 
 
 
 def new_verdict(dataset: Dataset, subject: Subject, accepted: bool, curator: Curator) -> Verdict:
+    if subject.kind == "column" and not subject.title:
+        subject = replace(subject, title=dataset.title)
     # Any editor may take a publication back.
     who = (curator.portal_wide and subject.kind != "publication", curator.name, time.time())
     return Verdict(str(uuid.uuid4()), dataset.id, subject, accepted, *who, dataset.publisher, dataset.private)

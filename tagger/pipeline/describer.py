@@ -121,7 +121,7 @@ class Describer:
             for number, observed in enumerate(file.observed)
         ]
         layouts = [column_keys(columns) for *_, columns in places]
-        verdicts = verdicts_by_column(layouts, column_corrections(own), others)
+        verdicts = verdicts_by_column(layouts, column_corrections(own), others, record.title)
         tables = defaultdict(list)
         questions: dict[str, OpenQuestion] = {}
         for at, (position, number, observed, columns) in enumerate(places):

@@ -12,15 +12,17 @@ from tagger.tagging.vocabulary import Vocabulary
 
 
 def corrected_column(column: TaggedColumn, verdicts: Iterable[Verdict], vocabulary: Vocabulary) -> TaggedColumn:
-    tags = column.tags
     for verdict in verdicts:
-        tag = verdict.subject.value
         if verdict.accepted:
-            tags = () if tag == NO_TAG else tuple(_curated(each) for each in (tag, *vocabulary.broader(tag)))
-        elif any(claim.id == tag for claim in tags):
+            column = with_tag(column, verdict.subject.value, vocabulary)
+        elif any(claim.id == verdict.subject.value for claim in column.tags):
             # The broader tags only followed from the narrowest, and a narrower one implies the rejected one.
-            tags = ()
-    return replace(column, tags=tags)
+            column = replace(column, tags=())
+    return column
+
+
+def with_tag(column: TaggedColumn, tag: str, vocabulary: Vocabulary) -> TaggedColumn:
+    return replace(column, tags=() if tag == NO_TAG else tuple(map(_curated, (tag, *vocabulary.broader(tag)))))
 
 
 def corrected_claims(

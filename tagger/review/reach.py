@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from tagger.primitives.conventions import CONVENTIONS
 from tagger.review.verdicts import Subject, Verdict
+from tagger.text import words
 
 # Shares of column names in common. Within a dataset, a table may change a good deal and still be the one judged.
 _SAME_SERIES = 0.7
 _SAME_TABLE = 0.25
-# "Year, Value" heads tables of anything, so a short layout says nothing of another dataset.
+# "Year, Value" heads tables of anything, so a short layout must also have the same title, but for its date.
 _TELLING_NAMES = 4
 
 
@@ -16,10 +18,16 @@ def _overlap(left: Collection[str], right: Collection[str]) -> float:
     return len(set(left) & set(right)) / len({*left, *right})
 
 
-def in_series(subject: Subject, layout: Collection[str]) -> bool:
-    """Whether a table of another dataset has the judged column, in much the same layout."""
+def in_series(subject: Subject, layout: Collection[str], title: str = "") -> bool:
+    """Whether a table of another dataset, which has this title, has the judged column in much the same layout."""
     named = [key for key in layout if not key.startswith("#")]
-    return subject.key in named and len(named) >= _TELLING_NAMES and _overlap(subject.layout, layout) >= _SAME_SERIES
+    if subject.key not in named or _overlap(subject.layout, layout) < _SAME_SERIES:
+        return False
+    return len(named) >= _TELLING_NAMES or (bool(_undated(title)) and _undated(title) == _undated(subject.title))
+
+
+def _undated(title: str) -> list[str]:
+    return [word for word in words(title) if not word.isdigit() and word not in CONVENTIONS.months]
 
 
 def own_tables(subject: Subject, layouts: Sequence[Collection[str]]) -> list[int]:
@@ -35,7 +43,7 @@ def publications(layout: Collection[str], own: Iterable[Verdict]) -> list[Verdic
 
 
 def verdicts_by_column(
-    layouts: Sequence[Sequence[str]], own: Iterable[Verdict], others: Mapping[str, Sequence[Verdict]]
+    layouts: Sequence[Sequence[str]], own: Iterable[Verdict], others: Mapping[str, Sequence[Verdict]], title: str
 ) -> dict[tuple[int, str], list[Verdict]]:
     """The verdicts on each (table number, column key) of a dataset. Its own come last, and so prevail.
 
@@ -45,7 +53,7 @@ def verdicts_by_column(
     found: dict[tuple[int, str], list[Verdict]] = defaultdict(list)
     for number, layout in enumerate(layouts):
         for key in others.keys() & layout:
-            found[number, key] += [verdict for verdict in others[key] if in_series(verdict.subject, layout)]
+            found[number, key] += [verdict for verdict in others[key] if in_series(verdict.subject, layout, title)]
     for verdict in own:
         if verdict.subject.kind == "column":
             reached = [(number, verdict.subject.key) for number in own_tables(verdict.subject, layouts)]

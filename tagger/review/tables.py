@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from tagger.review.corrections import corrected_column
+from tagger.review.corrections import corrected_column, with_tag
 from tagger.review.reach import publications
 from tagger.review.verdicts import WHOLE_TABLE, Verdict, column_keys
 from tagger.tagging.personal import describes_people
@@ -25,15 +25,27 @@ def ever_described_people(
     said: Mapping[int, Sequence[Verdict]],
     vocabulary: Vocabulary,
 ) -> bool:
-    """By the model's tags, or by a personal one that a curator gave. Correcting a tag never lifts the flag."""
-    personal = {
-        index: [each for each in verdicts if each.accepted and vocabulary.any_personal([each.subject.value])]
-        for index, verdicts in said.items()
-    }
-    readings = [columns, corrected_columns(columns, personal, vocabulary)]
-    for index, verdicts in personal.items():
-        readings += [corrected_columns(columns, personal | {index: [each]}, vocabulary) for each in verdicts[:-1]]
-    return any(describes_people(each, observed.columns) for each in readings)
+    """By the model's tags, or by a personal one that a column once had.
+
+    So correcting a tag never lifts the flag, not even after a model has learnt from the correction.
+    """
+    once: dict[int, list[str]] = {}
+    for index, verdicts in said.items():
+        tags = (tag for each in verdicts for tag in (each.subject.was, each.subject.value if each.accepted else ""))
+        if personal := [tag for tag in dict.fromkeys(tags) if vocabulary.any_personal([tag])]:
+            once[index] = personal
+    latest = {index: tags[-1] for index, tags in once.items()}
+    readings = [
+        {},
+        *([latest] if once else []),
+        *(latest | {at: tag} for at, tags in once.items() for tag in tags[:-1]),
+    ]
+    return any(
+        describes_people(
+            [with_tag(c, tags[c.index], vocabulary) if c.index in tags else c for c in columns], observed.columns
+        )
+        for tags in readings
+    )
 
 
 def with_publications(table: TaggedTable, own: Iterable[Verdict]) -> TaggedTable:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 NO_TAG = "none"
@@ -28,6 +28,9 @@ class Subject:
     # For a column: its header as written, and the keys of all its table's columns.
     header: str | None = None
     layout: tuple[str, ...] = ()
+    # For a column: the tag that the model had given it, and its dataset's title.
+    was: str = field(default="", compare=False, repr=False)
+    title: str = field(default="", compare=False, repr=False)
 
     def is_about_the_same_as(self, other: "Subject") -> bool:
         """The same column, tag or link, whatever is said of it."""

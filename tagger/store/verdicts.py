@@ -43,8 +43,9 @@ def series_of(db: Connection, given: Verdict) -> set[str]:
     """The other datasets that a verdict serves."""
     if given.subject.kind != "column" or given.private or not (given.portal_wide or given.publisher):
         return set()
-    query = sa.select(layout).where(layout.c["columns"].contains(f"\n{given.subject.key}\n", autoescape=True))
+    query = sa.select(layout, dataset.c.record).join(dataset)
+    query = query.where(layout.c["columns"].contains(f"\n{given.subject.key}\n", autoescape=True))
     if not given.portal_wide:
-        query = query.join(dataset).where(dataset.c.publisher == given.publisher)
-    found = {dataset_id for dataset_id, keys in db.execute(query) if in_series(given.subject, keys.split())}
+        query = query.where(dataset.c.publisher == given.publisher)
+    found = {each for each, keys, record in db.execute(query) if in_series(given.subject, keys.split(), record.title)}
     return found - {given.dataset_id}

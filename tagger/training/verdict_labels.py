@@ -62,6 +62,8 @@ def _label(verdict: Verdict, name: Callable[[str], str]) -> Label:
         "rejected": "" if verdict.accepted else subject.value,
         "key": name(subject.key) if subject.kind == "link" else subject.key,
         "layout": " ".join(subject.layout),
+        "was": subject.was,
+        "title": subject.title,
         "reach": "portal" if verdict.portal_wide else "publisher",
         "author": verdict.author,
         "created": datetime.fromtimestamp(verdict.created_at, timezone.utc).isoformat(),
@@ -86,7 +88,9 @@ def _verdict(db: Connection, label: Label, find: Find, vocabulary: Vocabulary, c
     elif about != "column" or (value not in vocabulary.tags and value != NO_TAG):
         raise AutotagError(f"{value!r} is not known as a {about}'s tag.")
     elif extra.get("key") in (layout := tuple(extra.get("layout", "").split())):
-        subject = Subject("column", extra["key"], value, label.header or None, layout)
+        subject = Subject(
+            "column", extra["key"], value, label.header or None, layout, extra.get("was", ""), extra.get("title", "")
+        )
     else:
         subject = _stored_column(db, dataset, label, value)
     if extra.get("author"):

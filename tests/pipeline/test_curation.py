@@ -46,6 +46,15 @@ def test_an_editors_verdict_serves_the_series_of_that_publisher_only(months):
     assert [months.column_tag(name, AMOUNT) for name in ("february", "elsewhere")] == ["percentage", "money"]
 
 
+def test_a_verdict_on_a_short_table_serves_those_with_the_same_title_but_for_its_date(town):
+    town.server.link("short.csv", "Month,Site,Value\n" + "".join(f"{n + 1},Site {n},{n * 3}.5\n" for n in range(12)))
+    for name, title in {"a": "Visits, May 2024", "b": "Visits June 2025", "c": "Rainfall, May 2024"}.items():
+        town.add(name, "short.csv", title=title)
+    town.run()
+    town.judge("a", "Value", "currency")
+    assert [town.column_tag(name, "Value", for_editor=True) == "currency" for name in "abc"] == [True, True, False]
+
+
 def test_a_sysadmins_verdict_serves_the_whole_series_but_yields_to_a_datasets_own(months):
     months.judge("february", AMOUNT, "money")
     months.judge("january", AMOUNT, "percentage", sysadmin=True)

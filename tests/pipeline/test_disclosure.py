@@ -10,9 +10,12 @@ from tagger.export.entries import public_entries
 from tagger.export.output_files import write_folder
 from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
+from tagger.pipeline.describer import Describer
 from tagger.review.verdicts import Subject
+from tagger.store.files import load_files, save_files
+from tagger.tagging.personal import describes_people
 from tagger.tagging.vocabulary import shipped_vocabulary
-from tests.people import clients
+from tests.people import FAMILY, GIVEN, clients
 
 NAME = "Client name zebrafinch"
 PERSONAL = {tag for tag, concept in shipped_vocabulary().tags.items() if concept.personal}
@@ -63,7 +66,7 @@ def test_a_published_column_is_released_alone_for_one_dataset_until_it_is_taken_
 def test_taking_a_table_back_needs_no_worker(care, tmp_path):
     verdicts = [care.release(name) for name in ("one", "two")]
     care.run()
-    assert care.result("one").summary.coverage.bbox
+    assert care.result("one").summary.coverage.start == "2021-03-02"
     assert "zebrafinch" in published(care, tmp_path / "site")
     for verdict in verdicts:
         care.undo(verdict)
@@ -87,6 +90,20 @@ def test_a_curator_can_raise_the_flag_and_only_undoing_that_lowers_it(town):
     assert town.result("january").summary.column_names == ()
     town.undo(raised)
     assert header in town.result("january").summary.column_names
+
+
+def test_the_flag_outlasts_a_model_that_has_learnt_from_a_rejection(town):
+    town.server.link("names.csv", "Lead,Plot\n" + "".join(f"{a} {b},{len(a + b)}\n" for a in GIVEN for b in FAMILY))
+    town.add("names", "names.csv")
+    town.run()
+    town.judge("names", "Lead", "person-name", accepted=False)
+    with town.engine.begin() as db:
+        [(key, file)] = load_files(db, [town.result("names").resources[0].content_hash]).items()
+        untagged = tuple(replace(column, tags=(), guesses=()) for column in file.tagged[0])
+        assert not describes_people(untagged, file.observed[0].columns)
+        save_files(db, {key: replace(file, tagged=(untagged,))})
+        Describer(shipped_vocabulary()).refresh(db, ["names"])
+    assert town.result("names").summary.column_names == ()
 
 
 @pytest.mark.slow

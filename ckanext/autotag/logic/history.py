@@ -50,7 +50,7 @@ def add_verdicts(
             others[verdict.subject.key].append(verdict)
     tables = [table for each in tagged.resources for table in each.tables]
     layouts = [column_keys(table.columns) for table in tables]
-    reaching = verdicts_by_column(layouts, column_corrections(own), others)
+    reaching = verdicts_by_column(layouts, column_corrections(own), others, tagged.dataset.title)
     listed = {each["id"]: each for each in verdicts_list(context, own, tagged, known)}
     for table, described in zip(resource.tables, shown["tables"], strict=True):
         number = tables.index(table)

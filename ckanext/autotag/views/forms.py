@@ -35,7 +35,7 @@ def go_back(message: str | None, level: str = "success", **arguments: Any) -> Re
         address = tk.url_for("dataset_resource.read", id=form["id"], resource_id=form["resource_id"])
     else:
         address = tk.url_for("dataset.read", id=form["id"])
-    return tk.redirect_to(address if page == "review" else f"{address}#{anchor}")
+    return tk.redirect_to(f"{address}#{anchor}")
 
 
 def take_notice() -> dict[str, str]:

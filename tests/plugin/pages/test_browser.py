@@ -111,14 +111,14 @@ def test_an_editor_settles_a_doubtful_subject_and_adds_and_rejects_another(counc
     assert (subjects(), council.call("outsider", "autotag_question_show", kind="subject")) == ([], None)
     log_in(page, "editor")
     page.goto("/autotag/review?kind=subject")
-    expect(page.locator(".autotag h1")).to_have_text("Is this dataset about Street trees?")
+    expect(page.locator(".autotag h1")).to_have_text("Is this dataset about Urban trees?")
     page.get_by_role("button", name="Yes").click()
     expect(page.locator(".autotag h1")).to_have_text("Nothing to ask")
     assert subjects() == ["street-trees"]
     page.goto("/dataset/survey")
     page.get_by_label("Add a subject").select_option("libraries")
     page.get_by_role("button", name="Add the subject").click()
-    page.get_by_role("button", name="Reject Street trees").click()
+    page.get_by_role("button", name="Reject Urban trees").click()
     expect(page.locator(".autotag-subject")).to_have_text(["Libraries"])
     assert subjects() == ["libraries"]
 
