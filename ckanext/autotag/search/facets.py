@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from ckan.plugins import toolkit as tk
+from flask import has_request_context
 
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
@@ -57,6 +58,10 @@ def with_facets(facets: dict[str, str]) -> dict[str, str]:
 
 def label_facets(results: dict[str, Any]) -> None:
     facets = results.get("search_facets") or {}
+    if not results.get("count") and has_request_context():
+        # The page names the filters in use from these items, and Solr gives none where nothing is found.
+        for name in facets.keys() & {*_CONCEPT_FIELDS, fields.PLACES_FIELD}:
+            facets[name]["items"] = [{"name": v, "display_name": v, "count": 0} for v in tk.request.args.getlist(name)]
     concepts = [item for name in _CONCEPT_FIELDS for item in facets.get(name, {}).get("items", ())]
     known = _vocabulary_for(concepts)
     for item in concepts:
@@ -116,7 +121,9 @@ def _place_tree(branches: list[Branch]) -> list[Branch]:
         for each in level:
             each.narrower = telling(each.narrower)
             same = len(each.narrower) == 1 and each.narrower[0].item["count"] == each.item["count"]
-            found += each.narrower if same and not each.item["active"] else [each]
+            place = find_place(each.item["name"])
+            idle = place and (same if place.level == "region" else place.level == "international" and len(level) == 1)
+            found += each.narrower if idle and each.narrower and not each.item["active"] else [each]
         return found
 
     return telling(tops)

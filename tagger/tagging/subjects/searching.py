@@ -1,17 +1,27 @@
 """Which shipped subjects and topics a few searched words name, in any language."""
 
+import threading
 from collections import defaultdict
 from functools import cache, lru_cache
 
 from tagger.languages import language_codes
-from tagger.tagging.subjects.lexicon import grammar
+from tagger.tagging.subjects.lexicon import Grammar
 from tagger.tagging.vocabulary import shipped_vocabulary
 from tagger.text import fold, split_words
+
+# A web process searches in many threads, and a stemmer serves one at a time.
+_lock = threading.Lock()
+_grammar = cache(Grammar)
 
 
 @lru_cache(maxsize=4096)
 def concepts_named(text: str, likely: tuple[str, ...]) -> tuple[str, ...]:
     """Those with this very term, however inflected. Other languages count only if the `likely` ones have none."""
+    with _lock:
+        return _named(text, likely)
+
+
+def _named(text: str, likely: tuple[str, ...]) -> tuple[str, ...]:
     if any(_key(text, code) == () for code in likely if code in language_codes()):
         return ()
     for codes in (set(likely) & set(language_codes()), language_codes()):
@@ -32,5 +42,5 @@ def _index(code: str) -> dict[tuple[str, ...], set[str]]:
 
 def _key(text: str, code: str) -> tuple[str, ...]:
     """Empty for function words alone."""
-    rules, written = grammar(code), split_words(text)
+    rules, written = _grammar(code), split_words(text)
     return () if all(fold(word) in rules.stop for word in written) else tuple(rules.stems(written))
