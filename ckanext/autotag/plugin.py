@@ -4,10 +4,9 @@ from typing import Any
 
 from ckan import plugins as p
 from ckan.config.declaration import Declaration, Key
-from ckan.lib.plugins import DefaultTranslation
 from ckan.plugins import toolkit as tk
 
-from ckanext.autotag import dcat_wiring, hooks, settings
+from ckanext.autotag import dcat_wiring, hooks, settings, wording
 from ckanext.autotag.jobs.queueing import preload
 from ckanext.autotag.jobs.watch import resume_backlog, start_watch
 from ckanext.autotag.logic.action import get_actions
@@ -21,7 +20,7 @@ from ckanext.autotag.views import get_blueprints
 @tk.blanket.auth_functions
 @tk.blanket.blueprints(get_blueprints)
 @tk.blanket.helpers
-class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
+class AutotagPlugin(p.SingletonPlugin):
     p.implements(p.IConfigDeclaration)
     p.implements(p.IConfigurer)
     p.implements(p.IConfigurable)
@@ -31,7 +30,6 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
     p.implements(p.IFacets)
     p.implements(p.IClick)
     p.implements(p.IForkObserver)
-    p.implements(p.ITranslation)
 
     def declare_config_options(self, declaration: Declaration, key: Key) -> None:
         settings.declare_options(declaration, key)
@@ -71,7 +69,7 @@ class AutotagPlugin(p.SingletonPlugin, DefaultTranslation):
         hooks.dataset_deleted(context, pkg_dict.get("id"))
 
     def get_signal_subscriptions(self) -> dict[Any, list[dict[str, Any]]]:
-        return hooks.subscriptions()
+        return {**hooks.subscriptions(), tk.signals.request_started: [{"receiver": wording.add_translations}]}
 
     def before_dataset_index(self, pkg_dict: dict[str, Any]) -> dict[str, Any]:
         return with_auto_tags(pkg_dict)

@@ -16,6 +16,7 @@ from tagger.coverage.summary import table_coverage
 from tagger.errors import FileError
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.observer import observe
+from tagger.messages import Message
 from tagger.tables.limits import DEFAULT_LIMITS, MEGABYTE, Limits
 from tagger.tables.outcomes import Skipped
 from tagger.tables.reading import open_tables
@@ -99,7 +100,8 @@ class Inspector:
                 return [error]
             log.warning("Could not tag %s", group[0].path, exc_info=True)
             # The cause may pass, as a lack of memory does.
-            return [FileError("unexpected", f"The tagger could not read this file ({type(error).__name__}).", 3600)]
+            message = Message("The tagger could not read this file ({cause}).", cause=type(error).__name__)
+            return [FileError("unexpected", message, 3600)]
 
     def _together(self, group: list[LocalFile]) -> list[Inspected | FileError]:
         opened: list[Tables | FileError] = []
