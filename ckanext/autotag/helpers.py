@@ -19,6 +19,7 @@ from ckanext.autotag.logic.access import allowed, edited_datasets, visible_links
 from ckanext.autotag.logic.restrictions import newly_restricted
 from ckanext.autotag.search import facets, fields
 from ckanext.autotag.views.forms import take_notice
+from tagger.coverage.places.maps import map_svg
 from tagger.export.neighbourhood import neighbourhood_svg
 from tagger.store.failures import list_failures
 from tagger.store.results import load_datasets, load_overview
@@ -51,9 +52,17 @@ def _or_nothing(helper: Callable) -> Callable:
     return guarded
 
 
-@_or_nothing
-def autotag_dataset(package: dict[str, Any]) -> dict[str, Any]:
+def autotag_dataset(package: dict[str, Any]) -> dict[str, Any] | None:
     """What the page of a dataset shows, given the dataset as `package_show` gave it to this user."""
+    # Two blocks of the page ask.
+    shown = tk.request.environ.setdefault("autotag.datasets", {})
+    if package["id"] not in shown:
+        shown[package["id"]] = _dataset(package)
+    return shown[package["id"]]
+
+
+@_or_nothing
+def _dataset(package: dict[str, Any]) -> dict[str, Any]:
     user = tk.current_user if tk.current_user.is_authenticated else None
     db = model.Session.connection()
     overview = load_overview(db, package["id"])
@@ -72,6 +81,7 @@ def autotag_dataset(package: dict[str, Any]) -> dict[str, Any]:
         "tagged": True,
         "waiting": overview.queued and _has_unread_file(package["id"]),
         "period": _period(summary.coverage),
+        "place": _place(summary.coverage),
         "links": list(map(dictize.link_dict, links)),
         "picture": Markup(neighbourhood_svg(package.get("title") or package["name"], links, autotag_link_kinds())),
         "editor": editor,
@@ -155,6 +165,15 @@ def _period(coverage: Coverage) -> str | None:
         return ", ".join(runs)
     start, end = wording.day(coverage.start), wording.day(coverage.end)
     return start if start == end else pgettext("period", "{start} to {end}").format(start=start, end=end)
+
+
+def _place(coverage: Coverage) -> dict[str, Any] | None:
+    place, language = coverage.place, str(wording.locale())
+    return place and {
+        "id": place.id,
+        "label": place.label(language),
+        "map": Markup(map_svg(place, coverage.bbox, language)),
+    }
 
 
 def _may(action: str, reference: str) -> bool:

@@ -1,13 +1,17 @@
 import gzip
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from msgspec import msgpack
 
 from tagger.errors import AutotagError
 from tagger.pipeline.describer import Describer
+from tagger.store import backlog
 from tagger.store.database import VERSION_TABLE, open_sqlite
 from tagger.store.links.reading import load_links
 from tagger.store.model_versions import current_version
@@ -41,6 +45,20 @@ def test_a_version_1_database_opens_whole(stored):
         assert wards.resources[0].tables[0].columns[2].tags[0].origin == "curator"
         links = {(link.other, link.kind) for link in load_links(db, ["wards"])["wards"]}
         assert links == {("wards-again", "duplicate"), ("turnout", "joinable")}
+
+
+def test_what_version_1_said_of_a_table_of_people_is_withdrawn_and_its_verdicts_kept(stored):
+    with closing(sqlite3.connect(stored)) as old, old:
+        old.execute("UPDATE autotag_dataset SET personal = 1 WHERE id = 'wards'")
+        [(packed,)] = old.execute("SELECT tables FROM autotag_resource WHERE dataset_id = 'wards'")
+        flagged = msgpack.encode([table | {"personal": True} for table in msgpack.decode(packed)])
+        old.execute("UPDATE autotag_resource SET tables = ? WHERE dataset_id = 'wards'", [flagged])
+    with open_sqlite(stored).begin() as db:
+        [wards] = load_datasets(db, ["wards"])
+        assert (wards.summary.column_names, wards.resources[0].tables[0].columns) == ((), ())
+        assert not [link for link in load_links(db, ["turnout"])["turnout"] if link.other == "wards"]
+        assert backlog.claim(db, 1, 60)[0].dataset_id == "wards"
+        assert len(select_verdicts(db)) == 3
 
 
 @pytest.mark.parametrize("name", ["autotag.db", "new.db"])

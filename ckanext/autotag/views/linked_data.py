@@ -13,7 +13,7 @@ from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import existing_package, visible_links
 from ckanext.autotag.logic.resources import as_now_listed
 from ckanext.autotag.logic.restrictions import public_results
-from ckanext.autotag.search.fields import COLUMN_TAGS_FIELD, TAGS_FIELD, TOPICS_FIELD
+from ckanext.autotag.search.fields import COLUMN_TAGS_FIELD, SUBJECTS_FIELD, TAGS_FIELD, TOPICS_FIELD
 from ckanext.autotag.settings import site_address, suffix
 from ckanext.autotag.views.errors import call_action
 from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, datasets_document, vocabulary_document
@@ -78,7 +78,7 @@ def _datasets_with(identifier: str) -> Page:
     number, rows = tk.h.get_page_number(tk.request.args), tk.config["ckan.datasets_per_page"]
     # A JSON string is also a quoted phrase of Solr's.
     phrase = json.dumps(identifier + suffix(), ensure_ascii=False)
-    either = " OR ".join(f"{field}:{phrase}" for field in (TAGS_FIELD, TOPICS_FIELD, COLUMN_TAGS_FIELD))
+    either = " OR ".join(f"{field}:{phrase}" for field in (TAGS_FIELD, TOPICS_FIELD, SUBJECTS_FIELD, COLUMN_TAGS_FIELD))
     search = {"fq": f"+({either})", "rows": rows, "start": (number - 1) * rows, "include_private": True}
     found = call_action("package_search", search)
 

@@ -2,11 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
+from bs4 import BeautifulSoup
 from ckan.plugins import toolkit as tk
 from rdflib import DCAT, SKOS, Graph, URIRef
 
 from ckanext.autotag.database import engine
 from tagger.store.links.committee import committee_is_current
+from tagger.tagging.vocabulary import shipped_vocabulary
 
 
 def keywords(app, name):
@@ -74,6 +76,18 @@ def test_a_new_dataset_and_a_replaced_file_say_that_they_are_being_read(months, 
     assert (shown["state"], shown["tables"]) == ("waiting", [])
     months.run_worker()
     assert "autotag-waiting" not in app.get("/dataset/january").body
+
+
+def test_subjects_and_the_place_are_in_the_visitors_language_and_lead_to_their_like(council, app):
+    points = "".join(f"Baum {n},50.9{n + 20}1,6.9{n + 30}7\n" for n in range(30))
+    council.files.link("trees.csv", f"Name,Latitude,Longitude\n{points}")
+    council.publish("trees", "trees.csv", title="Street trees")
+    page = BeautifulSoup(app.get("/de/dataset/trees").body, "html.parser")
+    subject, place = page.select_one(".autotag-about li"), page.select_one("dd:has(.autotag-map) a")
+    assert (subject.a.text, place.text) == (shipped_vocabulary().label("street-trees", "de"), "Köln, Deutschland")
+    assert "Street trees" in subject.small.text
+    for address in (subject.a["href"], place["href"], "/autotag/tag/street-trees"):
+        assert "/dataset/trees" in app.get(address, status=200).body
 
 
 def test_a_document_is_no_failure(council, app):
