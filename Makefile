@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 # Imports take three times as long without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo stop check test lint bench messages install
+.PHONY: demo stop check test test-portals lint bench messages install
 
 demo: install
 	@$(BIN)/python -m scripts.stack demo
@@ -23,6 +23,12 @@ test: lint
 	scripts/install-browser $(VENV)
 	$(BIN)/pytest -p no:ckan -p no:ckan_fixtures
 	$(BIN)/pytest tests/plugin
+
+# What CKAN's own 2.11 image runs: that release on Python 3.10.
+test-portals: install
+	$(MAKE) install CKAN=2.11 VENV=.venv-2.11 PYTHON="$$($(BIN)/python -m scripts.stack python 3.10)"
+	scripts/install-browser .venv-2.11
+	PATH="$(abspath .venv-2.11)/bin:$$PATH" && pytest -p no:ckan -p no:ckan_fixtures -m "not slow" && pytest tests/plugin
 
 lint: install
 	$(BIN)/ruff check

@@ -1,8 +1,9 @@
-"""python -m scripts.stack demo|stop"""
+"""python -m scripts.stack demo|stop|python RELEASE"""
 
 import click
 
 from scripts.stack.demo import run_demo
+from scripts.stack.programs import install_python
 from scripts.stack.services import Services
 
 
@@ -15,6 +16,13 @@ def main() -> None:
 def demo() -> None:
     """Start a portal, harvest the example city into it and tag it."""
     run_demo()
+
+
+@main.command()
+@click.argument("release")
+def python(release: str) -> None:
+    """Install this release of Python, and print its path."""
+    click.echo(install_python(release))
 
 
 @main.command()

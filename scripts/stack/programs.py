@@ -5,7 +5,7 @@ import fcntl
 import os
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from ctypes.util import find_library
 from pathlib import Path
@@ -33,9 +33,18 @@ def install_programs() -> None:
     with locked(HOME / "install.lock"):
         if not (PROGRAMS / "installed").exists():
             print(f"Installing PostgreSQL, Redis and Solr in {PROGRAMS}", file=sys.stderr)
-            asyncio.run(_install_from_conda_forge())
+            asyncio.run(_install_from_conda_forge(PACKAGES, PROGRAMS))
             (PROGRAMS / "installed").touch()
     provide_libmagic(Path(sysconfig.get_path("purelib")))
+
+
+def install_python(release: str) -> Path:
+    folder = HOME / f"python-{release}"
+    with locked(HOME / "install.lock"):
+        if not (folder / "installed").exists():
+            asyncio.run(_install_from_conda_forge([f"python={release}", "pip"], folder))
+            (folder / "installed").touch()
+    return folder / "bin/python"
 
 
 def provide_libmagic(site_packages: Path) -> None:
@@ -45,10 +54,10 @@ def provide_libmagic(site_packages: Path) -> None:
         (site_packages / "libmagic.pth").write_text(preload)
 
 
-async def _install_from_conda_forge() -> None:
+async def _install_from_conda_forge(packages: Sequence[str], folder: Path) -> None:
     import rattler
 
     gateway = rattler.Gateway(cache_dir=HOME / "cache/repodata")
     machine = rattler.VirtualPackage.detect()
-    records = await rattler.solve(["conda-forge"], PACKAGES, gateway=gateway, virtual_packages=machine)
-    await rattler.install(records, PROGRAMS, cache_dir=HOME / "cache/packages", show_progress=sys.stderr.isatty())
+    records = await rattler.solve(["conda-forge"], packages, gateway=gateway, virtual_packages=machine)
+    await rattler.install(records, folder, cache_dir=HOME / "cache/packages", show_progress=sys.stderr.isatty())
