@@ -16,9 +16,9 @@ from sqlalchemy.engine import Connection
 
 from benchmarks.corpus_portal import harvest_corpus
 from benchmarks.links_scale import scale
+from tagger.links.cards import MOST_LINKS
 from tagger.links.joins import find_join
-from tagger.links.ranking import MOST_LINKS
-from tagger.links.series import find_series
+from tagger.links.ranking import is_another_edition
 from tagger.store.database import open_sqlite
 from tagger.store.files import load_files
 from tagger.store.links.describing import describe, join_columns
@@ -119,7 +119,7 @@ def _against_exact_sets(db: Connection, originals: dict[str, str], path_of: Call
         frozenset((left, right))
         for (left, ours), (right, theirs) in combinations(described.items(), 2)
         if find_join(*ours, *theirs, lambda part, whole: len(sets[id(part)] & sets[id(whole)]) / len(sets[id(part)]))
-        and not (find_series(ours[0], theirs[0]) or ours[0].content == theirs[0].content)
+        and not (is_another_edition(ours[0], theirs[0]) or ours[0].content == theirs[0].content)
     }
     _share("Exact joins found by sketches", len(exact & shown), len(exact))
     _share("Sketches' joins that are exact", len(exact & shown), len(shown))

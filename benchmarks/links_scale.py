@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -19,21 +19,24 @@ from tagger.evidence.observation import ColumnObservation
 from tagger.links.cards import Card, JoinColumn
 from tagger.links.containment import Sketch, read_sketch
 from tagger.links.duplicates import Listing
+from tagger.links.editions import edition_of
 from tagger.links.related import traits
 from tagger.links.sketch import sketch_accumulator
 from tagger.store.database import insert_rows, migrate, open_sqlite
 from tagger.store.links.describing import Description
+from tagger.store.links.lists import rank_outdated
 from tagger.store.links.reading import load_links
 from tagger.store.links.updating import save_descriptions
 from tagger.store.schema import dataset
-from tagger.tagging.records import Dataset
-from tagger.tagging.results import Claim, TaggedColumn
+from tagger.tagging.records import Dataset, Summary
+from tagger.tagging.results import Claim, Coverage, TaggedColumn
+from tagger.tagging.vocabulary import shipped_vocabulary
 
 # A few words, layouts, publishers and code lists are very common, and most are rare (Zipf's law).
 _RANKS = range(20_000)
 _POPULARITY = list(accumulate(1 / (rank + 1) for rank in _RANKS))
 _LETTERS = str.maketrans("0123456789", "bcdfghjklm")
-_TIMED = 200
+_ALONE = 15
 
 
 @click.command()
@@ -48,25 +51,32 @@ def scale(sizes: list[int], database: str | None) -> None:
         for size in sizes:
             for start in range(count, size, 1000):
                 _add(engine, [_synthetic(number) for number in range(start, min(start + 1000, size))])
-            alone = [_timed(engine, [number]) for number in range(size, size + _TIMED)]
-            count = size + 2 * _TIMED
-            batched = [_timed(engine, list(range(n, n + 50))) for n in range(size + _TIMED, count, 50)]
+            clock = _processor_clock(engine)
+            began = clock()
+            rank_outdated(engine)
+            click.echo(f"{size:,} datasets: {1000 * (clock() - began) / (size - count):.2f} ms to rank each new one")
+            alone = [_timed(engine, [number]) for number in range(size, size + _ALONE)]
+            count = size + _ALONE + 100
+            batched = [_timed(engine, list(range(n, n + 50))) for n in range(size + _ALONE, count, 50)]
             for label, timings in (("alone", alone), ("in fifties", batched)):
-                adding, reading = map(median, zip(*timings, strict=True))
+                adding, ranking, reading = map(median, zip(*timings, strict=True))
                 click.echo(
-                    f"{size:,} datasets, {label}: {adding:.1f} ms to add one, {reading:.1f} ms to read its links"
+                    f"{size:,} datasets, {label}: {adding:.1f} ms to add one, {ranking:.0f} ms to rank the lists "
+                    f"that it touches, {reading:.2f} ms to read its links"
                 )
 
 
-def _timed(engine: Engine, numbers: list[int]) -> tuple[float, float]:
+def _timed(engine: Engine, numbers: list[int]) -> list[float]:
     clock = _processor_clock(engine)
     described = [_synthetic(number) for number in numbers]
-    start = clock()
+    times = [clock()]
     _add(engine, described)
-    added = clock()
+    times.append(clock())
+    rank_outdated(engine)
+    times.append(clock())
     with engine.connect() as db:
         load_links(db, [each.id for each in described])
-    return 1000 * (added - start) / len(numbers), 1000 * (clock() - added) / len(numbers)
+    return [1000 * (end - start) / len(numbers) for start, end in pairwise([*times, clock()])]
 
 
 def _processor_clock(engine: Engine) -> Callable[[], float]:
@@ -101,12 +111,15 @@ def _synthetic(number: int) -> Description:
     family = Random(f"family {_popular(rng, 1)}") if rng.random() < 0.5 else rng
     publisher, year = f"publisher {_popular(rng, 1)[0] % 500}", str(rng.randrange(2000, 2026))
     names, headers = _words(family, 4), _words(family, 12)
-    title, topic = f"{' '.join(names)} {year}", Claim(f"topic {family.randrange(13)}", 0.9)
-    tags = [Claim(f"tag {rank % 30}", 0.9) for rank in _popular(family, 4)]
-    shared = traits([title], [topic], tags, [TaggedColumn(0, header, "string", ()) for header in headers])
+    title, text = f"{' '.join(names)} {year}", " ".join(_words(family, 30))
+    record = Dataset("", "", title, text, publisher)
+    summary = Summary(subjects=tuple(Claim(f"subject {rank % 277}", 0.9) for rank in _popular(family, 2)))
+    shared = traits(record, summary, [TaggedColumn(0, each, "string", ()) for each in headers], shipped_vocabulary())
+    edition = edition_of(record, title, Coverage(), frozenset(headers))
     content = f"{original:x}"
-    card = Card(title, publisher, publisher, frozenset(names), (frozenset(headers),), (year, year), content, shared, {})
-    text = " ".join(_words(family, 30))
+    card = Card(
+        title, publisher, publisher, frozenset(names), (frozenset(headers),), (year, year), content, shared, {}, edition
+    )
     listing = Listing(
         title, text, publisher, " ".join(headers), year, year, year, f"a{number}", content, content, content
     )

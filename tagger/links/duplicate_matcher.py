@@ -33,6 +33,6 @@ def compare(listings: Sequence[tuple[Listing, Listing]]) -> Comparisons:
 def judge(listings: Sequence[tuple[Listing, Listing]], matcher_text: str | None) -> list[Decision]:
     matcher, compared = duplicate_matcher(matcher_text), compare(listings)
     return [
-        Decision(each.probability, duplicate_reason(*pair, each.agreeing) if each.same else None, abs(float(margin)))
+        Decision(each.probability, str(duplicate_reason(*pair)) if each.same else None, abs(float(margin)))
         for pair, each, margin in zip(listings, matcher.judge(compared), matcher.margins(compared), strict=True)
     ]

@@ -3,17 +3,11 @@
 import msgspec
 
 from tagger.links.words import digest, words
+from tagger.messages import Message
 
 # How many of the datasets that follow in a block each one is compared with.
 WIDE_REACH, NARROW_REACH = 10, 2
 _MOST_FILES = 3
-_LABELS = {
-    "title": "title",
-    "description": "description",
-    "columns": "columns",
-    "addresses": "file address",
-    "values": "values",
-}
 
 _TEXT, _SETS = ("exact", "levenshtein", "jaro-winkler", "dice", "contains"), ("exact", "dice", "contains")
 # The comparators that make sense for each field.
@@ -67,12 +61,14 @@ def duplicate_place(listing: Listing, dataset_id: str) -> int:
     return likeness << 53 | title << 37 | digest(listing.data, 13) << 24 | digest(dataset_id, 24)
 
 
-def duplicate_reason(left: Listing, right: Listing, agreeing: tuple[str, ...]) -> str:
+def duplicate_reason(left: Listing, right: Listing) -> Message:
+    """It has no values, so that its text is all that has to be stored."""
     if left.files and left.files == right.files:
-        return "Same files" if " " in left.files else "Same file"
+        return Message("Same files") if " " in left.files else Message("Same file")
     if left.data and left.data == right.data:
-        return "Same title and contents" if left.title == right.title else "Same contents"
-    same = [label for field, label in _LABELS.items() if getattr(left, field) == getattr(right, field) != ""]
-    similar = [label for field, label in _LABELS.items() if field in agreeing and label not in same]
-    parts = [f"{how} {', '.join(names)}" for how, names in (("same", same), ("similar", similar)) if names]
-    return "; ".join(parts).capitalize() or "Listed alike"
+        return Message("Same title and contents") if left.title == right.title else Message("Same contents")
+    if left.addresses and left.addresses == right.addresses:
+        return Message("Same download address")
+    if left.title == right.title and left.description == right.description != "":
+        return Message("Same title and description")
+    return Message("Very similar title and contents") if left.data and right.data else Message("Described alike")

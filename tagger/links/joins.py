@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from tagger.links.cards import Card, Finding, JoinColumn
 from tagger.links.containment import Sketch, containment
-from tagger.links.words import dice, subject_of, words
+from tagger.links.layouts import same_layout
+from tagger.links.words import dice, digest, printable, subject_of, words
+from tagger.messages import Message, Quote
 from tagger.tagging.results import TaggedColumn
 
 _LARGELY = 0.7
@@ -39,7 +41,9 @@ def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
     subject = subject_of(column.header or "")
     if sketch.numbers and (_are_years(sketch.numbers) or (subject and subject <= _ROW_WORDS and _is_dense(sketch))):
         return None
-    return JoinColumn(column.header or f"column {column.index + 1}", subject, tags[0] if tags else "", sketch)
+    return JoinColumn(
+        printable(column.header or "") or f"column {column.index + 1}", subject, tags[0] if tags else "", sketch
+    )
 
 
 def best_columns(columns: Sequence[JoinColumn]) -> tuple[JoinColumn, ...]:
@@ -66,6 +70,14 @@ def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str,
             large = column.sketch.distinct > 2 * _KEY_ANCHORS
             for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS, by_looks=large):
                 yield f"key {term}", f"refers {term}", own
+
+
+def publishers_place(card: Card, dataset_id: str) -> int:
+    """An order that puts a publisher's editions of one title side by side, by date."""
+    year, _, rest = card.period[0].partition("-") if card.period else ("0", "", "")
+    when = (int(year) * 12 + int(rest[:2] or 0)) % 2**13
+    title = digest(" ".join(sorted(card.title_words)), 10)
+    return digest(card.publisher, 16) << 47 | title << 37 | when << 24 | digest(dataset_id, 24)
 
 
 def _terms(
@@ -110,14 +122,18 @@ def find_join(
                     # Many values in common are better evidence, and more use, than a few.
                     score = trust * share * column.sketch.distinct / (column.sketch.distinct + 3)
                     found.append((score, column.header, key.header, share, outward))
-    if not found:
+    # Tables with the same columns are put one under the other, not side by side.
+    if not found or same_layout(card, other):
         return None
     score, header, key_header, share, outward = max(found)
+    # The first release stored headers as they were.
+    header, key_header = printable(header), printable(key_header)
+    values = {"share": round(share, 2), "column": Quote(header), "key": Quote(key_header)}
     if outward:
-        return Finding(
-            "joinable", score, f"{share:.0%} of {header} is in {other.title}: {key_header}", header, key_header
-        )
-    return Finding("joinable", score, f"{share:.0%} of {other.title}: {header} is in {key_header}", key_header, header)
+        reason = Message("{share:.0%} of the values in {column} here are in its {key}", **values)
+        return Finding("joinable", score, reason, header, key_header)
+    reason = Message("{share:.0%} of the values in its {column} are in {key} here", **values)
+    return Finding("joinable", score, reason, key_header, header)
 
 
 def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: bool) -> float:

@@ -1,69 +1,75 @@
-"""From a dataset's candidates to its short list: one link for each other dataset, of the closest kind that holds."""
+"""From a dataset's candidates to its links: one for each other dataset, of the closest kind that holds."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from tagger.links.cards import KINDS, Card, Finding, JoinColumn, Kind, Link
+from tagger.links.cards import KINDS, Card, Finding, JoinColumn
 from tagger.links.joins import find_join
 from tagger.links.related import find_related
-from tagger.links.series import find_series
+from tagger.links.series import Edition
+from tagger.messages import Message
 
-MOST_LINKS: dict[Kind, int] = {"duplicate": 10, "series": 8, "joinable": 12, "related": 5}
-_CONFIRMED = "Confirmed by an editor"
+_MOST_RELATED = 20
 
 
 @dataclass(frozen=True)
 class Neighbour:
     id: str
-    name: str
-    private: bool
     card: Card
     # Empty unless the index suggests a join.
     join_columns: Sequence[JoinColumn]
-    # What the matcher found, and what curators said of each kind of link.
+    # What the matcher found.
     duplicate: Finding | None
-    verdicts: Mapping[str, bool]
 
 
 def rank_links(
-    card: Card, columns: Sequence[JoinColumn], weights: Mapping[str, float], neighbours: Iterable[Neighbour]
-) -> list[Link]:
-    """By kind, then best first. Private datasets are capped apart, so that they take no public one's place."""
-    found = [(each, finding) for each in neighbours if (finding := _judged(card, columns, weights, each))]
-    found.sort(key=lambda pair: (KINDS.index(pair[1].kind), -round(pair[1].score, 4), pair[0].name, pair[0].id))
-    links = []
-    taken: Counter[tuple[Kind, bool]] = Counter()
-    seen = set()
+    card: Card, columns: Sequence[JoinColumn], rarities: Mapping[str, float], neighbours: Iterable[Neighbour]
+) -> list[tuple[Neighbour, Finding]]:
+    """By kind, then best first. A duplicate may be there again as an edition, in case a curator rejects it."""
+    neighbours = sorted(neighbours, key=lambda each: each.id)
+    editions = [each for each in neighbours if is_another_edition(card, each.card)]
+    found = list(_series_links(card.edition, editions)) if card.edition else []
+    for each in neighbours:
+        finding = each.duplicate
+        if not (finding or is_another_edition(card, each.card)):
+            finding = find_join(card, columns, each.card, each.join_columns) or find_related(card, each.card, rarities)
+        if finding:
+            found.append((each, finding))
+    found.sort(key=lambda pair: (KINDS.index(pair[1].kind), -round(pair[1].score, 4)))
+    # A second listing of a dataset, or a second edition of another series, would only take up room.
+    related: dict[object, tuple[Neighbour, Finding]] = {}
     for other, finding in found:
-        verdict = other.verdicts.get(finding.kind)
-        if finding.kind in ("series", "related") and other.card.content:
-            # A second listing of a dataset already shown, or dismissed, would only take up room.
-            listing = (other.private, other.card.title, other.card.content)
-            if listing in seen and not verdict:
-                continue
-            seen.add(listing)
-        if verdict is not False and taken[finding.kind, other.private] < MOST_LINKS[finding.kind]:
-            taken[finding.kind, other.private] += 1
-            shown = replace(finding, score=round(finding.score, 4))
-            links.append(Link(other.id, other.name, other.card.title, **vars(shown)))
-    return links
+        if finding.kind == "related":
+            related.setdefault(_thing(other), (other, finding))
+    return [pair for pair in found if pair[1].kind != "related"] + list(related.values())[:_MOST_RELATED]
 
 
-def _judged(
-    card: Card, columns: Sequence[JoinColumn], weights: Mapping[str, float], other: Neighbour
-) -> Finding | None:
-    if other.duplicate and other.verdicts.get("duplicate") is False:
-        # Not the same after all, so at most another edition.
-        finding = find_series(card, other.card)
-    else:
-        finding = (
-            other.duplicate
-            or find_series(card, other.card)
-            or find_join(card, columns, other.card, other.join_columns)
-            or find_related(card, other.card, weights)
-        )
-    confirmed = next((kind for kind in KINDS if other.verdicts.get(kind)), None)
-    if confirmed is None:
-        return finding
-    return replace(finding, score=1.0) if finding and finding.kind == confirmed else Finding(confirmed, 1.0, _CONFIRMED)
+def _thing(other: Neighbour) -> object:
+    if other.card.edition:
+        return other.card.edition.series
+    return (other.card.title, other.card.content or other.card.publisher)
+
+
+def is_another_edition(card: Card, other: Card) -> bool:
+    ours, theirs = card.edition, other.edition
+    return bool(ours and theirs and ours.series == theirs.series and ours.position != theirs.position)
+
+
+def _series_links(own: Edition, others: Sequence[Neighbour]) -> Iterator[tuple[Neighbour, Finding]]:
+    """One for each edition, the nearest first and the next before the previous."""
+    editions = {each.card.edition.position: (each, each.card.edition) for each in others[::-1] if each.card.edition}
+    positions = sorted([own.position, *editions])
+    for step, position in enumerate(positions, -positions.index(own.position)):
+        if step:
+            other, edition = editions[position]
+            score = 0.9 + 0.1 / (abs(step) + 0.5 * (step < 0))
+            yield other, Finding("series", score, _series_reason(own, edition), step=step)
+
+
+def _series_reason(own: Edition, other: Edition) -> Message:
+    period = f"{other.period}" if other.period else ""
+    if other.position[0] != own.position[0] or not own.period:
+        return Message("The same for {edition}", edition=tuple(filter(None, (other.place, period))) or other.title)
+    if other.position > own.position:
+        return Message("A later edition: {period}", period=period)
+    return Message("An earlier edition: {period}", period=period)

@@ -1,107 +1,235 @@
-"""Datasets with the same layout for another period, place or publisher."""
+"""A series: one thing over time or place, in order, with its gaps. Light enough for a web process to import."""
 
 import calendar
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import product
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import groupby, pairwise
+from typing import Any, Literal
 
-from rapidfuzz import fuzz
+import msgspec
 
-from tagger.links.cards import Card, Finding
-from tagger.links.words import dice, digest
+from tagger.links.words import digest
+from tagger.messages import Message
+from tagger.text import words
 
-_SAME_LAYOUT = 0.75
-# "Year, Value" heads tables of anything, so a short layout needs a like title too. Subjects count twice.
-_TELLING_COLUMNS = 6
-_LIKE_TITLE = 0.5
-_RESPELT = 80
-_BANDS = 5
-
-
-def series_terms(card: Card) -> Iterator[str]:
-    """Terms of which two layouts with most columns in common are all but sure to share one (MinHash bands)."""
-    for layout in card.layouts:
-        yield "layout " + " ".join(sorted(layout))
-        smallest = [min(hashes) for hashes in zip(*map(_hashes, layout), strict=True)]
-        yield from (f"band {band} {smallest[band]} {smallest[_BANDS + band]}" for band in range(_BANDS))
-    if card.layouts:
-        yield f"titled {card.publisher} {' '.join(sorted(card.title_words))}"
+Unit = Literal["day", "week", "month", "quarter", "half", "year"]
+MONTHS_IN: dict[Unit, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+_WEEKS = timedelta(weeks=3)
 
 
-def sibling_terms(card: Card) -> list[str]:
-    """Terms that only datasets of its own series have."""
-    fewest = _TELLING_COLUMNS - _shared_subjects(card, card)
-    telling = (layout for layout in card.layouts if len(layout) >= fewest)
-    return ["sibling " + " ".join(sorted(layout)) for layout in telling]
+class Period(msgspec.Struct, frozen=True, order=True):
+    """Whole units, from the first day of one to the last day of the same or a later one."""
+
+    first: date
+    last: date
+    unit: Unit
+
+    def __str__(self) -> str:
+        """The same in every language: "2024-03", "2024-Q1", "2011–2012"."""
+        return "–".join(dict.fromkeys(self._code(day) for day in (self.first, self.last)))
+
+    def label(self, language: str = "en") -> str:
+        """With months and days as the language writes them. `language` is a locale that CLDR knows."""
+        if self.unit not in ("day", "month"):
+            return str(self)
+        from babel.dates import format_date
+
+        form = "medium" if self.unit == "day" else "LLLL y"
+        return " – ".join(dict.fromkeys(format_date(day, form, language) for day in (self.first, self.last)))
+
+    def _code(self, day: date) -> str:
+        if self.unit == "week":
+            return "{}-W{:02}".format(*day.isocalendar())
+        if self.unit in ("quarter", "half"):
+            return f"{day.year}-{self.unit[0].upper()}{(day.month - 1) // MONTHS_IN[self.unit] + 1}"
+        return day.isoformat()[: {"day": 10, "month": 7, "year": 4}[self.unit]]
+
+    def to_dict(self) -> dict[str, str]:
+        return {"start": self.first.isoformat(), "end": self.last.isoformat(), "unit": self.unit, "label": str(self)}
 
 
-@lru_cache(maxsize=20_000)
-def _hashes(name: str) -> tuple[int, ...]:
-    return tuple(digest(f"{seed} {name}") for seed in range(2 * _BANDS))
+class Edition(msgspec.Struct, frozen=True, dict=True):
+    """The series that a dataset would belong to, and its position there. It follows from that dataset alone."""
+
+    series: str
+    # The dataset's title without its period, and without its place as well.
+    title: str
+    general_title: str
+    period: Period | None
+    place: str = ""
+    # "2011-12" is taken for December, unless the others of its series are not months.
+    may_be_years: bool = False
+
+    @cached_property
+    def position(self) -> tuple[str, tuple[date, ...]]:
+        return place_order(self.place), (self.period.first, self.period.last) if self.period else ()
 
 
-def series_place(card: Card, dataset_id: str) -> int:
-    """An order that puts a publisher's editions of one title side by side, by date."""
-    when = _month(card) % 2**13
-    title = digest(" ".join(sorted(card.title_words)), 10)
-    return digest(card.publisher, 16) << 47 | title << 37 | when << 24 | digest(dataset_id, 24)
+@dataclass(frozen=True)
+class Member:
+    id: str
+    name: str
+    title: str
+    period: Period | None
+    place: str
+
+    def label(self, language: str = "en") -> str:
+        return ", ".join(filter(None, (self.place, self.period and self.period.label(language))))
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"period": self.period and self.period.to_dict(), "place": self.place or None}
 
 
-def _month(card: Card) -> int:
-    year, _, rest = card.period[0].partition("-") if card.period else ("0", "", "")
-    return int(year) * 12 + int(rest[:2] or 0)
+@dataclass(frozen=True)
+class Gap:
+    """Editions that the rhythm of the others calls for. `before` is the id of the member that follows them."""
+
+    period: Period
+    place: str
+    missing: int
+    before: str
+
+    def label(self, language: str = "en") -> str:
+        return ", ".join(filter(None, (self.place, self.period.label(language))))
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"period": self.period.to_dict(), "place": self.place or None}
 
 
-def find_series(card: Card, other: Card) -> Finding | None:
-    if (card.content, card.period) == (other.content, other.period):
+@dataclass(frozen=True)
+class Series:
+    # Sixteen hexadecimal digits, which stay the same as members come and go.
+    id: str
+    title: str
+    description: Message
+    # By place, then by time.
+    members: tuple[Member, ...]
+    gaps: tuple[Gap, ...]
+
+    def previous(self, dataset_id: str) -> Member | None:
+        return self._beside(dataset_id, -1)
+
+    def next(self, dataset_id: str) -> Member | None:
+        return self._beside(dataset_id, 1)
+
+    def rows(self) -> list[Member | Gap]:
+        """Members and gaps in one list."""
+        gaps = {gap.before: gap for gap in self.gaps}
+        return [row for member in self.members for row in (gaps.get(member.id), member) if row]
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = {"members": [each.to_dict() for each in self.members], "gaps": [each.to_dict() for each in self.gaps]}
+        return {"id": self.id, "title": self.title, "description": str(self.description), **lists}
+
+    def _beside(self, dataset_id: str, step: int) -> Member | None:
+        """Members with one period and place are one edition, for which the first stands."""
+        editions, numbers = self._editions
+        wanted = numbers[dataset_id] + step
+        return editions[wanted][0] if 0 <= wanted < len(editions) else None
+
+    @cached_property
+    def _editions(self) -> tuple[list[list[Member]], dict[str, int]]:
+        editions = _by_edition(self.members)
+        return editions, {member.id: number for number, same in enumerate(editions) for member in same}
+
+
+def place_order(place: str) -> str:
+    """Alphabetical, with "Ward 2" before "Ward 10"."""
+    return " ".join(word.zfill(4) if word.isdecimal() else word for word in words(place))
+
+
+def series_terms(edition: Edition, dataset_id: str) -> Iterator[tuple[str, int]]:
+    """The terms under which a series is indexed, each with a number that puts this edition among its neighbours."""
+    place = place_order(edition.place)
+    when = (edition.period.first.toordinal() if edition.period else 0) << 9 | digest(dataset_id, 9)
+    yield f"series {edition.series}", int.from_bytes(place.encode()[:4].ljust(4, b"\0"), "big") << 31 | when
+    if place:
+        # Places that begin alike are mixed in that list.
+        yield f"series {edition.series} {place}", when
+
+
+def whole_months(first: int, last: int, unit: Unit) -> Period:
+    """From months counted since the year 0."""
+    year, month = last // 12, last % 12 + 1
+    return Period(date(first // 12, first % 12 + 1, 1), date(year, month, calendar.monthrange(year, month)[1]), unit)
+
+
+def month_of(day: date) -> int:
+    return day.year * 12 + day.month - 1
+
+
+def assemble(datasets: Iterable[tuple[str, str, str, Edition]]) -> Series | None:
+    """From the id, name, title and edition of each dataset that a reader may see. One edition is no series."""
+    ordered = sorted(datasets, key=lambda each: (each[3].position, each[0]))
+    editions = [edition for *_, edition in ordered]
+    members = tuple(
+        Member(*each[:3], period, each[3].place) for each, period in zip(ordered, _periods(editions), strict=True)
+    )
+    distinct = [same[0] for same in _by_edition(members)]
+    if len(distinct) < 2:
         return None
-    alike = [pair for pair in product(card.layouts, other.layouts) if _overlap(*pair) >= _SAME_LAYOUT]
-    if not alike:
-        return None
-    titles = dice(card.title_words, other.title_words)
-    one_publisher = card.publisher == other.publisher
-    subjects = _shared_subjects(card, other)
-    if titles < _LIKE_TITLE and not one_publisher and subjects < 2:
-        return None
-    fewest = 0 if titles >= _LIKE_TITLE else _TELLING_COLUMNS - subjects
-    overlap = max((_overlap(*pair) for pair in alike if min(map(len, pair)) >= fewest), default=0.0)
-    if not overlap:
-        return None
-    reason = "Same columns" if overlap == 1 else "Nearly the same columns"
-    if other.period and other.period != card.period:
-        reason += f", {_period_text(other.period, card.period)}"
-    if not one_publisher and other.publisher_title:
-        reason += f", from {other.publisher_title}"
-    nearness = 24 / (24 + abs(_month(card) - _month(other)))
-    return Finding("series", 0.5 + 0.2 * overlap + 0.1 * (titles + one_publisher + nearness), reason)
+    by_place = [list(group) for _, group in groupby(distinct, lambda member: place_order(member.place))]
+    titles = Counter(each.general_title if by_place[1:] else each.title for each in reversed(editions))
+    gaps = tuple(gap for group in by_place for gap in _gaps([member for member in group if member.period]))
+    title = titles.most_common(1)[0][0] or members[-1].title
+    return Series(editions[0].series, title, _description(members, len(by_place)), members, gaps)
 
 
-def _shared_subjects(card: Card, other: Card) -> int:
-    """How many columns both have besides names, addresses and dates, which lists of anything may share."""
-    return sum(trait.startswith("column:") for trait in card.traits.keys() & other.traits.keys())
+def _by_edition(members: Sequence[Member]) -> list[list[Member]]:
+    return [list(same) for _, same in groupby(members, lambda member: (place_order(member.place), member.period))]
 
 
-@lru_cache(maxsize=4096)
-def _overlap(left: frozenset[str], right: frozenset[str]) -> float:
-    shared, size = len(left & right), (len(left) + len(right)) / 2
-    if shared < size / 3:
-        return 0.0
-    respelt = [(ours, theirs) for ours, theirs in product(left - right, right - left) if _respelt(ours, theirs)]
-    return (shared + 0.9 * min(len({ours for ours, _ in respelt}), len({theirs for _, theirs in respelt}))) / size
+def _periods(editions: Sequence[Edition]) -> Iterator[Period | None]:
+    monthly = any(each.period and each.period.unit == "month" and not each.may_be_years for each in editions)
+    for each in editions:
+        if each.period and each.may_be_years and not monthly:
+            yield whole_months(12 * each.period.first.year, 12 * each.period.first.year + 23, "year")
+        else:
+            yield each.period
 
 
-def _respelt(ours: str, theirs: str) -> bool:
-    if ours[:4] == theirs[:4] and (ours.startswith(theirs) or theirs.startswith(ours)):
-        return True
-    return fuzz.ratio(ours, theirs) >= _RESPELT
+def _description(members: Sequence[Member], places: int) -> Message:
+    periods = sorted({member.period for member in members if member.period})
+    if len(periods) < 2:
+        return Message("{count} datasets, for {places} places", count=len(members), places=places)
+    first, last = str(periods[0]), str(periods[-1])
+    if places == 1:
+        return Message("{count} datasets, from {first} to {last}", count=len(members), first=first, last=last)
+    counts = {"count": len(members), "places": places}
+    return Message("{count} datasets, for {places} places, from {first} to {last}", first=first, last=last, **counts)
 
 
-def _period_text(period: tuple[str, str], ours: tuple[str, str] | None) -> str:
-    """In years, unless it takes months or days to tell it from our own."""
-    length = next((n for n in (4, 7) if not ours or [day[:n] for day in period] != [day[:n] for day in ours]), 10)
-    return " to ".join(dict.fromkeys(_spelt(day[:length]) for day in period))
-
-
-def _spelt(day: str) -> str:
-    year, *rest = day.split("-")
-    return f"{calendar.month_name[int(rest[0])]} {year}" if len(rest) == 1 else day
+def _gaps(members: Sequence[Member]) -> Iterator[Gap]:
+    """Only where the editions keep a rhythm, so that elections every four years have none."""
+    periods = [member.period for member in members if member.period]
+    if len(periods) < 3:
+        return
+    unit = Counter(period.unit for period in periods).most_common(1)[0][0]
+    months = [month_of(period.first) for period in periods]
+    # Snapshots on one day of each month or year are counted in months too.
+    in_months = unit in MONTHS_IN or (unit == "day" and all(b.first - a.first > _WEEKS for a, b in pairwise(periods)))
+    starts = months if in_months else [period.first.toordinal() for period in periods]
+    steps = Counter(later - earlier for earlier, later in pairwise(starts) if later > earlier)
+    step = min(steps, key=lambda each: (-steps[each], each), default=0)
+    natural = step == MONTHS_IN.get(unit, 7 if unit == "week" else 0)
+    if not step or steps[step] <= steps.total() / (4 if natural else 2):
+        return
+    length = Counter(month_of(period.last) - month_of(period.first) for period in periods).most_common(1)[0][0]
+    reached = date.min
+    for member, period, (earlier, later) in zip(members[1:], periods, pairwise(starts), strict=False):
+        reached = max(reached, period.last)
+        if (later - earlier) % step:
+            continue
+        first, last = earlier + step, later - step
+        if in_months:
+            # A longer edition may hold those that would follow it.
+            first += step * max(0, -((first + length - month_of(reached) - 1) // step))
+            missing = whole_months(first, last + length, unit if unit in MONTHS_IN else "month")
+        else:
+            first += step * max(0, -((first - reached.toordinal() - 1) // step))
+            missing = Period(date.fromordinal(first), date.fromordinal(last + 6 * (unit == "week")), unit)
+        if first <= last:
+            yield Gap(missing, member.place, (last - first) // step + 1, member.id)

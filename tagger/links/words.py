@@ -2,23 +2,24 @@
 
 import hashlib
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from tagger.links.matching.cleaning import clean
+from tagger import text
+from tagger.languages import language_codes, language_file
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)")
 _MOST_CHARACTERS = 300
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _BLAND = frozenset(
     {"id", "identifier", "code", "cd", "key", "no", "nr", "num", "number", "numero", "ref", "reference", "unique"}
     | {"name", "of", "the", "to", "de"}
 )
+_FILE_WORDS = frozenset({"export", "extract", "sheet", "output", "untitled", "copy", "final", "new", "test"})
 
 
 @lru_cache(maxsize=20_000)
-def words(text: str) -> tuple[str, ...]:
+def words(phrase: str) -> tuple[str, ...]:
     """Each word once, without numbers or a plural ending, so that "WardCodes2021" and "ward code" agree."""
-    found = clean(_HUMP.sub(" ", text[:_MOST_CHARACTERS])).split()
-    return tuple(dict.fromkeys(_singular(word) for word in found if word[0].isalpha()))
+    return tuple(dict.fromkeys(stem(word) for word in text.words(phrase[:_MOST_CHARACTERS]) if word[0].isalpha()))
 
 
 def column_name(header: str) -> str:
@@ -31,15 +32,37 @@ def subject_of(header: str) -> frozenset[str]:
     return frozenset(words(header)) - _BLAND
 
 
-def _singular(word: str) -> str:
+def printable(phrase: str) -> str:
+    """On one line, without control characters."""
+    return " ".join(_CONTROLS.sub(" ", phrase).split())
+
+
+def stem(word: str) -> str:
     if len(word) <= 3 or word.endswith(("ss", "us")):
         return word
     return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
 
 
-def digest(text: str, bits: int = 63) -> int:
+def is_stop_word(word: str) -> bool:
+    """In any language. Single letters and longer words are left, since they may mean something in another."""
+    return word in _listed("stop_words") and (1 < len(word) < 4 or word in _listed("stop_words", "en")) and word != "a"
+
+
+def is_catalogue_word(word: str) -> bool:
+    """Whether a folded word could be in the title of a dataset about anything."""
+    return word in _listed("catalogue_words") or word in _listed("stop_words") or word in _FILE_WORDS
+
+
+@cache
+def _listed(name: str, *codes: str) -> frozenset[str]:
+    lists = (language_file(code, "language").get(name, "") for code in codes or language_codes())
+    return frozenset(word for listed in lists for word in text.fold(listed).split())
+
+
+def digest(phrase: str, bits: int = 63) -> int:
     """A hash that is the same in every process and fits a database's integer."""
-    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()) >> (64 - bits)
+    hashed = hashlib.blake2b(phrase.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(hashed, "big") >> (64 - bits)
 
 
 def dice(left: frozenset[str], right: frozenset[str]) -> float:

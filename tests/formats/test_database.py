@@ -30,7 +30,12 @@ def stored(tmp_path):
 def test_a_version_1_database_opens_whole(stored):
     with open_sqlite(stored).begin() as db:
         empty = {table.name for table in metadata.sorted_tables if not db.execute(table.select()).all()}
-        assert empty <= {"autotag_model", "autotag_question", "autotag_link_committee", "autotag_country"}
+        assert empty - {"autotag_link_list"} <= {
+            "autotag_model",
+            "autotag_question",
+            "autotag_link_committee",
+            "autotag_country",
+        }
         assert [(each.subject.kind, each.accepted) for each in select_verdicts(db)] == [
             ("column", True),
             ("tag", True),

@@ -18,6 +18,7 @@ class LinkVerdict:
     accepted: bool
     portal_wide: bool
     publisher: str
+    created_at: float
 
     def speaks_for(self, dataset_id: str, publisher: str) -> bool:
         """An editor's word counts on the pages of that editor's organisation, and a sysadmin's everywhere."""
@@ -26,6 +27,7 @@ class LinkVerdict:
 
 _ALL = (
     sa.select(verdict.c.dataset_id, verdict.c.subject, verdict.c.accepted, verdict.c.portal_wide, verdict.c.publisher)
+    .add_columns(verdict.c.created_at)
     .where(verdict.c.kind == "link")
     .order_by(verdict.c.created_at, verdict.c.id)
 )
@@ -44,10 +46,11 @@ def _connected() -> sa.sql.Select:
 _CONNECTED = _connected()
 
 
-def link_verdicts(db: Connection, ids: Collection[str] | None = None) -> list[LinkVerdict]:
+def link_verdicts(db: Connection, ids: Collection[str] | None = None, kind: str = "") -> list[LinkVerdict]:
     """Those that may bear on these datasets, or else all, oldest first."""
     rows = db.execute(_ALL) if ids is None else db.execute(_CONNECTED, {"ids": list(ids)})
-    return [LinkVerdict(row[0], row.subject.key, row.subject.value, *row[2:]) for row in rows]
+    found = (LinkVerdict(row[0], row.subject.key, row.subject.value, *row[2:]) for row in rows)
+    return [each for each in found if kind in ("", each.kind)]
 
 
 def sameness(verdicts: Sequence[LinkVerdict]) -> Equivalence[str]:

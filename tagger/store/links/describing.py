@@ -9,14 +9,15 @@ import msgspec
 from tagger.links.cards import Card, JoinColumn
 from tagger.links.containment import read_sketch
 from tagger.links.duplicates import Listing
+from tagger.links.editions import edition_of
 from tagger.links.joins import best_columns, join_column
 from tagger.links.related import traits
-from tagger.links.words import column_name, digest, words
+from tagger.links.words import column_name, digest, printable, words
 from tagger.store.files import StoredFile, address_of
 from tagger.tagging.disclosure import is_open, public_dataset
 from tagger.tagging.records import ObservedTable, TaggedDataset
 from tagger.tagging.results import Coverage, TaggedTable
-from tagger.tagging.vocabulary import shipped_vocabulary
+from tagger.tagging.vocabulary import Vocabulary, shipped_vocabulary
 
 _MOST_LAYOUTS, _MOST_NAMES, _MOST_DIGESTS = 4, 200, 48
 _MOST_OWNERS = 3
@@ -33,14 +34,16 @@ class Description:
     join_columns: tuple[JoinColumn, ...]
 
 
-def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Description:
+def describe(
+    tagged: TaggedDataset, files: Mapping[str, StoredFile], vocabulary: Vocabulary | None = None
+) -> Description:
     """`tagged` is the editor's view, which says what is held back. Such a table gives only a digest, to find copies."""
     dataset = public_dataset(tagged).dataset
     shown = (each for each in tagged.resources if not each.resource.restricted)
     stored = [(each, file) for each in shown if (file := files.get(each.content_hash or ""))]
     read = [pair for each, file in stored for pair in zip(each.tables, file.observed, strict=False)]
     tables = sorted((pair for pair in read if is_open(pair[0])), key=lambda pair: -pair[0].rows)
-    title = (dataset.title or dataset.name)[:_TITLE_LENGTH]
+    title = printable((dataset.title or dataset.name)[:_TITLE_LENGTH])
     layouts = _layouts([table for table, _ in tables])
     period = _period(title, tagged.summary.coverage)
     # A return that says only "nil" is the same every month, and so tells nothing.
@@ -67,11 +70,13 @@ def describe(tagged: TaggedDataset, files: Mapping[str, StoredFile]) -> Descript
         period=period,
         scope=_scope(*filled[0]) if len(filled) == 1 else {},
         content=_digests([listing.data]) if listing.data else "",
+        edition=edition_of(dataset, title, tagged.summary.coverage, layouts[0] if layouts else frozenset()),
+        place=tagged.summary.coverage.place.id if tagged.summary.coverage.place else "",
         traits=traits(
-            (title, *sorted(dataset.keywords)),
-            tagged.summary.topics,
-            tagged.summary.tags,
+            dataset,
+            tagged.summary,
             [column for table, _ in tables for column in table.columns],
+            vocabulary or shipped_vocabulary(),
         ),
     )
     joining = [column for pair in tables for column in join_columns(*pair).values()]

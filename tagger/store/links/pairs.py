@@ -14,7 +14,7 @@ from tagger.links.duplicates import WIDE_REACH, Listing, blocks, duplicate_place
 from tagger.links.words import digest
 from tagger.store.database import insert_rows
 from tagger.store.links.index import Direction, Probe, look_up, term_of
-from tagger.store.links.schema import card, pair
+from tagger.store.links.schema import card, pair, ranked
 from tagger.store.model_versions import current_version
 
 _LOCK = digest(pair.name)
@@ -34,6 +34,9 @@ def take_turn(db: Connection) -> None:
     """Wait for other writers' transactions: two that ran together would each miss the other's datasets."""
     if db.dialect.name == "postgresql":
         db.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
+    else:
+        # SQLite locks at a transaction's first write.
+        db.execute(pair.delete().where(sa.false()))
 
 
 def block_entries(listed: Listed) -> dict[Probe, int]:
@@ -49,6 +52,11 @@ def preceding(db: Connection, datasets: Iterable[Listed]) -> set[int]:
 
 def compared_with(db: Connection, numbers: Collection[int]) -> set[int]:
     return set(db.execute(sa.select(pair.c.first).where(pair.c.second.in_(list(numbers)))).scalars())
+
+
+def duplicates_of(db: Connection, numbers: Collection[int]) -> set[tuple[int, int]]:
+    either = sa.or_(pair.c.first.in_(list(numbers)), pair.c.second.in_(list(numbers)))
+    return set(map(tuple, db.execute(sa.select(pair.c.first, pair.c.second).where(pair.c.reason.is_not(None), either))))
 
 
 def update_pairs(db: Connection, numbers: Collection[int], matcher_text: str | None) -> None:
@@ -68,6 +76,7 @@ def update_pairs(db: Connection, numbers: Collection[int], matcher_text: str | N
 def judge_again(db: Connection) -> None:
     """Apply the matcher now in use to every pair, as is needed after a switch or a roll-back."""
     take_turn(db)
+    db.execute(ranked.delete())
     matcher_text = current_version(db).matcher
     firsts = db.execute(sa.select(pair.c.first).distinct()).scalars().all()
     for start in range(0, len(firsts), _AT_ONCE):

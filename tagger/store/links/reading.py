@@ -1,97 +1,130 @@
-"""Datasets' links, ranked from the index as it now stands, so that nothing depends on the order of arrival."""
+"""Datasets' links as a reader gets them: the ranked lists, with curators' verdicts applied."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
+import msgspec
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
-from tagger.links.cards import Finding, Link
-from tagger.links.ranking import Neighbour, rank_links
+from tagger.links.cards import KINDS, MOST_LINKS, Kind, Link
 from tagger.links.words import digest
-from tagger.review.equivalence import Equivalence
+from tagger.messages import Message, unpacked
 from tagger.store.links.answers import LinkVerdict, link_verdicts, sameness
-from tagger.store.links.candidates import find_candidates
-from tagger.store.links.schema import card, pair
-from tagger.store.schema import dataset
+from tagger.store.links.lists import AT_ONCE, Ranked, rank, unpack_list
+from tagger.store.links.schema import card, ranked
+from tagger.store.schema import dataset, pack, verdict
 
 __all__ = ["Link", "load_links"]
 
-# Keeps a query's parameters within what SQLite allows.
-_AT_ONCE = 100
+_CONFIRMED = pack(Message("Confirmed by an editor"))
 
-_NUMBERS: Any = sa.bindparam("numbers", expanding=True)
-_CARDS = (
-    sa.select(card.c.number, dataset.c.id, dataset.c.name, dataset.c.private, card.c.card)
-    .add_columns(
-        sa.case((card.c.number.in_(sa.bindparam("joining", expanding=True)), card.c.join_columns)).label("join_columns")
+_IDS: Any = sa.bindparam("ids", expanding=True)
+_JUDGED = sa.or_(
+    *(
+        sa.exists().where(side == dataset.c.id, verdict.c.kind == "link")
+        for side in (verdict.c.dataset_id, verdict.c.key)
     )
-    .join_from(card, dataset)
-    .where(card.c.number.in_(_NUMBERS))
 )
-_DUPLICATES = sa.select(pair.c.first, pair.c.second, pair.c.probability, pair.c.reason).where(
-    pair.c.reason.is_not(None), sa.or_(pair.c.first.in_(_NUMBERS), pair.c.second.in_(_NUMBERS))
+_LISTS = (
+    sa.select(dataset.c.id, dataset.c.publisher, _JUDGED.label("judged"), ranked.c.public, ranked.c.private)
+    .select_from(card.join(dataset).outerjoin(ranked))
+    .where(card.c.dataset_id.in_(_IDS))
 )
+_NAMES = sa.select(dataset.c.id, dataset.c.name, dataset.c.private).where(dataset.c.id.in_(_IDS))
 
 
-def load_links(db: Connection, ids: Collection[str], *, include_private: bool = False) -> dict[str, list[Link]]:
-    """Each dataset's links, by kind and then best first, in seven queries for up to 100 datasets.
+def load_links(
+    db: Connection, ids: Collection[str], *, include_private: bool = False, most: Mapping[Kind, int] | None = MOST_LINKS
+) -> dict[str, list[Link]]:
+    """Each dataset's links, by kind and then best first: `most` of each kind, or all. Two queries for 100 datasets.
 
     With `include_private`, the caller must drop the links to datasets that its viewer may not read.
     """
     links: dict[str, list[Link]] = {each: [] for each in ids}
-    numbers = [digest(each) for each in links]
-    for start in range(0, len(numbers), _AT_ONCE):
-        links |= _links(db, numbers[start : start + _AT_ONCE], include_private)
+    wanted = list(links)
+    for start in range(0, len(wanted), AT_ONCE):
+        links |= _links(db, wanted[start : start + AT_ONCE], include_private, most)
     return links
 
 
-def _links(db: Connection, numbers: list[int], include_private: bool) -> dict[str, list[Link]]:
-    own = db.execute(_CARDS, {"numbers": numbers, "joining": numbers}).all()
-    candidates = find_candidates(db, own, include_private)
-    duplicates: defaultdict[int, dict[int, Finding]] = defaultdict(dict)
-    for first, second, probability, reason in db.execute(_DUPLICATES, {"numbers": numbers}):
-        duplicates[first][second] = duplicates[second][first] = Finding("duplicate", probability, reason)
-    verdicts = link_verdicts(db, [row.id for row in own])
-    said = [_Said(row, verdicts) for row in own]
-
-    offered = [
-        (found.alike | found.joining | duplicates[row.number].keys() | told.confirmed()) - {row.number}
-        for row, found, told in zip(own, candidates, said, strict=True)
-    ]
-    joining = set[int]().union(*(found.joining for found in candidates))
-    rows = db.execute(_CARDS, {"numbers": list(set[int]().union(*offered)), "joining": list(joining)})
-    others = {number: rest for number, *rest in rows if include_private or not rest[2]}
-
-    links = {}
-    for row, found, told, wanted in zip(own, candidates, said, offered, strict=True):
-        neighbours = []
-        for number in wanted & others.keys():
-            other, name, private, other_card, columns = others[number]
-            columns = columns if number in found.joining else ()
-            duplicate = duplicates[row.number].get(number)
-            neighbours.append(Neighbour(other, name, private, other_card, columns, duplicate, told.about(other)))
-        links[row.id] = rank_links(row.card, row.join_columns, found.weights, neighbours)
-    return links
+def _links(
+    db: Connection, ids: list[str], include_private: bool, most: Mapping[Kind, int] | None
+) -> dict[str, list[Link]]:
+    rows = db.execute(_LISTS, {"ids": ids}).all()
+    late = [digest(row.id) for row in rows if row.public is None]
+    fresh = rank(db, late, include_private) if late else {}
+    judged = [row.id for row in rows if row.judged]
+    verdicts = link_verdicts(db, judged) if judged else []
+    chosen = {}
+    for row in rows:
+        lists = fresh.get(digest(row.id), []) if row.public is None else map(unpack_list, (row.public, row.private))
+        scopes = list(lists)[: 1 + include_private]
+        if row.judged:
+            scopes = _Verdicts(row.id, row.publisher, verdicts).applied(db, scopes)
+        own = [each for scope in scopes for each in _best(scope, most)]
+        chosen[row.id] = sorted(own, key=_order) if scopes[1:] else own
+    others = {each.other for own in chosen.values() for each in own}
+    # A dataset is private from the moment that it is hidden, before any list knows.
+    listed = db.execute(_NAMES, {"ids": list(others)}).all() if others else ()
+    names = {other: name for other, name, private in listed if include_private or not private}
+    return {key: [_link(each, names[each.other]) for each in own if each.other in names] for key, own in chosen.items()}
 
 
-class _Said:
-    """The verdicts that count on one dataset's page."""
+def _best(links: Sequence[Ranked], most: Mapping[Kind, int] | None) -> Iterator[Ranked]:
+    room, seen = dict(most or dict.fromkeys(KINDS, len(links))), set()
+    for each in links:
+        if room[each.kind] and each.other not in seen:
+            room[each.kind] -= 1
+            seen.add(each.other)
+            yield each
 
-    def __init__(self, row: Any, verdicts: Sequence[LinkVerdict]) -> None:
-        self._id = row.id
-        trusted = [each for each in verdicts if each.speaks_for(row.id, row.card.publisher)]
-        self._sameness: Equivalence[str] = sameness(trusted)
+
+def _order(link: Ranked) -> tuple[int, float]:
+    return KINDS.index(link.kind), -link.score
+
+
+def _link(each: Ranked, name: str) -> Link:
+    details = (each.column, each.other_column, each.subject, each.step)
+    return Link(each.other, name, each.title, each.kind, each.score, _reason(each.reason), *details)
+
+
+@lru_cache(maxsize=10_000)
+def _reason(packed: bytes) -> Message:
+    return unpacked(msgspec.msgpack.decode(packed))
+
+
+class _Verdicts:
+    """Those that count on one dataset's page."""
+
+    def __init__(self, dataset_id: str, publisher: str, verdicts: Sequence[LinkVerdict]) -> None:
+        self._id = dataset_id
+        trusted = [each for each in verdicts if each.speaks_for(dataset_id, publisher)]
+        self._sameness = sameness(trusted)
         self._direct: defaultdict[str, dict[str, bool]] = defaultdict(dict)
         for each in trusted:
-            if each.kind != "duplicate" and row.id in (each.dataset_id, each.other):
-                self._direct[each.other if each.dataset_id == row.id else each.dataset_id][each.kind] = each.accepted
+            if each.kind != "duplicate" and dataset_id in (each.dataset_id, each.other):
+                other = each.other if each.dataset_id == dataset_id else each.dataset_id
+                self._direct[other][each.kind] = each.accepted
 
-    def confirmed(self) -> set[int]:
-        accepted = [other for other, kinds in self._direct.items() if any(kinds.values())]
-        return set(map(digest, accepted + self._sameness.group(self._id)))
+    def applied(self, db: Connection, scopes: Sequence[Sequence[Ranked]]) -> list[list[Ranked]]:
+        confirmed: dict[str, Kind] = {
+            other: kind for other, said in self._direct.items() for kind in reversed(KINDS) if said.get(kind)
+        }
+        confirmed |= {other: "duplicate" for other in self._sameness.group(self._id) if other != self._id}
+        found = {(each.other, each.kind): each for scope in scopes for each in scope}
+        kept = [[each for each in scope if each.other not in confirmed and self._stands(each)] for scope in scopes]
+        query = sa.select(card.c.dataset_id, card.c.private, card.c.card).where(card.c.dataset_id.in_(confirmed))
+        for other, private, known in db.execute(query.order_by(card.c.dataset_id)) if confirmed else ():
+            blank = Ranked(other, known.title, confirmed[other], 1.0, _CONFIRMED, None, None, None, 0)
+            if private < len(kept):
+                kept[private].insert(0, msgspec.structs.replace(found.get((other, blank.kind), blank), score=1.0))
+        return [sorted(scope, key=_order) for scope in kept]
 
-    def about(self, other: str) -> dict[str, bool]:
-        same = self._sameness.infer(self._id, other)
-        return self._direct.get(other, {}) | ({} if same is None else {"duplicate": same})
+    def _stands(self, link: Ranked) -> bool:
+        """A dismissed link does not return as another kind, but what is no duplicate may still be another edition."""
+        if link.kind == "duplicate":
+            return self._sameness.infer(self._id, link.other) is not False
+        return all(self._direct.get(link.other, {}).values())

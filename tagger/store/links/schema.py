@@ -1,4 +1,4 @@
-"""The tables behind links. Only duplicates are stored as pairs; other links are read off the index."""
+"""The tables behind links. Only duplicates are stored as pairs; other links are ranked from the index."""
 
 import sqlalchemy as sa
 
@@ -16,6 +16,7 @@ card = sa.Table(
     sa.Column("card", Packed(Card), nullable=False),
     sa.Column("listing", Packed(Listing), nullable=False),
     sa.Column("join_columns", Packed(tuple[JoinColumn, ...]), nullable=False),
+    sa.Column("series", sa.Text, index=True),
 )
 
 posting = sa.Table(
@@ -48,4 +49,15 @@ pair = sa.Table(
     sa.Column("reason", sa.Text),
     # How far the pair is from the matcher's threshold, in log-odds. Curators are asked about near ones.
     sa.Column("margin", sa.Float, nullable=False, index=True),
+)
+
+# Each dataset's links to public and to private datasets, ranked, before verdicts. Without a row, they are out of date.
+ranked = sa.Table(
+    "autotag_link_list",
+    metadata,
+    sa.Column(
+        "number", sa.BigInteger, sa.ForeignKey(card.c.number, ondelete="CASCADE"), primary_key=True, autoincrement=False
+    ),
+    sa.Column("public", sa.LargeBinary, nullable=False),
+    sa.Column("private", sa.LargeBinary, nullable=False),
 )

@@ -13,6 +13,7 @@ from tagger.links.sketch import sketch_accumulator
 from tagger.primitives.columns import column_type
 from tagger.review.verdicts import Subject, Verdict
 from tagger.store.files import Check, StoredFile, address_of, save_files
+from tagger.store.links.lists import rank_outdated
 from tagger.store.links.reading import load_links
 from tagger.store.links.updating import update_links
 from tagger.store.model_versions import current_version
@@ -54,7 +55,7 @@ def spending(seed):
     }
 
 
-def dataset(name, columns, *, tags=None, topic=None, personal=False, publisher="council", **fields):
+def dataset(name, columns, *, tags=None, subject=None, personal=False, publisher="council", **fields):
     """`columns` and `tags` are by header."""
     cells = [tuple(map(str, values)) for values in columns.values()]
     content_hash = hashlib.sha256(repr(columns).encode()).hexdigest()
@@ -73,7 +74,7 @@ def dataset(name, columns, *, tags=None, topic=None, personal=False, publisher="
     fields = {"title": name.replace("-", " ").capitalize(), "publisher_title": publisher.title(), **fields}
     record = Dataset(name, name, publisher=publisher, resources=(resource,), **fields)
     table = TaggedTable("", observed.rows, False, tagged, personal=personal)
-    summary = Summary(topics=(Claim(topic, 0.9),) if topic else ())
+    summary = Summary(subjects=(Claim(subject, 0.9),) if subject else ())
     result = Result(record, (TaggedResource(resource, (table,), None, content_hash),), (), summary, (), "test")
     return result, StoredFile("test", (observed,), "test", (tagged,))
 
@@ -92,9 +93,11 @@ class Shelf:
             save_results(db, results, dict.fromkeys(self._records))
         return [result.record.id for result in results]
 
-    def link(self, ids):
+    def link(self, ids, rank=True):
         with self.engine.begin() as db:
             update_links(db, ids, current_version(db).matcher)
+        if rank:
+            rank_outdated(self.engine)
 
     def add(self, *datasets):
         self.link(self.save(*datasets))

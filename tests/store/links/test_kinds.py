@@ -26,7 +26,7 @@ def test_a_join_is_told_to_both_sides(shelf):
     shelf.add(dataset("trees", {"Ward code": [*WARDS[:23], "E05099998", "E05099999"] * 3}, publisher="parks"))
     outward, inward = shelf.links("trees")["wards"], shelf.links("wards")["trees"]
     assert (outward.kind, outward.column, outward.other_column) == ("joinable", "Ward code", "GSS code")
-    assert outward.reason == "92% of Ward code is in Wards: GSS code"
+    assert outward.reason == "92% of the values in “Ward code” here are in its “GSS code”"
     assert (inward.column, inward.other_column, inward.score) == ("GSS code", "Ward code", outward.score)
 
 
@@ -35,7 +35,7 @@ def test_a_few_values_find_a_very_large_key(shelf):
     shelf.add(
         dataset("areas", {"LSOA11CD": codes}), dataset("crimes", {"Where": codes[700:712] * 4}, publisher="police")
     )
-    assert shelf.links("crimes")["areas"].reason == "100% of Where is in Areas: LSOA11CD"
+    assert shelf.links("crimes")["areas"].reason == "100% of the values in “Where” here are in its “LSOA11CD”"
 
 
 @pytest.mark.parametrize(
@@ -82,10 +82,10 @@ def test_a_copy_is_a_duplicate_but_next_years_edition_is_a_series(shelf):
         dataset("next", spending(2), title="Spending 2013", description="Payments to suppliers."),
     )
     found = {other: (link.kind, link.reason) for other, link in shelf.links("first").items()}
-    assert found == {"copy": ("duplicate", "Same file"), "next": ("series", "Same columns, 2013")}
+    assert found == {"copy": ("duplicate", "Same file"), "next": ("series", "A later edition: 2013")}
 
 
-def test_a_series_survives_small_changes_of_header(shelf):
+def test_one_template_in_two_bodies_relates_them_despite_small_changes_of_header(shelf):
     renamed = dict(
         zip(
             ["DATE", "Supplier name", "ExpenseType", "Expense areas", "Transaction no", "Amount (£)"],
@@ -94,7 +94,9 @@ def test_a_series_survives_small_changes_of_header(shelf):
         )
     )
     shelf.add(dataset("ours", spending(1)), dataset("theirs", renamed, publisher="county"))
-    assert shelf.links("ours", "series")["theirs"].reason == "Nearly the same columns, from County"
+    link = shelf.links("ours")["theirs"]
+    assert link.kind == "related"
+    assert "“Expense type”" in link.reason
 
 
 def test_a_short_layout_makes_a_series_only_with_a_like_title(shelf):

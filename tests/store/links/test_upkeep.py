@@ -1,12 +1,14 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
+import pytest
 import sqlalchemy as sa
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tagger.links.ranking import MOST_LINKS
+from tagger.links.cards import MOST_LINKS
 from tagger.store.links import schema
 from tagger.store.removal import clear
 from tagger.store.saving import hide
@@ -15,7 +17,10 @@ from tests.store.links.shelf import WARDS, dataset, spending
 # Larger than the index's reach in every block, so that arrivals part pairs and removals mend them.
 CROWD = [
     *(dataset(f"copy-{n}", spending(0), title="Spending", private=n % 5 == 0) for n in range(15)),
-    *(dataset(f"edition-{n}", spending(n), title=f"Spending {2000 + n}", topic="finance") for n in range(1, 16)),
+    *(
+        dataset(f"edition-{n}", spending(n), title=f"Spending {2000 + n}", subject="public-spending")
+        for n in range(1, 16)
+    ),
     *(dataset(f"{thing}s", {"Ward": WARDS[:30] * 2, thing: range(60)}) for thing in ("tree", "bench", "bin")),
     dataset("wards", {"Ward code": WARDS}),
 ]
@@ -24,7 +29,7 @@ CROWD = [
 def state(shelf):
     with shelf.engine.connect() as db:
         rows = [sorted(db.execute(table.select())) for table in (schema.pair, schema.posting)]
-    return shelf.everything(), shelf.everything(include_private=True), rows
+    return shelf.everything(most=None), shelf.everything(include_private=True, most=None), rows
 
 
 def emptied(shelf):
@@ -33,6 +38,7 @@ def emptied(shelf):
     return shelf
 
 
+@pytest.mark.slow
 @settings(max_examples=6, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(order=st.permutations(range(len(CROWD))), size=st.integers(2, 9), gone=st.sets(st.integers(0, 33), max_size=8))
 def test_links_depend_only_on_which_datasets_there_are(shelf, order, size, gone):
@@ -46,6 +52,47 @@ def test_links_depend_only_on_which_datasets_there_are(shelf, order, size, gone)
     assert piecemeal == state(shelf)
 
 
+def varied(rng, name):
+    """From few enough words, subjects and codes that every kind of list overflows."""
+    words = ["".join(rng.choices("bcdfg", k=2)) + rng.choice(["ark", "ilt"]) for _ in range(3)]
+    title = rng.choice([f"Fines {rng.randrange(1950, 2030)}", words[0], f"{words[0]} {words[1]} common"])
+    codes = rng.choice([WARDS, WARDS[:30] * 2, [*range(2, 42)], [*range(2, 22)] * 2, ["none"] * 2])
+    columns = {"Ward": codes, words[2]: [rng.randrange(50)] * len(codes)}
+    subject = rng.choice(["trees", "parking", None])
+    return dataset(name, columns, title=title, subject=subject, private=rng.random() < 0.1)
+
+
+@pytest.mark.slow
+def test_a_change_drops_every_stored_list_that_it_alters_but_not_all(shelf):
+    def lists():
+        with shelf.engine.connect() as db:
+            return {(row.number, bytes(row.public), bytes(row.private)) for row in db.execute(schema.ranked.select())}
+
+    rng = Random(0)
+    shelf.add(*(varied(rng, f"d{n}") for n in range(200)))
+    for turn in range(9):
+        name = f"d{rng.randrange(200) if turn % 3 else 200 + turn}"
+        if turn % 3 == 2:
+            shelf.forget(name)
+        else:
+            shelf.link(shelf.save(varied(rng, name)), rank=False)
+        kept = lists()
+        with shelf.engine.begin() as db:
+            db.execute(schema.ranked.delete())
+        shelf.link([])
+        assert kept
+        assert kept <= lists()
+
+
+def test_links_are_the_same_before_their_lists_are_stored(shelf):
+    shelf.link(shelf.save(*CROWD), rank=False)
+    before = state(shelf)
+    shelf.link([])
+    assert shelf.count(schema.ranked) == len(CROWD)
+    assert before == state(shelf)
+
+
+@pytest.mark.slow
 def test_workers_at_once_give_the_links_that_one_would(shelf):
     ids = shelf.save(*CROWD)
     with ThreadPoolExecutor(4) as pool:
@@ -55,8 +102,11 @@ def test_workers_at_once_give_the_links_that_one_would(shelf):
     assert together == state(shelf)
 
 
+@pytest.mark.slow
 def test_five_hundred_files_of_one_layout_give_capped_lists(shelf):
-    shelf.add(*(dataset(f"return-{n}", spending(n), title=f"Return {1600 + n}") for n in range(500)))
+    shelf.add(
+        *(dataset(f"return-{n}", spending(n), title=f"Return {1900 + n // 12}-{n % 12 + 1:02}") for n in range(500))
+    )
     links = shelf.everything()
     assert {len(each) for each in links.values()} == {MOST_LINKS["series"]}
     assert {"return-399", "return-401"} <= {link.other for link in links["return-400"]}
@@ -86,6 +136,7 @@ def test_a_dataset_hidden_or_forgotten_leaves_every_list_at_once(shelf):
     assert not leaving & {link.other for links in shelf.everything().values() for link in links}
 
 
+@pytest.mark.slow
 def test_a_process_that_shows_links_loads_no_numerical_library():
     check = "import sys, tagger.store.links.reading; print(*{'pyarrow', 'scipy', 'pandas'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", check], capture_output=True, text=True, check=True).stdout == "\n"
@@ -97,4 +148,4 @@ def test_reading_takes_the_same_few_queries_for_any_number(shelf):
     sa.event.listen(shelf.engine, "before_cursor_execute", note := lambda *call: queries.append(call[2]))
     shelf.everything(include_private=True)
     sa.event.remove(shelf.engine, "before_cursor_execute", note)
-    assert len(queries) == 7
+    assert len(queries) == 2

@@ -3,6 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
+from tagger.store.links.upgrade import find_series
+
 revision = "v2"
 down_revision = "v1"
 
@@ -26,7 +28,18 @@ def upgrade() -> None:
         sa.Column("shown", sa.Text, index=True),
         sa.Column("assumed", sa.Text),
     )
+    op.add_column("autotag_link_card", sa.Column("series", sa.Text))
+    op.create_index("ix_autotag_link_card_series", "autotag_link_card", ["series"])
+    card = sa.ForeignKey("autotag_link_card.number", ondelete="CASCADE")
+    op.create_table(
+        "autotag_link_list",
+        sa.Column("number", sa.BigInteger, card, primary_key=True, autoincrement=False),
+        sa.Column("public", sa.LargeBinary, nullable=False),
+        sa.Column("private", sa.LargeBinary, nullable=False),
+    )
     _withdraw_tables_of_people()
+    # Last, because it works with the tables as they now are.
+    find_series(op.get_bind())
 
 
 def _withdraw_tables_of_people() -> None:
@@ -45,6 +58,9 @@ def _withdraw_tables_of_people() -> None:
 def downgrade() -> None:
     op.drop_table("autotag_country")
     op.drop_table("autotag_link_committee")
+    op.drop_table("autotag_link_list")
+    op.drop_index("ix_autotag_link_card_series")
+    op.drop_column("autotag_link_card", "series")
     op.drop_column("autotag_question", "place")
     for column in ("origin", "read_at"):
         op.drop_column("autotag_resource", column)
