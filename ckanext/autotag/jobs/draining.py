@@ -14,6 +14,7 @@ from ckanext.autotag.settings import country, download_settings, option
 from tagger.pipeline.catalogue import PipelineSettings
 from tagger.pipeline.worker import Pipeline
 from tagger.store import backlog, schema
+from tagger.store.links.lists import rank_outdated
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,8 @@ def drain() -> None:
                 wake_workers()
             if (batch := pipeline.run_batch()) and (batch.claimed or batch.done):
                 log.info("Took %d datasets: %d done, %d changed", batch.claimed, len(batch.done), len(batch.changed))
-            if not pipeline.waiting_since and not _wait_for_more():
+            idle = not pipeline.waiting_since and not _wait_for_more()
+            if idle and rank_outdated(engine(), lambda: time.time() > ends or _overdue() >= 0):
                 return
     wake_workers()
 
@@ -60,10 +62,11 @@ def _more_than_a_batch(size: int) -> bool:
 
 
 def _wait_for_more() -> bool:
-    def overdue() -> float:
-        with engine().connect() as db:
-            due_at = backlog.next_due(db)
-        return -1 if due_at is None else time.time() - due_at
+    time.sleep(max(LINGER_SECONDS - max(_overdue(), 0), 0))
+    return _overdue() >= 0
 
-    time.sleep(max(LINGER_SECONDS - max(overdue(), 0), 0))
-    return overdue() >= 0
+
+def _overdue() -> float:
+    with engine().connect() as db:
+        due_at = backlog.next_due(db)
+    return -1 if due_at is None else time.time() - due_at

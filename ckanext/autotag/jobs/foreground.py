@@ -14,6 +14,7 @@ from ckanext.autotag.database import engine
 from ckanext.autotag.jobs.draining import open_pipeline
 from ckanext.autotag.jobs.queueing import preload
 from tagger.errors import AutotagError
+from tagger.store.links.lists import rank_outdated
 from tagger.store.schema import backlog
 
 # A dataset due later than this is left to the workers.
@@ -38,6 +39,7 @@ def drain_in_foreground(awaited: sa.sql.ColumnElement, processes: int, report: C
             with suppress(sa.exc.OperationalError):
                 report(left := _count(awaited))
                 if not left:
+                    rank_outdated(engine())
                     return
             pause = min(max(0.1, 50 * (time.monotonic() - began)), 2)
             if sum(child.exitcode == 1 for child in children) >= _MOST_FAILED_STARTS:

@@ -1,6 +1,6 @@
 """What a user may see and change. The store knows nothing of this."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -11,7 +11,7 @@ from ckan.types import Context
 from sqlalchemy.engine import Connection
 
 from ckanext.autotag.logic.restrictions import newly_restricted
-from tagger.links.cards import Link
+from tagger.links.cards import MOST_LINKS, Kind, Link
 from tagger.store.links.reading import load_links
 
 
@@ -48,10 +48,12 @@ def linkable(db: Connection, ids: Collection[str], user: model.User | None) -> d
     return readable(set(ids) - newly_restricted(db, ids, only_queued=True), user)
 
 
-def visible_links(db: Connection, dataset_id: str, user: model.User | None) -> list[Link]:
+def visible_links(
+    db: Connection, dataset_id: str, user: model.User | None, most: Mapping[Kind, int] | None = MOST_LINKS
+) -> list[Link]:
     if newly_restricted(db, [dataset_id]):
         return []
-    links = load_links(db, [dataset_id], include_private=user is not None)[dataset_id]
+    links = load_links(db, [dataset_id], include_private=user is not None, most=most)[dataset_id]
     others = linkable(db, {link.other for link in links}, user)
     return [
         replace(link, other_name=other.name, other_title=other.title or other.name)

@@ -21,6 +21,14 @@ def autotag_link_list(context: Context, data_dict: dict[str, Any]) -> AuthResult
 
 
 @tk.auth_allow_anonymous_access
+def autotag_series_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    if data_dict.get("dataset"):
+        return autotag_dataset_show(context, {"id": data_dict["dataset"]})
+    # It is made from what a search would show.
+    return authz.is_authorized("package_search", context, {})
+
+
+@tk.auth_allow_anonymous_access
 def autotag_resource_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
     return authz.is_authorized("resource_show", context, {"id": data_dict.get("id")})
 

@@ -9,7 +9,6 @@ from ckan.plugins import toolkit as tk
 from ckanext.autotag.settings import suffix
 from ckanext.autotag.wording import label, locale, timestamp, worded
 from tagger.errors import is_not_a_table
-from tagger.links.cards import Link
 from tagger.review.verdicts import WHOLE_TABLE, Verdict, column_keys
 from tagger.store.failures import ListedFailure
 from tagger.tagging.disclosure import is_held_back
@@ -43,10 +42,6 @@ def summary_dict(summary: Summary, vocabulary: Vocabulary) -> dict[str, Any]:
         "topics": claims_list(summary.topics, vocabulary),
         "coverage": coverage_dict(summary.coverage),
     }
-
-
-def link_dict(link: Link) -> dict[str, Any]:
-    return {**vars(link), "reason": worded(link.reason)}
 
 
 def resource_dict(

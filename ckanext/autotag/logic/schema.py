@@ -16,6 +16,16 @@ def by_id(not_empty: Validator, unicode_safe: Validator) -> Schema:
 
 
 @validator_args
+def link_list(boolean_validator: Validator) -> Schema:
+    return {**by_id(), "all": [boolean_validator]}
+
+
+@validator_args
+def series_show(ignore_empty: Validator, unicode_safe: Validator) -> Schema:
+    return {"id": [ignore_empty, unicode_safe], "dataset": [ignore_empty, unicode_safe]}
+
+
+@validator_args
 def dataset_retag(boolean_validator: Validator) -> Schema:
     return {**by_id(), "force": [boolean_validator]}
 

@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
-from ckanext.autotag.views import caching, curation, linked_data, status
+from ckanext.autotag.views import caching, curation, linked_data, links, status
 
 
 def get_blueprints() -> list[Blueprint]:
-    return [caching.blueprint, curation.blueprint, status.blueprint, linked_data.blueprint]
+    return [caching.blueprint, curation.blueprint, status.blueprint, linked_data.blueprint, links.blueprint]

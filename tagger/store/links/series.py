@@ -34,6 +34,8 @@ def load_series(
     db: Connection, series_id: str, visible: Visible | None = None, *, include_private: bool = False
 ) -> Series | None:
     """None unless the reader may see two editions. With `include_private`, `visible` must say which."""
+    if not series_id.isalnum():
+        return None
     return next(_assembled(db, [series_id], visible, include_private), None)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ckanext.autotag.logic.action import review, status, suggestions, tags, verdicts
+from ckanext.autotag.logic.action import links, review, status, suggestions, tags, verdicts
 
 
 def get_actions() -> dict[str, Callable]:
-    modules = (tags, verdicts, review, status, suggestions)
+    modules = (tags, links, verdicts, review, status, suggestions)
     return {name: action for module in modules for name, action in vars(module).items() if name.startswith("autotag_")}

@@ -11,7 +11,7 @@ from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.jobs.queueing import queue
 from ckanext.autotag.logic import dictize, schema
-from ckanext.autotag.logic.access import allowed, existing_package, user_of, visible_links
+from ckanext.autotag.logic.access import allowed, existing_package
 from ckanext.autotag.logic.history import add_verdicts
 from ckanext.autotag.logic.resources import is_replaced, stored_resource
 from ckanext.autotag.logic.restrictions import may_show, newly_restricted
@@ -51,20 +51,6 @@ def autotag_resource_show(context: Context, data_dict: dict[str, Any]) -> dict[s
         raise tk.ObjectNotFound(tk._("Resource not found"))
     tk.check_access("autotag_resource_show", context, data_dict)
     return _dataset_dict(context, existing_package(resource.package_id), [resource])["resources"][0]
-
-
-@tk.side_effect_free
-@validate(schema.by_id)
-def autotag_link_list(context: Context, data_dict: dict[str, Any]) -> list[dict[str, Any]]:
-    """Return a dataset's links to others that the caller may read, by kind and then best first.
-
-    :param id: the dataset's id or name
-    :type id: string
-    """
-    package = existing_package(data_dict["id"])
-    tk.check_access("autotag_link_list", context, data_dict)
-    with savepoint() as db:
-        return [dictize.link_dict(link) for link in visible_links(db, package.id, user_of(context))]
 
 
 @tk.side_effect_free
