@@ -21,6 +21,7 @@ from tagger.pipeline.download_batch import DownloadBatch, Ready
 from tagger.store import backlog
 from tagger.store.backlog import Task, renewing
 from tagger.store.files import address_of, busy_addresses, drop_unlisted, keep_files, save_files
+from tagger.store.links.lists import rank_outdated
 from tagger.store.links.updating import update_links
 from tagger.store.model_versions import ModelVersion, current_version
 from tagger.store.models import unpack_model
@@ -95,6 +96,7 @@ class Pipeline:
                 with self.engine.connect() as db:
                     due_at = backlog.next_due(db)
                 if due_at is None or due_at > time.time() + patience:
+                    rank_outdated(self.engine)
                     return
                 time.sleep(min(max(due_at - time.time(), 0.05), 1))
 
@@ -220,7 +222,7 @@ class Pipeline:
             checks = [ready.checks[address_of(resource)] for resource in each.resources]
             if waits := [(c.retry_at, str(c.failure.message) if c.failure else "") for c in checks if c.retry_at]:
                 retries[each.id] = min(waits)
-        if changed and (problem := self._publish(changed, tools.version)):
+        if changed and (problem := self._publish(changed, tools)):
             retries |= dict.fromkeys(changed, (time.time() + _PUBLISH_PAUSE, problem))
         with self.engine.begin() as db:
             if current_version(db) != tools.version:
@@ -228,10 +230,10 @@ class Pipeline:
                 retries |= dict.fromkeys(ids, (time.time(), ""))
             return Batch(len(tasks), tuple(backlog.finish(db, tasks, retries)), tuple(changed))
 
-    def _publish(self, digests: dict[str, str], version: ModelVersion) -> str | None:
+    def _publish(self, digests: dict[str, str], tools: _Tools) -> str | None:
         """Link and show new results, or say why they could not be shown."""
         with self.engine.begin() as db:
-            update_links(db, list(digests), version.matcher)
+            update_links(db, list(digests), tools.version.matcher, tools.describer.vocabulary)
         try:
             self.catalogue.publish(list(digests))
         except Exception as error:
