@@ -18,7 +18,7 @@ from tagger.text import fold, words
 # Where something stands in a title.
 Stretch = tuple[int, int]
 
-_TOKEN = re.compile(r"[£$€]\s?[\d,.]+|\d{1,3}(?:,\d{3})+|\d+|[^\W\d_]+")
+_TOKEN = re.compile(r"[£$€]\s?[\d,.]+|\d{1,3}(?:,\d{3})+|\d+(?:[kK](?![^\W_]))?|[^\W\d_]+")
 _YEAR = r"(?:1[89]|20)\d\d"
 _ANCHOR = re.compile(rf"{_YEAR}(?:\d\d|(?:0[1-9]|1[0-2])[0-3]\d)?")
 _PARTS = frozenset({"quarter", "half", "week", "month"})
@@ -84,6 +84,8 @@ def _times(title: str, language: str, dated: bool) -> Iterator[Stretch]:
         tied = " " not in gap and (at > beside or tokens[at].startswith("0") or is_small(beyond) or len(gap) < 2)
         month = at > beside and len(tokens[at]) == 2 and tokens[at] <= "31" and gap == " "
         day = len(tokens) > at + 1 and is_stop_word(tokens[at + 1]) and any(named[at + 2 : at + 3])
+        if not tokens[at].isdecimal():
+            return is_small(at) and (counts or (at > beside and not gap) or (not gaps[at - 1] and is_small(at - 1)))
         return is_small(at) and (counts or tied or month or day) and tokens[at - 1] != "covid"
 
     def grow(at: int, step: int) -> int:

@@ -23,13 +23,20 @@ _NEVER = frozenset({"time", "coordinates", "money", "percentage", "count", "meas
 _PERSONAL = frozenset({"person-name", "email", "phone", "gender", "ethnicity", "age", "iban", "ip-address"})
 _SUSPECTED = 0.25
 # Numbers that mean the same whoever publishes them.
-_PUBLIC_CODES = frozenset({"postcode", "area-identifier", "isbn", "vat-number"})
+_PUBLIC_CODES = frozenset({"postcode", "area-identifier", "isbn", "vat-number", "register-number"})
+_REGISTERED = frozenset({"vat-number", "register-number"})
 _CODES = _PUBLIC_CODES | {"identifier"}
-_ROW_WORDS = frozenset(words("row line index record serial sequence seq object objectid fid oid rank order unnamed"))
+_ROW_WORDS = frozenset(words("row line index record serial sequence seq object rank order unnamed item entry feature"))
+# What programs call the numbers that they give to rows, whatever else the header says.
+_MADE_UP = frozenset(
+    words("objectid fid oid gid ogc ogr gml cartodb rowid rownum recno pk pkid lfd laufende volgnummer progressivo lp")
+)
 _SERIAL = re.compile(r"[^9]*9{1,4}a?|.{1,4}")
 _SMALL, _LONG = 10_000, 100_000
 _SPARSE = 0.02
 _HANDFUL = 10
+_EVERYDAY = frozenset({"", "category", "city", "region", "country", "job-title", "language"})
+_ONCE_EACH = 0.92
 _SAME_NAME = 0.7
 
 
@@ -39,6 +46,8 @@ def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
     if (_NEVER | _PERSONAL).intersection(tags) or _PERSONAL.intersection(suspected):
         return None
     subject = subject_of(column.header or "")
+    if subject & _MADE_UP:
+        return None
     if sketch.numbers and (_are_years(sketch.numbers) or (subject and subject <= _ROW_WORDS and _is_dense(sketch))):
         return None
     return JoinColumn(
@@ -146,10 +155,13 @@ def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: boo
     shorter, longer = sorted((column.subject, subject), key=len)
     named_alike = bool(shorter) and shorter <= longer
     if ours.numbers:
-        public = column.tag == key.tag and key.tag in _PUBLIC_CODES and not _is_small(ours)
+        registered = {column.tag, key.tag} <= _REGISTERED | {"identifier"} and bool({column.tag, key.tag} & _REGISTERED)
+        public = (registered or (column.tag == key.tag and key.tag in _PUBLIC_CODES)) and not _is_small(ours)
         unlikely = not _is_small(ours) and not _is_dense(theirs)
         if ours.counter and theirs.counter:
-            meant = public or (one_publisher and named_alike and column.subject == key.subject and key.tag in _CODES)
+            # Any two tables may count their rows, so the header must name what is counted.
+            named = column.subject == key.subject and key.tag in _CODES and _names_a_thing(key)
+            meant = public or (one_publisher and named_alike and named)
         elif one_publisher:
             # A handful of small numbers is among those of any longer list.
             handful = ours.distinct < min(_HANDFUL, theirs.distinct / 2) and column.subject != subject
@@ -159,6 +171,10 @@ def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: boo
     elif "9" in ours.shape and _SERIAL.fullmatch(ours.shape):
         # Anyone may number things A1, A2, A3.
         meant = one_publisher or _same_subject(column, key) or (column.tag == key.tag and key.tag in _PUBLIC_CODES)
+    elif "9" not in ours.shape:
+        # A list of anything names a few towns or colours. A look-up table names each once, and not very many more.
+        handful = ours.distinct < min(_HANDFUL, theirs.distinct / 10) and key.tag in _EVERYDAY
+        meant = not handful and (theirs.distinct >= _ONCE_EACH * theirs.filled or key.tag not in _EVERYDAY)
     else:
         meant = True
     return (0.7 + 0.125 * (one_publisher + named_alike) + 0.05 * (key.tag in _CODES)) if meant else 0.0
@@ -169,6 +185,10 @@ def _one_scope(card: Card, other: Card) -> bool:
     return all(
         dice(card.scope[name], other.scope[name]) >= _SAME_NAME for name in card.scope.keys() & other.scope.keys()
     )
+
+
+def _names_a_thing(key: JoinColumn) -> bool:
+    return key.tag in _PUBLIC_CODES or any(len(word) > 3 for word in key.subject)
 
 
 def _same_subject(column: JoinColumn, key: JoinColumn) -> bool:

@@ -13,7 +13,7 @@ _BLAND = frozenset(
     {"id", "identifier", "code", "cd", "key", "no", "nr", "num", "number", "numero", "ref", "reference", "unique"}
     | {"name", "of", "the", "to", "de"}
 )
-_FILE_WORDS = frozenset({"export", "extract", "sheet", "output", "untitled", "copy", "final", "new", "test"})
+_FILE_WORDS = frozenset({"export", "extract", "sheet", "output", "untitled", "copy", "final", "new", "clean", "raw"})
 
 
 @lru_cache(maxsize=20_000)

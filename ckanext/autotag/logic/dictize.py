@@ -9,6 +9,8 @@ from ckan.plugins import toolkit as tk
 from ckanext.autotag.settings import suffix
 from ckanext.autotag.wording import label, locale, timestamp, worded
 from tagger.errors import is_not_a_table
+from tagger.links.cards import Link
+from tagger.messages import Message
 from tagger.review.verdicts import WHOLE_TABLE, Verdict, column_keys
 from tagger.store.failures import ListedFailure
 from tagger.tagging.disclosure import is_held_back
@@ -42,6 +44,13 @@ def summary_dict(summary: Summary, vocabulary: Vocabulary) -> dict[str, Any]:
         "topics": claims_list(summary.topics, vocabulary),
         "coverage": coverage_dict(summary.coverage),
     }
+
+
+def link_dict(link: Link, vocabulary: Vocabulary | None = None) -> dict[str, Any]:
+    reason = link.reason
+    if link.subject and vocabulary and vocabulary.concept(link.subject):
+        reason = Message(reason.template, subject=label(link.subject, vocabulary))
+    return {**vars(link), "reason": worded(reason)}
 
 
 def resource_dict(

@@ -2,29 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from ckan import model
 from sqlalchemy.engine import Connection
 
-from ckanext.autotag import wording
 from ckanext.autotag.logic.access import linkable, visible_links
 from tagger.links.cards import Kind, Link
 from tagger.links.series import Series
-from tagger.messages import Message
 from tagger.store.links.series import load_series, series_containing
-from tagger.tagging.vocabulary import Vocabulary
 
 # Of each kind, on a dataset's page. Of a series it has the previous and the next.
 _ON_THE_PAGE: dict[Kind, int] = {"duplicate": 3, "series": 3, "joinable": 5, "related": 5}
 _ONE_MORE = {kind: most + 1 for kind, most in _ON_THE_PAGE.items()}
-
-
-def link_dict(link: Link, vocabulary: Vocabulary) -> dict[str, Any]:
-    reason = link.reason
-    if link.subject and vocabulary.concept(link.subject):
-        reason = Message(reason.template, subject=wording.label(link.subject, vocabulary))
-    return {**vars(link), "reason": wording.worded(reason)}
 
 
 def page_links(db: Connection, dataset_id: str, user: model.User | None) -> tuple[list[Link], set[Kind]]:

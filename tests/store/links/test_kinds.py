@@ -50,6 +50,9 @@ def test_a_few_values_find_a_very_large_key(shelf):
         ("ID", "ID", range(1, 30), "aa", "identifier", False),
         ("ID", "lookup_id", range(1, 30), "aa", "identifier", True),
         ("Row number", "Row number", range(1, 30), "aa", "identifier", False),
+        ("ogc_fid", "ogc_fid", range(1, 30), "aa", "identifier", False),
+        ("gml_id", "gml_id", [f"layer.{n}" for n in range(30)], "aa", "identifier", False),
+        ("SIREN", "Siren du bénéficiaire", range(552_081_317, 552_081_347), "ab", "register-number", True),
         ("Season", "Season", range(1990, 2020), "aa", "", False),
         ("Pupils", "Pupils", range(100, 130), "aa", "count", False),
         ("ZIP", "Postal code", range(10001, 10031), "ab", "postcode", True),
@@ -97,6 +100,27 @@ def test_one_template_in_two_bodies_relates_them_despite_small_changes_of_header
     link = shelf.links("ours")["theirs"]
     assert link.kind == "related"
     assert "“Expense type”" in link.reason
+
+
+def test_indicators_that_share_a_template_are_no_series(shelf):
+    for n, title in enumerate(["Smoking", "Obesity", "Unemployment", "Recycling", "Burglary", "Bus journeys"]):
+        columns = {header: [n, header] for header in ("Year", "Sex", "Unit", "Status", "Value")}
+        shelf.add(dataset(f"i{n}", columns, title=f"{title} 2020", tags={"Year": "time", "Sex": "gender"}))
+    assert not any(shelf.everything().values())
+
+
+def test_a_shared_subject_relates_across_languages_with_the_nearest_in_time_first(shelf):
+    titles = {"own": "Street trees 2020", "old": "Arbres 1995", "new": "Baumkataster 2021"}
+    shelf.add(*(dataset(name, {name: [1]}, title=title, subject="street-trees") for name, title in titles.items()))
+    shelf.add(dataset("other", {"x": [1]}, title="Street lights 2020", subject="street-lighting"))
+    links = shelf.links("own")
+    assert list(links) == ["new", "old"]
+    assert (links["new"].subject, links["new"].reason) == ("street-trees", "Both are about: Street trees")
+
+
+def test_control_characters_stay_out_of_links(shelf):
+    shelf.add(wards(), dataset("trees", {"Ward\x1b\x07\ncode": WARDS[:20] * 2}))
+    assert shelf.links("trees")["wards"].column == shelf.links("wards")["trees"].other_column == "Ward code"
 
 
 def test_a_short_layout_makes_a_series_only_with_a_like_title(shelf):

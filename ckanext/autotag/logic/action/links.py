@@ -11,7 +11,8 @@ from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import schema
 from ckanext.autotag.logic.access import existing_package, user_of, visible_links
-from ckanext.autotag.logic.links import link_dict, visible_series
+from ckanext.autotag.logic.dictize import link_dict
+from ckanext.autotag.logic.links import visible_series
 from tagger.links.cards import MOST_LINKS
 
 

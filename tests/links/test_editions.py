@@ -40,6 +40,7 @@ def series(*titles):
         ("Parcels 31/12/2023", "Parcels", "2023-12-31"),
         ("2018-19 Class sizes", "Class sizes", "2018–2019"),
         ("Grants FY19", "Grants", "2019"),
+        ("spend_GBP25k_May_2013", "spend_GBP25k", "2013-05"),
         ("Table 3, 2019", "Table 3", "2019"),
         ("COVID-19 2021", "COVID-19", "2021"),
         ("Trees data set 2019", "Trees data set", "2019"),
