@@ -20,8 +20,8 @@ from tagger.links.cards import Card, JoinColumn
 from tagger.links.containment import Sketch, read_sketch
 from tagger.links.duplicates import Listing
 from tagger.links.editions import edition_of
-from tagger.links.related import traits
 from tagger.links.sketch import sketch_accumulator
+from tagger.links.traits import traits
 from tagger.store.database import insert_rows, migrate, open_sqlite
 from tagger.store.links.describing import Description
 from tagger.store.links.lists import rank_outdated

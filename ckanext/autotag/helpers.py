@@ -15,7 +15,8 @@ from markupsafe import Markup
 from ckanext.autotag import wording
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic import dictize
-from ckanext.autotag.logic.access import allowed, edited_datasets, visible_links
+from ckanext.autotag.logic.access import allowed, edited_datasets
+from ckanext.autotag.logic.links import page_links
 from ckanext.autotag.logic.restrictions import newly_restricted
 from ckanext.autotag.search import facets, fields
 from ckanext.autotag.views.forms import take_notice
@@ -72,7 +73,7 @@ def _dataset(package: dict[str, Any]) -> dict[str, Any]:
     editor = bool(user) and _may("autotag_verdict_list", package["id"])
     if editor or not all(known.concept(claim.id) for claim in summary.claims):
         known = vocabulary(db)
-    links = visible_links(db, package["id"], user)
+    links, cut = page_links(db, package["id"], user)
     # Broader tags serve the facets. Beside the tags that they follow from, they would only crowd the page.
     implied = {broader for claim in summary.tags for broader in known.broader(claim.id)}
     summary = replace(summary, tags=tuple(claim for claim in summary.tags if claim.id not in implied))
@@ -82,7 +83,8 @@ def _dataset(package: dict[str, Any]) -> dict[str, Any]:
         "waiting": overview.queued and _has_unread_file(package["id"]),
         "period": _period(summary.coverage),
         "place": _place(summary.coverage),
-        "links": list(map(dictize.link_dict, links)),
+        "links": [dictize.link_dict(link, known) for link in links],
+        "cut_links": cut,
         "picture": Markup(neighbourhood_svg(package.get("title") or package["name"], links, autotag_link_kinds())),
         "editor": editor,
     }

@@ -2,27 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from tagger import text
 from tagger.links.cards import Card, Finding
 from tagger.links.layouts import same_layout
-from tagger.links.words import column_name, digest, is_catalogue_word, printable, stem, subject_of
+from tagger.links.words import digest
 from tagger.messages import Message, Quote
-from tagger.tagging.records import Dataset, Summary
-from tagger.tagging.results import TaggedColumn
-from tagger.tagging.vocabulary import Vocabulary
 
-# How many traits of each kind a dataset may have. All but subjects and topics count by their rarity.
-_MOST = {"subject": 3, "topic": 3, "title": 12, "text": 16, "column": 16}
+# The kinds of trait that count by their rarity.
 _BY_RARITY = ("title", "text", "column")
 # A trait that this many datasets have is common, however large the catalogue.
 COMMON = 24
-# Columns that say where, when or who are found in tables about anything.
-_SETTING = frozenset(
-    {"location", "time", "contact", "url", "person-name", "demographics", "gender", "age", "percentage", "count"}
-)
-_HEADER_LENGTH, _DESCRIPTION_LENGTH, _STEM_LENGTH = 60, 400, 8
 # Log-odds that two datasets are about the same thing, from a logistic regression on labelled catalogues.
 WEIGHTS = {
     "bias": -2.6,
@@ -44,39 +34,6 @@ WEIGHTS = {
 _SURE_ENOUGH = 0.6
 # Place and time order links that are about equally sure.
 _TIE_BREAK = 0.02
-
-
-def traits(
-    dataset: Dataset, summary: Summary, columns: Iterable[TaggedColumn], vocabulary: Vocabulary
-) -> dict[str, str]:
-    """What a dataset may share with others, as "kind:value", and how to say each to a visitor."""
-    telling = (c for c in columns if c.header and _SETTING.isdisjoint(claim.id for claim in c.tags))
-    headers = [printable((c.header or "")[:_HEADER_LENGTH].replace("_", " ")) for c in telling]
-    # Its publisher and its place are named in titles of all kinds.
-    place = summary.coverage.place
-    names = _telling_words([dataset.publisher_title, *(place.search_names((dataset.language,)) if place else ())])
-    title = _telling_words([(dataset.title or dataset.name)[:_DESCRIPTION_LENGTH]])
-    about = _telling_words([*sorted(dataset.keywords)[:6], dataset.description[:_DESCRIPTION_LENGTH]])
-    found = {
-        "subject": {claim.id: vocabulary.label(claim.id) for claim in summary.subjects},
-        "topic": {claim.id: "" for claim in summary.topics},
-        "title": {key: word for key, word in title.items() if key not in names},
-        "text": {key: "" for key in title | about if key not in names},
-        "column": {
-            column_name(header): header for header in headers if not all(map(is_catalogue_word, subject_of(header)))
-        },
-    }
-    return {f"{kind}:{key}": label for kind, most in _MOST.items() for key, label in [*found[kind].items()][:most]}
-
-
-def _telling_words(texts: Iterable[str]) -> dict[str, str]:
-    """Each by its beginning, which outlasts inflection in most languages."""
-    written = ((text.fold(word), word) for each in texts for word in text.split_words(each) if word.isalpha())
-    return {
-        stem(word)[:_STEM_LENGTH]: spelt.lower()[:_HEADER_LENGTH]
-        for word, spelt in written
-        if len(word) > 2 and not is_catalogue_word(word)
-    }
 
 
 def subject_terms(card: Card) -> list[str]:

@@ -46,9 +46,9 @@ def summary_dict(summary: Summary, vocabulary: Vocabulary) -> dict[str, Any]:
     }
 
 
-def link_dict(link: Link, vocabulary: Vocabulary | None = None) -> dict[str, Any]:
+def link_dict(link: Link, vocabulary: Vocabulary) -> dict[str, Any]:
     reason = link.reason
-    if link.subject and vocabulary and vocabulary.concept(link.subject):
+    if link.subject and vocabulary.concept(link.subject):
         reason = Message(reason.template, subject=label(link.subject, vocabulary))
     return {**vars(link), "reason": worded(reason)}
 

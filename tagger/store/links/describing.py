@@ -11,7 +11,7 @@ from tagger.links.containment import read_sketch
 from tagger.links.duplicates import Listing
 from tagger.links.editions import edition_of
 from tagger.links.joins import best_columns, join_column
-from tagger.links.related import traits
+from tagger.links.traits import traits
 from tagger.links.words import column_name, digest, printable, words
 from tagger.store.files import StoredFile, address_of
 from tagger.tagging.disclosure import is_open, public_dataset

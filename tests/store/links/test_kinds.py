@@ -115,7 +115,7 @@ def test_a_shared_subject_relates_across_languages_with_the_nearest_in_time_firs
     shelf.add(dataset("other", {"x": [1]}, title="Street lights 2020", subject="street-lighting"))
     links = shelf.links("own")
     assert list(links) == ["new", "old"]
-    assert (links["new"].subject, links["new"].reason) == ("street-trees", "Both are about: Street trees")
+    assert (links["new"].subject, links["new"].reason) == ("street-trees", "Both are about: Urban trees")
 
 
 def test_control_characters_stay_out_of_links(shelf):
