@@ -19,6 +19,7 @@ from tagger.text import words
 
 _NUTS_FILES = ("NUTS2021-2024", "NUTSUK-2018", "SR2021-2024")
 _NUTS_COUNTRIES = {"EL": "GR", "UK": "GB"}
+_NUTS_AFFIXES = ("prov", "makroregion", "comunidad", "principado", "region", "foral", "de", "helsinki")
 # Where people write a region's code in place of its name.
 _ABBREVIATED = ("US", "CA", "AU", "BR", "CH", "IT", "DE", "MX", "IN", "ZA")
 
@@ -90,10 +91,9 @@ def _add_nuts(areas: dict[str, Node], names: Names) -> dict[str, Node]:
 
 
 def _nuts_place(code: str, label: str, wider: Node, names: Names) -> Node | None:
-    # A province named for its capital is smaller than the statistical region of the same name.
-    if "Kreisfreie" in label or "Stadtkreis" in label:
-        return names.find(label.partition(",")[0], wider, Kind.CITY)
-    plain = " ".join(word for word in words(label) if word not in ("prov", "arr"))
+    if re.search("Kreisfreie|Stadtkreis|^Miasto ", label):
+        return names.find(label.removeprefix("Miasto ").partition(",")[0], wider, Kind.CITY)
+    plain = " ".join(word for word in words(label) if word not in _NUTS_AFFIXES)
     kinds = (Kind.REGION, Kind.CITY) if len(code) == 5 or wider.kind == Kind.COUNTRY else (Kind.REGION,)
     found = (names.find(name, wider, *kinds) for name in (label, plain, *label.split("/")))
     regions = (names.find(name, wider, Kind.REGION) for name in (label, plain))

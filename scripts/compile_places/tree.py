@@ -52,6 +52,8 @@ _MORE_LANGUAGES = (
     "uk",
     "zh",
 )
+# Natural Earth gives these the names of other places.
+_MISNAMED = ("GB-WRL", "GB-SHN", "DK-84", "IT-BZ", "IT-GE", "PA-1")
 _BRITISH_NATIONS = {"England": "GB-ENG", "Scotland": "GB-SCT", "Wales": "GB-WLS", "Northern Ireland": "GB-NIR"}
 
 
@@ -129,7 +131,7 @@ def areas(natural_earth: Path) -> dict[str, Node]:
     for country in [node for node in nodes.values() if node.kind == Kind.COUNTRY]:
         _complete(country, nodes)
     for code, node in nodes.items():
-        if node.kind == Kind.REGION:
+        if node.kind >= Kind.REGION:
             _name_region(code, node)
     return nodes
 
@@ -192,19 +194,18 @@ def _names(row: dict[str, Any]) -> list[str]:
 def _region(code: str, rows: list[dict[str, Any]], parent: Node) -> Node:
     row = rows[0]
     node = Node(code, row["name_en"] or row["name"], Kind.REGION, parent, row["latitude"], row["longitude"])
-    for each in rows:
+    for each in rows if code not in _MISNAMED else ():
         node.call(Match.OTHER_NAME if len(rows) == 1 else Match.PART, *_names(each))
     if len(rows) > 1:
         node.lat = 0
         return node
     node.geonames = int(row["gn_id"]) if row["gn_id"] > 0 else 0
-    if code not in ("GB-WRL", "GB-SHN"):
+    if code not in _MISNAMED:
         node.call(Match.NAME, row["name"])
         node.call(Match.OTHER_NAME, *(name for key, name in row.items() if re.fullmatch("name_..", key)))
         node.translations = {each: name for each in language_codes() if (name := row.get(f"name_{each}"))}
     if row["country"] == "GB" and "Borough" in row["type_en"]:
         node.kind = Kind.REGION if shapely.area(row["shape"]) > 0.1 else Kind.CITY
-        node.call(Match.NAME, *iso_names(code))
     return node
 
 
@@ -265,6 +266,15 @@ def _name_region(code: str, node: Node) -> None:
             # ISO inverts some names for sorting, and brackets others. Its own are in the country's language.
             if not re.search(r"[,\[(]", name) and (name != listed.name or _spoken(code[:2]) == language):
                 node.translations.setdefault(language, name)
+    if text := written("regions")["translations"].get(code):
+        node.translations = translations(text)
+        node.call(Match.OTHER_NAME, *node.translations.values())
+
+
+def translations(text: str) -> dict[str, str]:
+    """From "*: Köln; es it: Colonia"."""
+    parts = (part.split(": ") for part in text.split("; "))
+    return {code: name for codes, name in parts for code in (language_codes() if codes == "*" else codes.split())}
 
 
 @cache

@@ -108,6 +108,12 @@ def test_a_few_strays_do_not_widen_the_place_and_the_open_sea_is_none():
         ([("postcode", "EH1 1YZ|EH8 9YL|EH6 4AA")], "Edinburgh, United Kingdom"),
         ([("postcode", "60601|60614|60637", "ZIP")], "Chicago, United States"),
         ([("street-address", "04109 Leipzig|04275 Leipzig")], "Leipzig, Germany"),
+        (
+            [("postcode", "|".join(f"T{n % 4}{c} 1A1" for n, c in enumerate("ABCEGH" * 9))), ("city", "Calgary")],
+            "Calgary, Canada",
+        ),
+        ([("postcode", "04109|04275", "PLZ")], "Leipzig, Germany"),
+        ([("postcode", "4109|4275", "PLZ")], None),
         ([("region", "North|South|East|West|Central")], None),
         ([("city", "Springfield")], "United States"),
         ([("area-identifier", "35238|29019|56260", "district")], None),

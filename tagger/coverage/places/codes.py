@@ -38,6 +38,7 @@ POSTCODE_FORMS = {
 _BRITISH_DISTRICT = re.compile(r"([A-Z]{1,2})(\d\d?)[A-Z]?(?:\d[A-Z]{2})?$")
 _BRITISH_AREA = re.compile(r"[EWSNK][0-69]\d{7}$")
 _DUTCH_AREA = re.compile(r"(?:GM\d{4}|WK\d{4}\w\w|BU\d{4}\w{4})$")
+_NUTS_3 = re.compile(r"[A-Z]{2}\w\d\w$")
 _LETTERED = re.compile(r"[A-Z]{2}(?:-[A-Z\d]{1,3}|[A-Z\d]{1,3})$")
 # The humanitarian agencies' codes: a country's letters and then digits.
 _P_CODE = re.compile(r"([A-Z]{2,3})\d{2,12}$")
@@ -62,18 +63,24 @@ def postcode_country(header: str, values: Sequence[str]) -> tuple[str | None, bo
     for country, form in POSTCODE_FORMS.items():
         if 2 * sum(bool(form.search(value.upper())) for value in values[:8]) > len(values[:8]):
             return country, True
-    said = set(words(header))
-    named = (country for country, listed in settings()["postcode_headers"].items() if said.intersection(listed.split()))
-    return next(named, None), False
+    for country, listed in settings()["postcode_headers"].items():
+        # "PLZ" heads Austria's four digits too, which would pass for Germany's without their zero.
+        if _names_one_of(header, listed) and 2 * sum(len(value) >= 5 for value in values) > len(values):
+            return country, False
+    return None, False
+
+
+def _names_one_of(header: str, listed: str) -> bool:
+    said = words(header)
+    return any(word in said or (len(word) > 4 and word in "".join(said)) for word in listed.split())
 
 
 def area_matches(header: str, codes: Sequence[str]) -> list[Matches]:
     """For each code, the places that it may stand for. A bare number counts only if the header names its scheme."""
-    said = words(header)
     for scheme in settings()["schemes"]:
-        if any(word in said or (len(word) > 4 and word in "".join(said)) for word in scheme["headers"].split()):
+        if _names_one_of(header, scheme["headers"]):
             return [_numbered(scheme["country"], scheme["widths"], code) for code in codes]
-    if "pcode" in "".join(said):
+    if _names_one_of(header, "pcode"):
         found = (_P_CODE.match(code.upper()) for code in codes)
         return [_countries(each[1]) if each else () for each in found]
     return [_lettered(code.upper()) for code in codes]
@@ -84,7 +91,13 @@ def _lettered(code: str) -> Matches:
         return matches(f"area:GB:{code[0]}")
     if _DUTCH_AREA.match(code):
         return _countries("NL")
-    return matches(f"code:{code}") if _LETTERED.match(code) else ()
+    if not _LETTERED.match(code):
+        return ()
+    found = matches(f"code:{code}")
+    if found or not _NUTS_3.match(code):
+        return found
+    # NUTS regions are renumbered every few years, mostly inside the same wider one.
+    return tuple((node, Match.PART) for node, _ in matches(f"code:{code[:4]}") or matches(f"code:{code[:3]}"))
 
 
 def _countries(letters: str) -> Matches:

@@ -18,7 +18,7 @@ _SURE = 0.9
 # People to the square kilometre where no town is near.
 _EMPTY_LAND = 20
 # Points count as independent evidence only if they are this many degrees apart, and only so many of them.
-_APART, _MOST_INDEPENDENT = 0.1, 5
+_APART, _MOST_INDEPENDENT = 0.25, 5
 _SAME_KM = 1.5
 _TRIED_POINTS = 32
 _SWAPPED = 0.2
@@ -91,7 +91,8 @@ def _likelihood(lon: np.ndarray, lat: np.ndarray) -> float:
     width = 0.7 * town_radius(people) + 0.7
     distance = kilometres(lon[points], lat[points], array("lon")[towns], array("lat")[towns]) / width
     density = np.bincount(points, people / (2 * np.pi * width**2) * np.exp(-(distance**2) / 2), len(lon))
-    cells = len(set(zip((lon // _APART).tolist(), (lat // _APART).tolist(), strict=True)))
+    offsets = np.array([lon - np.median(lon), lat - np.median(lat)])
+    cells = len(set(map(tuple, (offsets / _APART).round().T.tolist())))
     return float(np.exp(np.log1p(density / _EMPTY_LAND).mean() * min(cells**0.5, _MOST_INDEPENDENT)))
 
 

@@ -31,7 +31,8 @@ _ENOUGH, _LEAD = 1.7, 0.9
 # What is added for the portal's country, for a place in the title, and for another column that agrees.
 _AT_HOME, _IN_TITLE, _AGREED = 1.2, 2.5, 2.0
 _WELL_KNOWN = 2.0
-_CERTAIN = 100.0
+# The strength of coordinates, which no number of names reaches.
+_CERTAIN = 1e6
 _STRONG = 8.0
 
 
@@ -54,22 +55,15 @@ def located(coverage: Coverage, columns: Sequence[Column], clues: Sequence[Clue]
 
 def no_finer_than_towns(columns: Sequence[Column], clues: Sequence[Clue], box: Box | None) -> tuple[Clue, ...]:
     """For a table of people: only the towns or wider places that each column may show, with no value or point."""
-    in_force = list(_in_force(columns, clues))
-    texts = [each for each in in_force if each[1].values]
-    countries = _countries([options for each in texts for options in _read(*each, ())], NO_SETTING)
+    in_force = [each for each in _in_force(columns, clues) if not each[1].readings]
+    found = _read_together([each for each in in_force if each[1].values], NO_SETTING)
+    for _, clue in in_force:
+        degrees = _degrees(clue, box) if clue.x and not clue.projected else None
+        if degrees and (node := place_of_points(*degrees)) is not None:
+            found.append((clue, [Option(node, _CERTAIN)]))
     # Those that were made coarse before stay, even if this model does not tag their columns.
     kept = [clue for clue in clues if clue.readings]
-    for column, clue in in_force:
-        if clue.readings:
-            continue
-        if clue.x:
-            degrees = None if clue.projected else _degrees(clue, box)
-            node = place_of_points(*degrees) if degrees else None
-            found = [] if node is None else [[Option(node, _CERTAIN)]]
-        else:
-            found = _read(column, clue, countries)
-        kept += [Clue(clue.columns, readings=tuple(map(_reading, options))) for options in found if options]
-    return tuple(kept)
+    return (*kept, *(Clue(clue.columns, readings=tuple(map(_reading, options))) for clue, options in found))
 
 
 def _reading(option: Option) -> Reading:
@@ -132,14 +126,18 @@ def _in_degrees(clue: Clue, named: int | None, setting: Setting) -> Placed | Non
 
 
 def _place_of_texts(clues: Sequence[tuple[Column, Clue]], setting: Setting) -> int | None:
-    # A bare postcode means something only in a country, which the other columns may give.
-    coded = [each for each in clues if tag_of(each[0]) in ADDRESS_TAGS | {"postcode"}]
-    columns = [options for each in clues if each not in coded for options in _read(*each, ())]
-    if coded:
-        countries = _countries(columns + [options for each in coded for options in _read(*each, ())], setting)
-        columns += [options for each in coded for options in _read(*each, countries)]
-    chosen = _chosen(list(filter(None, columns)), setting)
+    chosen = _chosen([options for _, options in _read_together(clues, setting)], setting)
     return _agreed(chosen, places_in_title(setting.title)) if chosen else None
+
+
+def _read_together(clues: Sequence[tuple[Column, Clue]], setting: Setting) -> list[tuple[Clue, list[Option]]]:
+    """A bare postcode means something only in a country, which the other columns may give."""
+    readings = [_read(column, clue, ()) for column, clue in clues]
+    if coded := [at for at, (column, _) in enumerate(clues) if tag_of(column) in ADDRESS_TAGS | {"postcode"}]:
+        countries = _countries([options for each in readings for options in each], setting)
+        for at in coded:
+            readings[at] = _read(*clues[at], countries)
+    return [(clue, options) for (_, clue), each in zip(clues, readings, strict=True) for options in each if options]
 
 
 def _read(column: Column, clue: Clue, countries: Sequence[str]) -> list[list[Option]]:
@@ -150,7 +148,8 @@ def _read(column: Column, clue: Clue, countries: Sequence[str]) -> list[list[Opt
 
 
 def _countries(columns: Sequence[Sequence[Option]], setting: Setting) -> list[str]:
-    nodes = [option.node for options in columns for option in options[:3]]
+    likely = (option for options in columns for option in options[:3] if option.strength > options[0].strength / 2)
+    nodes = [option.node for option in likely]
     nodes += [node for node, strength in places_in_title(setting.title).items() if strength >= _WELL_KNOWN]
     named = [id_of(country) for country in dict.fromkeys(map(country_of, nodes)) if country]
     return list(dict.fromkeys(filter(None, [setting.country, *named[:4]])))

@@ -41,7 +41,7 @@ def read_column(tag: str, header: str, values: Values, countries: Iterable[str])
         return [_options([_coded(found, _CODE) for found in area_matches(header, texts)], rows)]
     if tag in ADDRESS_TAGS:
         return _addresses(texts, rows, countries)
-    return [_names(tag, values)]
+    return [_names(tag, tuple(values))]
 
 
 def is_elsewhere(header: str) -> bool:
@@ -70,7 +70,8 @@ def _proper_names(text: str) -> Candidates:
     return {node: _prominence(node, match) for node, match in matches("".join(said)) if match <= Match.OTHER_NAME}
 
 
-def _names(tag: str, values: Values) -> list[Option]:
+@lru_cache(maxsize=256)
+def _names(tag: str, values: tuple[tuple[str, int], ...]) -> list[Option]:
     found = [(named, count) for text, count in values if (named := _candidates(text, tag)) is not None]
     return _options([named for named, _ in found], [count for _, count in found])
 
@@ -174,7 +175,7 @@ def _addresses(texts: Sequence[str], rows: Sequence[int], countries: Iterable[st
         named = [part for part in parts if len(part) > 2 and not re.search(r"\d", part)]
         if named:
             towns[next((part for part in reversed(named) if _names_town(part)), named[-1])] += count
-    readings = [_names("city", list(towns.items()))] if 2 * towns.total() > sum(rows) else []
+    readings = [_names("city", tuple(towns.items()))] if 2 * towns.total() > sum(rows) else []
     if 2 * postcodes.total() > sum(rows):
         codes = list(postcodes)
         found_codes = [_coded(postcode_matches(country, code), _CODE) for code in codes] if country else []
@@ -191,21 +192,19 @@ def _names_town(text: str) -> bool:
 def _options(values: Sequence[Candidates], rows: Sequence[int]) -> list[Option]:
     """In each country that has most of the values, the narrowest places that hold nearly all of those."""
     total = sum(rows)
-    held: Counter[int] = Counter()
+    if sum(count for candidates, count in zip(values, rows, strict=True) if candidates) < total / 5:
+        return []
     strengths: dict[int, list[float]] = defaultdict(list)
+    held: dict[int, int] = defaultdict(int)
     for candidates, count in zip(values, rows, strict=True):
-        best: Candidates = {}
-        for node, strength in sorted(candidates.items(), key=lambda each: -each[1]):
-            for wider in chain(node):
-                if wider in best:
-                    break
-                best[wider] = strength
-                held[wider] += count
-                strengths[wider].append(strength)
+        for node, strength in _with_wider(tuple(candidates.items())):
+            held[node] += count
+            strengths[node].append(strength)
     holding = {
         node
-        for node, count in held.items()
-        if (country := country_of(node)) is not None
+        for node, count in list(held.items())
+        if count >= MOST * _FOUND * total
+        and (country := country_of(node)) is not None
         and held[country] >= max(_FOUND * total, MOST * held[ROOT] if _all_known(strengths, country) else 0)
         and count >= MOST * held[country]
     }
@@ -222,13 +221,20 @@ def _options(values: Sequence[Candidates], rows: Sequence[int]) -> list[Option]:
     return sorted(options, key=lambda option: (-option.strength, option.node))[:_MOST_OPTIONS]
 
 
+@lru_cache(maxsize=20_000)
+def _with_wider(candidates: tuple[tuple[int, float], ...]) -> tuple[tuple[int, float], ...]:
+    """Each place that holds one of a value's candidates, with the strongest of them."""
+    weakest_first = sorted(candidates, key=lambda each: each[1])
+    return tuple({wider: strength for node, strength in weakest_first for wider in chain(node)}.items())
+
+
 def _all_known(strengths: dict[int, list[float]], country: int) -> bool:
     """Whether the values that are not in the country name well-known places, and so are really abroad."""
     abroad = len(strengths[ROOT]) - len(strengths[country])
     return abroad > 0 and (sum(strengths[ROOT]) - sum(strengths[country])) / abroad >= _CODE - 0.01
 
 
-def _spanned(wider: int, held: Counter[int], values: Sequence[Candidates], rows: Sequence[int]) -> int | None:
+def _spanned(wider: int, held: dict[int, int], values: Sequence[Candidates], rows: Sequence[int]) -> int | None:
     """The narrowest place that holds the bulk of the values, unless they name that place itself."""
     bulk = (node for node, count in held.items() if count >= _BULK * held[wider] and wider in chain(node))
     node = max(bulk, key=lambda node: (len(chain(node)), held[node]))
@@ -236,10 +242,10 @@ def _spanned(wider: int, held: Counter[int], values: Sequence[Candidates], rows:
     return node if kind(node) != Kind.CITY and 2 * itself < sum(rows) else None
 
 
-def _districts(held: Counter[int], strengths: dict[int, list[float]], values: int, total: int) -> Iterator[Option]:
+def _districts(held: dict[int, int], strengths: dict[int, list[float]], values: int, total: int) -> Iterator[Option]:
     """Few of a city's districts are in the gazetteer, so several that agree are enough."""
     for node, found in strengths.items():
-        if len(found) >= max(3, values / 4) and kind(node) == Kind.CITY and held[node] < _FOUND * total:
+        if len(found) >= max(3, values / 6) and kind(node) == Kind.CITY and held[node] < _FOUND * total:
             country = country_of(node) or ROOT
             if held[node] > 0.6 * held[country]:
                 yield Option(node, sum(found))
@@ -253,7 +259,8 @@ def _international(values: Sequence[Candidates], rows: Sequence[int]) -> list[Op
         if node is not None and candidates[node] >= _CODE:
             held.update(dict.fromkeys(chain(node), count))
             strength += candidates[node]
-    if held[ROOT] < _FOUND * sum(rows) or sum(kind(node) == Kind.COUNTRY for node in held) < 3:
+    several = sum(kind(node) == Kind.COUNTRY for node in held) > 2
+    if not held or held[ROOT] < (_FOUND if several else 1) * sum(rows):
         return []
     node = max((node for node in held if held[node] >= MOST * held[ROOT]), key=lambda node: len(chain(node)))
     return [Option(node, strength, node)] if kind(node) == Kind.INTERNATIONAL else []

@@ -47,7 +47,7 @@ def place_of_points(lon: np.ndarray, lat: np.ndarray) -> int | None:
             perhaps[node] += rows
     holding = [node for node, rows in perhaps.items() if rows >= MOST * count and 2 * surely[node] > count]
     region = max(holding, key=lambda node: len(chain(node)))
-    allowed = {node for node, rows in perhaps.items() if rows >= 0.8 * count}
+    allowed = {node for node, rows in perhaps.items() if rows >= 0.8 * count and surely[node] >= 0.3 * count}
     town = _town(lon[ashore], lat[ashore], allowed)
     return region if town is None else town
 
@@ -95,12 +95,13 @@ def _town(lon: np.ndarray, lat: np.ndarray, regions: set[int]) -> int | None:
         own = kilometres(lon, lat, points[0][at], points[1][at])
         if chain(town)[1] not in regions or _most(own) > _REACH * radii[at] + _COUNTRYSIDE:
             continue
-        others = np.flatnonzero((people >= max(people[at] / 50, 2000)) & (towns != town))
+        beyond = kilometres(points[0][at], points[1][at], *points) > 1.1 * radii[at] + 1
+        others = np.flatnonzero((people >= max(people[at] / 50, 2000)) & beyond)
         apart = kilometres(lon[:, None], lat[:, None], points[0][others], points[1][others])
         # Inside the town's own radius, other names are likely to be its districts.
         theirs = apart < np.where((own > radii[at])[:, None], 1.3 * radii[others] + 0.5, 0)
-        large = people[others] >= people[at] / 6
-        if theirs[:, large].any(axis=1).mean() > 1 - MOST or theirs.any(axis=1).mean() > 0.3:
+        large = people[others] >= people[at] / 5
+        if theirs[:, large].any(axis=1).mean() > 1 - MOST or theirs.any(axis=1).mean() > 0.35:
             continue
         if _is_suburb(at, middle, spread, people, points):
             continue
@@ -111,7 +112,7 @@ def _town(lon: np.ndarray, lat: np.ndarray, regions: set[int]) -> int | None:
 def _is_suburb(at: int, middle: Any, spread: float, people: np.ndarray, points: Any) -> bool:
     """Whether the points gather round a smaller town, away from this one's centre."""
     distances = kilometres(*middle, *points)
-    nearer = (distances < distances[at] / 3) & (people >= people[at] / 30)
+    nearer = (distances < distances[at] / 2) & (people >= people[at] / 30)
     return bool(distances[at] > spread and nearer.any())
 
 
