@@ -18,8 +18,8 @@ import tomli
 from babel import Locale
 from pyogrio.raw import read
 
+from tagger.coverage.place import M49, WORLD
 from tagger.coverage.places.gazetteer import FILE, Kind, Match, name_key
-from tagger.coverage.places.place import M49, WORLD
 from tagger.languages import language_codes
 
 _CONTINENTS = {

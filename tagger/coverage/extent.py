@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tagger.coverage.places.place import Place
+from tagger.coverage.place import Place
 from tagger.messages import Message
 
 # The first and last day in ISO form, or only the years where the days are not known.

@@ -7,7 +7,7 @@ from tagger.coverage.boxes import enclose
 from tagger.coverage.extent import FIGURES, TIME_TAGS, Box, Coverage, Extent, Span, join_spans, years_of
 from tagger.coverage.hints import Hints, table_hints
 from tagger.coverage.names import header_periods
-from tagger.coverage.places.place import common_place
+from tagger.coverage.place import common_place
 
 Tagged = Mapping[str, list[tuple[Hints, Extent]]]
 # Spans, each with the years in it that have data.

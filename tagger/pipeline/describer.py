@@ -152,7 +152,7 @@ class Describer:
 
 def _countries(result: Result, files: Mapping[str, StoredFile], assumed: str | None) -> tuple[str | None, str | None]:
     place = None if result.record.private else result.summary.coverage.place
-    read = (files[each.content_hash] for each in result.resources if each.content_hash in files)
+    read = (files[each.content_hash or ""] for each in result.resources if each.content_hash in files)
     swayed = any(not clue.x or clue.projected for file in read for table in file.observed for clue in table.clues)
     return place.country if place else None, (assumed or "") if swayed else None
 

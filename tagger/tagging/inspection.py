@@ -75,9 +75,8 @@ class Inspector:
         tagged = self._tag(observed)
         measured = tuple(map(self._measure, tables, observed, tagged))
         tagged = self._with_evident(measured, tagged)
-        placed = (
-            replace(each, clues=take_clues(*table)) for each, *table in zip(measured, tables, tagged, strict=True)
-        )
+        clues = map(take_clues, tables, tagged)
+        placed = (replace(table, clues=own) for table, own in zip(measured, clues, strict=True))
         return Inspected(tuple(map(_without_fine_places, placed, tagged)), tagged)
 
     def again(self, tables: Sequence[ObservedTable]) -> Inspected:

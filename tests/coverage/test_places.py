@@ -13,11 +13,11 @@ from pyproj import Transformer
 
 from tagger.api import Tagger
 from tagger.coverage.extent import Coverage
+from tagger.coverage.place import common_place
 from tagger.coverage.places.clues import TEXT_TAGS, Clue, Setting
 from tagger.coverage.places.gazetteer import FILE, find_place, place_at
 from tagger.coverage.places.locating import located
 from tagger.coverage.places.maps import map_svg
-from tagger.coverage.places.place import common_place
 from tagger.coverage.places.points import place_of_points
 from tagger.store.schema import pack
 from tagger.tagging.description import describe_table

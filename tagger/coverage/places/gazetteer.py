@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tagger.coverage.places.place import Level, Place
+from tagger.coverage.place import Level, Place
 from tagger.shipped import GRAPHS
 from tagger.text import words
 

@@ -21,7 +21,7 @@ _EMPTY_LAND = 20
 _APART, _MOST_INDEPENDENT = 0.25, 5
 _SAME_KM = 1.5
 _TRIED_POINTS = 32
-_SWAPPED = 0.2
+_SWAPPED = 0.05
 # Against the odds for a grid: that the true one is none of those tried.
 _UNKNOWN_GRID = 0.1
 _IN_KNOWN_PLACE = 200.0
@@ -55,8 +55,8 @@ def in_degrees(clue: Clue, country: int, known: Sequence[int]) -> Placed | None:
     order = slice(None, None, -1 if best.swapped else 1)
     lon, lat = _unprojected(best.grid, points[order])
     edges = _unprojected(best.grid, np.array(clue.outermost).reshape(-1, 2).T[order])
-    edges = np.hstack([edges, [lon, lat]])
-    west, south, east, north = _box(edges[:, _in_country(*edges, country)], edges[:, : len(clue.outermost)])
+    every = np.hstack([edges, [lon, lat]])
+    west, south, east, north = _box(every[:, _in_country(every[0], every[1], country)], edges)
     return Placed(lon, lat, (west, south, east, north))
 
 

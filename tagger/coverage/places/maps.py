@@ -9,8 +9,8 @@ import numpy as np
 
 from tagger.coverage.boxes import halves
 from tagger.coverage.extent import Box
+from tagger.coverage.place import Place
 from tagger.coverage.places.gazetteer import OUTLINE_STEP, Kind, array, chain, country_of, kind, node_of
-from tagger.coverage.places.place import Place
 
 WIDTH, HEIGHT = 240, 160
 _SEA, _ABROAD, _LAND, _BORDER, _MARK = "#e4eef5", "#e9e7e1", "#fbfaf7", "#a9aaa6", "#b5371f"

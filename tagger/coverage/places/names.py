@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from tagger.coverage.place import MOST
 from tagger.coverage.places.clues import ADDRESS_TAGS
 from tagger.coverage.places.codes import POSTCODE_FORMS, Matches, area_matches, postcode_country, postcode_matches
 from tagger.coverage.places.gazetteer import ROOT, Kind, Match, chain, country_of, kind, matches, settings, size
-from tagger.coverage.places.place import MOST
 from tagger.text import split_words, words
 
 Values = Sequence[tuple[str, int]]

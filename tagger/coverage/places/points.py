@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from tagger.coverage.place import MOST
 from tagger.coverage.places.gazetteer import RASTER_CELLS, ROOT, TOWN_CELLS, Kind, array, chain, kind
-from tagger.coverage.places.place import MOST
 
 KM_A_DEGREE = 111.2
 # A town's land reaches this many times its built-up radius, and this many kilometres more.
@@ -103,7 +103,7 @@ def _town(lon: np.ndarray, lat: np.ndarray, regions: set[int]) -> int | None:
         large = people[others] >= people[at] / 5
         if theirs[:, large].any(axis=1).mean() > 1 - MOST or theirs.any(axis=1).mean() > 0.35:
             continue
-        if _is_suburb(at, middle, spread, people, points):
+        if _is_suburb(int(at), middle, spread, people, points):
             continue
         return chain(town)[1] if kind(town) == Kind.CENTRE else town
     return None

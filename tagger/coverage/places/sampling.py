@@ -130,7 +130,7 @@ def _outermost(table: Table, positions: list[int], sampled: np.ndarray) -> tuple
         near = ((low - margin <= points.T) & (high + margin >= points.T)).all(axis=1)
         points = np.hstack([farthest, points[:, near]])
         farthest = points[:, (_DIRECTIONS @ points).argmax(axis=1)] if points.size else points
-    return tuple(sorted(set(map(tuple, farthest.T.tolist()))))
+    return tuple(sorted({(x, y) for x, y in farthest.T.tolist()}))
 
 
 def _vertices(cells: pa.StringArray) -> np.ndarray:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rdflib import CSVW, DCAT, DCTERMS, PROV, RDF, RDFS, SKOS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.compare import isomorphic
 
-from tagger.coverage.places.place import Place
+from tagger.coverage.place import Place
 from tagger.export.rdf.documents import SYNTAXES, datasets_document, vocabulary_document
 from tagger.export.rdf.rdflib_graph import add_to_graph
 from tagger.iris import safe_iri, writable
