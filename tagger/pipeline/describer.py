@@ -7,7 +7,13 @@ from dataclasses import dataclass, replace
 from sqlalchemy.engine import Connection, Row
 
 from tagger.coverage.places.clues import Setting
-from tagger.review.corrections import column_corrections, corrected_claims, rejected_tags, topics_following_subjects
+from tagger.review.corrections import (
+    column_corrections,
+    corrected_claims,
+    rejected_tags,
+    rejects_time,
+    topics_following_subjects,
+)
 from tagger.review.questions import worth
 from tagger.review.reach import verdicts_by_column
 from tagger.review.tables import corrected_columns, ever_described_people, with_publications
@@ -63,7 +69,8 @@ class Describer:
         for row in rows:
             verdicts = own[row.id], shared[row.publisher]
             resources, questions = self._judge(row.record, states[row.id], files, *verdicts, country)
-            resources = dated_by_names(resources, row.record.title)
+            if not rejects_time(own[row.id], self.vocabulary):
+                resources = dated_by_names(resources, row.record.title)
             before = (table for state in states[row.id] for table in state.tables or ())
             now = (table for each in resources for table in each.tables)
             if any(is_open(old) and not is_open(new) for old, new in zip(before, now, strict=False)):

@@ -94,6 +94,11 @@ def rejected_tags(verdicts: Iterable[Verdict]) -> set[str]:
     return {verdict.subject.value for verdict in _last_words(verdicts) if not verdict.accepted}
 
 
+def rejects_time(verdicts: Iterable[Verdict], vocabulary: Vocabulary) -> bool:
+    """Then no year in a title or a file's name may take the place of the rejected one."""
+    return any("time" in (tag, *vocabulary.broader(tag)) for tag in rejected_tags(verdicts))
+
+
 def _last_words(verdicts: Iterable[Verdict]) -> list[Verdict]:
     """Without those that a later verdict on the same tag or link reverses or repeats."""
     last: dict[Subject, Verdict] = {}

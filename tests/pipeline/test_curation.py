@@ -112,7 +112,7 @@ def test_a_repeated_verdict_is_kept_once_and_one_undo_removes_it(months):
 
 
 def test_what_rested_on_a_rejected_tag_goes_with_it(town):
-    town.add("crashes", "road-collisions.csv")
+    town.add("crashes", "road-collisions.csv", title="Collisions in 2023")
     town.run()
     before = town.result("crashes").summary.coverage
     assert all((before.bbox, before.start, before.years))
@@ -124,6 +124,15 @@ def test_what_rested_on_a_rejected_tag_goes_with_it(town):
     assert not {"latitude", "date", "time"} & {*town.tags("crashes"), *after.column_tags}
     town.judge("crashes", "Latitude", "latitude")
     assert ("latitude" in town.tags("crashes"), town.result("crashes").summary.coverage.bbox) == (True, before.bbox)
+
+
+def test_a_place_goes_with_the_coordinates_that_gave_it(town):
+    town.server.link("points.csv", "Latitude,Longitude\n" + "".join(f"50.9{n}1,6.9{n}7\n" for n in range(30, 60)))
+    town.add("points", "points.csv")
+    town.run()
+    assert town.result("points").summary.coverage.place.name == "Cologne"
+    town.judge("points", "Longitude", "longitude", accepted=False)
+    assert town.result("points").summary.coverage.place is None
 
 
 def test_an_added_tag_brings_its_broader_ones_and_takes_them_away_again(months):
