@@ -20,6 +20,7 @@ from tagger.pipeline.describer import Describer
 from tagger.pipeline.download_batch import DownloadBatch, Ready
 from tagger.store import backlog
 from tagger.store.backlog import Task, renewing
+from tagger.store.countries import queue_misjudged, usual_country
 from tagger.store.files import address_of, busy_addresses, drop_unlisted, keep_files, save_files
 from tagger.store.links.lists import rank_outdated
 from tagger.store.links.updating import update_links
@@ -80,6 +81,7 @@ class Pipeline:
         self._schedule: Schedule[tuple[_Claim, str]] = self._downloader.schedule()
         self._claims: list[_Claim] = []
         self._tools: _Tools | None = None
+        self._followed_countries: set[str | None] = set()
 
     @property
     def waiting_since(self) -> float | None:
@@ -116,7 +118,7 @@ class Pipeline:
             if tasks:
                 self._start(tasks, tools)
             elif not self._claims:
-                return None
+                return Batch(0) if self._follow_country() else None
             received = self._receive(silence=_SILENCE if tasks else math.inf)
             done, changed = list[str](), list[str]()
             for claim in list(self._claims):
@@ -124,6 +126,8 @@ class Pipeline:
                     saved = self._save_ready(claim)
                     done += saved.done
                     changed += saved.changed
+            if len(tasks) < settings.batch_size and not self._claims:
+                self._follow_country()
             return Batch(len(tasks), tuple(done), tuple(changed), stalled=has_room and not tasks and not received)
         except (KeyboardInterrupt, SystemExit):
             self.close()
@@ -139,6 +143,15 @@ class Pipeline:
         with ExitStack() as each:
             for claim in self._claims:
                 each.callback(self._hand_back, claim, failure)
+
+    def _follow_country(self) -> int:
+        """Queue the datasets that were placed before the portal's country was known, or under another."""
+        with self.engine.begin() as db:
+            country = self.settings.country or usual_country(db)
+            if country in self._followed_countries:
+                return 0
+            self._followed_countries.add(country)
+            return queue_misjudged(db, country)
 
     def _start(self, tasks: Sequence[Task], tools: _Tools) -> None:
         claim = _Claim({task.dataset_id: task for task in tasks}, tools, time.time(), ExitStack())
@@ -264,7 +277,8 @@ class Pipeline:
         )
         vocabulary = settings.vocabulary | version.whole_vocabulary() | model.vocabulary
         rules = parse_rules(version.rules, "the portal's rules") if version.rules else ()
-        describer = Describer(vocabulary, settings.amend, Indexer(model, vocabulary, rules=rules).claims, model.id)
+        infer = Indexer(model, vocabulary, rules=rules).claims
+        describer = Describer(vocabulary, settings.amend, infer, model.id, settings.country)
         self._tools = _Tools(version, inspector, describer, scratch)
         return self._tools
 

@@ -29,7 +29,9 @@ Points = tuple[np.ndarray, np.ndarray]
 # Strengths are roughly logarithms of odds. A reading needs this much, and this lead over one that contradicts it.
 _ENOUGH, _LEAD = 1.7, 0.9
 # What is added for the portal's country, for a place in the title, and for another column that agrees.
-_AT_HOME, _IN_TITLE, _AGREED = 1.2, 2.5, 2.0
+_AT_HOME, _IN_TITLE, _AGREED = 2.2, 2.5, 2.0
+# Being at home tells namesakes apart, but makes a lone village's name only a little less likely to be chance.
+_ENOUGH_AT_HOME = _ENOUGH + 1.5
 _WELL_KNOWN = 2.0
 # The strength of coordinates, which no number of names reaches.
 _CERTAIN = 1e6
@@ -173,7 +175,8 @@ def _chosen(columns: Sequence[Sequence[Option]], setting: Setting) -> list[Optio
         best = max(weighed, key=lambda option: option.strength)
         rivals = [each.node for each in weighed if each.strength > min(best.strength - _LEAD, 0.87 * best.strength)]
         shared = _common(rivals)
-        if best.strength >= _ENOUGH and (len(rivals) == 1 or kind(shared) != Kind.INTERNATIONAL):
+        enough = _ENOUGH_AT_HOME if home is not None and within(best.node, home) else _ENOUGH
+        if best.strength >= enough and (len(rivals) == 1 or kind(shared) != Kind.INTERNATIONAL):
             chosen.append(best if shared == best.node else Option(shared, best.strength))
     return chosen
 
