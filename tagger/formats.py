@@ -59,3 +59,10 @@ def replacing(path: Path | str, *, locked: bool = False) -> Iterator[TextIO]:
     finally:
         if not in_place and draft.exists():
             draft.unlink()
+
+
+def update_file(path: Path, content: bytes) -> None:
+    """`replacing`, for content that is at hand and a folder that is locked."""
+    if not path.exists() or path.read_bytes() != content:
+        with replacing(path, locked=True) as file:
+            file.buffer.write(content)

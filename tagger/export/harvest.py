@@ -20,6 +20,7 @@ from tagger.pipeline.worker import Pipeline
 from tagger.sources.detection import list_source
 from tagger.sources.listing import Listing
 from tagger.store.database import open_sqlite
+from tagger.store.links.series import public_series
 from tagger.store.status import load_status
 from tagger.tagging.model import Model
 
@@ -108,12 +109,13 @@ class Harvest:
         return Outcome(*counts, report, problems, sorted(gap.reason for gap in listing.gaps if not gap.failed))
 
     def _write(self, engine: Engine, record: Record, listing: Listing, publication: Publication) -> Record:
-        gaps = sorted(gap.reason for gap in listing.gaps)
+        gaps = sorted(listing.gaps, key=lambda gap: gap.reason)
         catalogue = Catalogue(listing.title, listing.description, homepage=listing.homepage)
         choices = (catalogue, publication, sorted(self.syntaxes), gaps)
         with engine.begin() as db:
             if record.written != fingerprint(self.folder, db, *choices):
-                write_folder(self.folder, catalogue, self._entries(db, len(listing.datasets)), *choices[1:])
+                entries = self._entries(db, len(listing.datasets))
+                write_folder(self.folder, catalogue, entries, *choices[1:], series=public_series(db))
                 write_record(self.folder, record := replace(record, written=fingerprint(self.folder, db, *choices)))
         return record
 

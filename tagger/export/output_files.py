@@ -1,6 +1,7 @@
 """The files that a harvest leaves in its folder. One whose content has not changed is not touched."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from tagger.export.entries import Entry
@@ -9,12 +10,15 @@ from tagger.export.rdf.documents import SYNTAXES, convert, document, write_catal
 from tagger.export.rdf.listing import Catalogue, dataset_description
 from tagger.export.rdf.nodes import Description
 from tagger.export.rdf.publication import Publication
+from tagger.export.report.parts import PARTS
 from tagger.export.report.writer import Report
-from tagger.formats import replacing
+from tagger.formats import replacing, update_file
+from tagger.links.series import Series
+from tagger.sources.listing import Gap
 
 DATASETS, REPORT, LINKS = "datasets", "index.html", "links.csv"
 CATALOGUES = {name: f"catalog.{syntax.file_extension}" for name, syntax in SYNTAXES.items()}
-OUTPUTS = (DATASETS, REPORT, LINKS, *CATALOGUES.values())
+OUTPUTS = (DATASETS, PARTS, REPORT, LINKS, *CATALOGUES.values())
 
 
 def write_folder(
@@ -23,15 +27,18 @@ def write_folder(
     entries: Iterable[Entry],
     publication: Publication,
     syntaxes: Collection[str] = ("turtle",),
-    gaps: Sequence[str] = (),
+    gaps: Sequence[Gap] = (),
+    series: Iterable[Series] = (),
 ) -> None:
     """Write them all in one pass. Datasets' names must be safe in a file name."""
     (folder / DATASETS).mkdir(exist_ok=True)
     extensions = (each.file_extension for each in SYNTAXES.values())
     stale = {path.name for each in extensions for path in (folder / DATASETS).glob(f"*.{each}")}
     turtle = folder / CATALOGUES["turtle"]
-    with LinksTable() as table, replacing(folder / REPORT, locked=True) as page, replacing(turtle, locked=True) as file:
-        report = Report(page, publication.vocabulary, catalogue.title, catalogue.homepage, gaps, publication.language)
+    report = Report(folder, publication.vocabulary, publication.language)
+    with LinksTable() as table, closing(report.parts), replacing(turtle, locked=True) as file:
+        for each in series:
+            report.add_series(each)
 
         def written() -> Iterator[Description]:
             for tagged, links in entries:
@@ -45,8 +52,10 @@ def write_folder(
                 yield description
 
         write_catalogue(file.buffer, catalogue, written(), publication, "turtle")
-        report.close()
         table.write(folder / LINKS)
+        with replacing(folder / REPORT, locked=True) as page:
+            report.write(page, catalogue, gaps)
+    report.parts.remove_stale()
     for syntax in set(syntaxes) - {"turtle"}:
         with replacing(folder / CATALOGUES[syntax], locked=True) as file:
             convert(turtle, file.buffer, syntax)
@@ -54,9 +63,3 @@ def write_folder(
         (folder / DATASETS / name).unlink()
     for syntax in CATALOGUES.keys() - syntaxes:
         (folder / CATALOGUES[syntax]).unlink(missing_ok=True)
-
-
-def update_file(path: Path, content: bytes) -> None:
-    if not path.exists() or path.read_bytes() != content:
-        with replacing(path, locked=True) as file:
-            file.buffer.write(content)

@@ -13,8 +13,9 @@ import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
 from tagger.errors import AutotagError
-from tagger.export.output_files import DATASETS, OUTPUTS, update_file
-from tagger.formats import parse_settings, settings_text
+from tagger.export.output_files import DATASETS, OUTPUTS
+from tagger.export.report.parts import PARTS
+from tagger.formats import parse_settings, settings_text, update_file
 from tagger.store.schema import dataset
 from tagger.tables.text_files import read_text
 
@@ -53,7 +54,7 @@ def fingerprint(folder: Path, db: Connection, *choices: object) -> str:
     digest = hashlib.sha256(repr((version("ckanext-autotag"), choices)).encode())
     for row in db.execute(sa.select(dataset.c.digest, dataset.c.published_digest, dataset.c.tagged_at).order_by("id")):
         digest.update(repr(tuple(row)).encode())
-    for path in chain((folder / name for name in OUTPUTS), (folder / DATASETS).glob("*")):
+    for path in chain((folder / name for name in OUTPUTS), (folder / DATASETS).glob("*"), (folder / PARTS).glob("*")):
         if path.is_file():
             state = path.stat()
             digest.update(repr((path.name, state.st_size, state.st_mtime_ns)).encode())

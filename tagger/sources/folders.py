@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
+from tagger.messages import Message
 from tagger.sources.listing import Counter, Gap, Listing, clean_text
 from tagger.tagging.records import Dataset, Resource
 
@@ -48,7 +49,7 @@ def list_folder(root: Path, count: Counter, skipped: Path | None = None) -> List
     def leave_out(path: Path, reason: str, *, failed: bool = False) -> None:
         inside = path.relative_to(root)
         below = f"{prefix}{_address(inside)}/" if inside.parts else prefix
-        gaps.append(Gap(below, clean_text(f"{root.name / inside}: {reason}"), failed))
+        gaps.append(Gap(below, Message("{name}: {reason}", name=clean_text(root.name / inside), reason=reason), failed))
 
     def unreadable(error: OSError) -> None:
         leave_out(Path(error.filename), f"{error.strerror}.", failed=True)
@@ -83,11 +84,11 @@ def list_folder(root: Path, count: Counter, skipped: Path | None = None) -> List
 def _why_left_out(path: Path, root: Path) -> str | None:
     # A folder from someone else may hold a link to any file on this machine.
     if path.is_symlink() and not path.resolve().is_relative_to(root):
-        return "Left out, as a link that leads outside the folder."
+        return Message("Left out, as a link that leads outside the folder.")
     if not path.is_file():
-        return "Left out, as it is not a file."
+        return Message("Left out, as it is not a file.")
     if path.parent == root and _NOTICE.fullmatch(path.name):
-        return "Left out, as a notice about the folder."
+        return Message("Left out, as a notice about the folder.")
     return None
 
 

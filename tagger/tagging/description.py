@@ -34,9 +34,13 @@ def describe_table(
     )
 
 
+def name_in_url(address: str) -> str:
+    return unquote(re.split(r"[/\\]", address.partition("?")[0])[-1])
+
+
 def dated_by_file(tables: Sequence[TaggedTable], address: str, label: str = "") -> tuple[TaggedTable, ...]:
     """Tables that give no time take it from their own name, their resource's or their file's."""
-    file = unquote(re.split(r"[/\\]", address.partition("?")[0])[-1])
+    file = name_in_url(address)
     dated: list[TaggedTable] = []
     for table in tables:
         names = [

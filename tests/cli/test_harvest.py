@@ -14,6 +14,7 @@ from scripts.stack.daemons import wait_for
 from tagger.cli.main import main
 from tagger.errors import FileError
 from tagger.tagging.inspection import Inspector
+from tests.export.samples import unpacked
 from tests.export.shapes import CHECKOUT, official_shapes, violations
 from tests.sources.web import running_web
 
@@ -139,7 +140,7 @@ def test_a_folder_is_harvested_and_followed(tmp_path, out, harvest):
     assert harvest(tmp_path)["changed"] == 1
     assert "money-auto" in (out / "datasets/wards-cafe.ttl").read_text(encoding="utf-8")
     published = [*out.glob("datasets/*"), out / "catalog.ttl", out / "index.html", out / "links.csv"]
-    assert not any(str(tmp_path) in path.read_text(encoding="utf-8") for path in published)
+    assert not any(str(tmp_path) in unpacked(path.read_text(encoding="utf-8")) for path in published)
 
 
 def test_a_remote_catalogue_reaches_no_local_file_and_names_none(web, tmp_path, out, harvest):

@@ -1,6 +1,9 @@
 """Results made up for the exports' tests, so that these need no model."""
 
+import base64
+import gzip
 import io
+import re
 from dataclasses import replace
 
 from tagger.export.rdf.documents import write_catalogue
@@ -57,3 +60,9 @@ def entries():
         (tagged("wards", description="Boundaries", landing_page="https://data.example/wards"), []),
         (failed(), [link("grants", "related", 0.4, "Both are about grants")]),
     ]
+
+
+def unpacked(text):
+    """A published file, with whatever the report has compressed in it."""
+    packed = re.findall(r"H4sI[A-Za-z0-9+/=]+", text)
+    return text + "".join(gzip.decompress(base64.b64decode(each)).decode() for each in packed)

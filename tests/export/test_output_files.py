@@ -5,6 +5,7 @@ import pytest
 
 from tagger.export.output_files import write_folder
 from tagger.export.rdf.listing import Catalogue
+from tagger.export.report import parts
 from tests.export.samples import PUBLICATION, entries, link, tagged
 
 
@@ -42,3 +43,14 @@ def test_an_interrupted_export_leaves_the_last_whole_one(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write(tmp_path, interrupted())
     assert {str(path.relative_to(tmp_path)): path.stat().st_mtime_ns for path in tmp_path.rglob("*.*")} == before
+
+
+def test_parts_that_the_page_no_longer_names_are_removed(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(parts, "MOST_EMBEDDED", 0)
+        before, after = (write(tmp_path, listed).keys() for listed in (entries(), entries()[:2]))
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert any(name.endswith(".js") for name in before - after)
+    assert all(path.stem in page for path in (tmp_path / parts.PARTS).iterdir())
+    write(tmp_path, entries())
+    assert not (tmp_path / parts.PARTS).exists()

@@ -1,5 +1,3 @@
-import base64
-import gzip
 import random
 import re
 from dataclasses import replace
@@ -15,6 +13,7 @@ from tagger.review.verdicts import Subject
 from tagger.store.files import load_files, save_files
 from tagger.tagging.personal import describes_people
 from tagger.tagging.vocabulary import shipped_vocabulary
+from tests.export.samples import unpacked
 from tests.people import FAMILY, GIVEN, clients
 
 NAME = "Client name zebrafinch"
@@ -37,9 +36,8 @@ def published(town, folder):
         entries = list(public_entries(db))
     write_folder(folder, Catalogue("Town", ""), entries, Publication(shipped_vocabulary(), "-auto"))
     text = "".join(path.read_text() for path in folder.rglob("*.*"))
-    chunks = [gzip.decompress(base64.b64decode(each)).decode() for each in re.findall(r"H4sI[\w+/=]+", text)]
-    assert chunks
-    return "".join([text, *chunks, repr(entries)]).lower()
+    assert unpacked(text) != text
+    return (unpacked(text) + repr(entries)).lower()
 
 
 def test_a_table_of_people_shows_its_size_and_years_and_gives_no_evidence(care):

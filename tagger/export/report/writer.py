@@ -1,112 +1,153 @@
-"""Writes the report a dataset at a time.
-
-The first datasets are plain HTML, readable without scripts. The rest are the same HTML, compressed in chunks that
-the page unpacks one at a time, so that a browser holds only a line of index for each dataset.
-"""
+"""Writes the report a dataset at a time. The page's script draws it from the records in `contents`."""
 
 import base64
-import gzip
 import hashlib
-import json
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import partial
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, TextIO
 
 import jinja2
 from markupsafe import Markup
 
-from tagger.errors import is_not_a_table
-from tagger.export.neighbourhood import KIND_LABELS, neighbourhood_svg
-from tagger.iris import safe_iri
+from tagger.coverage.places.maps import map_svg
+from tagger.export.rdf.listing import Catalogue
+from tagger.export.report.contents import Contents, Record, web_address
+from tagger.export.report.parts import Parts
+from tagger.export.report.wording import ReportWording
+from tagger.languages import language_codes
 from tagger.links.cards import Link
+from tagger.links.series import Series
+from tagger.sources.listing import Gap
 from tagger.tagging.records import TaggedDataset
-from tagger.tagging.results import percent
 from tagger.tagging.vocabulary import Vocabulary
+from tagger.text import fold
 
-PLAIN_DATASETS = 400
-CHUNK_DATASETS = 100
-# A dataset with more has them all in its RDF.
-MOST_COLUMNS_SHOWN = 2000
-_SUMMARY_LETTERS = 240
+# About how many letters of the first datasets a reader without JavaScript gets.
+PLAIN_LETTERS = 150_000
+# Of each facet, the values that are counted here so that the first view needs no index.
+_MOST_COUNTED = 200
+_SCRIPTS = ("data.js", "search.js", "facets.js", "lists.js", "dataset.js", "routes.js")
+_NUMBER = re.compile(r"\d+")
 
 
 class Report:
-    def __init__(
-        self, out: TextIO, vocabulary: Vocabulary, title: str, source: str, gaps: Sequence[str], language: str = "en"
-    ) -> None:
-        self._out = out
-        self._count = 0
-        self._rows: list[dict[str, Any]] = []
-        self._articles: list[str] = []
-        environment = jinja2.Environment(
-            loader=jinja2.PackageLoader(__package__, "page"), autoescape=True, trim_blocks=True, lstrip_blocks=True
-        )
-        environment.filters |= {
-            "web_address": _web_address,
-            "percent": percent,
-            "label": partial(vocabulary.label, language=language),
-        }
-        environment.globals |= {"neighbourhood_svg": neighbourhood_svg, "kinds": KIND_LABELS, "language": language}
-        self._dataset = environment.get_template("dataset.html")
-        frame: Any = environment.get_template("frame.html").module
-        self._frame = frame
-        page = files(__package__) / "page"
-        self._script = (page / "report.js").read_text(encoding="utf-8")
-        self._concepts = {
-            identifier: (concept.label, concept.definition)
-            for identifier, concept in {**vocabulary.tags, **vocabulary.topics}.items()
-        }
-        script_hash = base64.b64encode(hashlib.sha256(self._script.encode()).digest()).decode()
-        style = Markup((page / "report.css").read_text(encoding="utf-8"))
-        out.write(self._frame.opening(title, source, gaps, style, script_hash))
+    def __init__(self, folder: Path, vocabulary: Vocabulary, language: str) -> None:
+        self._vocabulary, self._language = vocabulary, language
+        self._wording = ReportWording(language)
+        self._contents = Contents(self._wording, vocabulary)
+        self.parts = Parts(folder)
+        self._positions: dict[str, Record] = {}
+        self._totals: Counter[str] = Counter()
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._years: set[int] = set()
+        self._causes: set[str] = set()
+        self._plain: list[Record] = []
+        self._plain_room = PLAIN_LETTERS
+
+    def add_series(self, series: Series) -> None:
+        """Series come before their datasets."""
+        self._totals["series"] += 1
+        self.parts.add("series", series.id, self._contents.series(series))
+        self._positions |= {member.id: self._contents.position(series, member) for member in series.members}
 
     def add(self, tagged: TaggedDataset, links: Sequence[Link]) -> None:
-        article = self._dataset.render(tagged=tagged, links=links, most_columns=MOST_COLUMNS_SHOWN)
-        self._count += 1
-        if self._count <= PLAIN_DATASETS:
-            self._out.write(article)
-        else:
-            self._articles.append(article)
-        self._rows.append(_index_row(tagged, links))
-        if len(self._rows) == CHUNK_DATASETS:
-            self._write_chunk()
+        position = self._positions.pop(tagged.dataset.id, None)
+        row = self._contents.row(tagged, position["name"] if position else None)
+        self.parts.add("rows", _NUMBER.sub(lambda digits: digits[0].zfill(9), fold(row["title"][:200])), row)
+        self.parts.add("datasets", row["name"], self._contents.dataset(tagged, links, position))
+        self._count(tagged, row)
+        if self._plain_room > 0 and (size := len(str(row))) < PLAIN_LETTERS:
+            self._plain_room -= size
+            self._plain.append(row)
 
-    def close(self) -> None:
-        self._write_chunk()
-        self._out.write(self._frame.closing(max(self._count - PLAIN_DATASETS, 0), self._concepts, Markup(self._script)))
+    def write(self, page: TextIO, catalogue: Catalogue, gaps: Sequence[Gap]) -> None:
+        labels = {each: self._wording.label(each, self._vocabulary) for each in sorted(self._contents.concepts)}
+        places = {key: place.label(self._language) for key, place in self._contents.places.items()}
+        self._add_concepts(labels)
+        self._add_places(places)
+        for gap in gaps:
+            self.parts.add("gaps", str(gap.reason), (self._wording(gap.reason), gap.failed))
+        self.parts.write("names", "rows", "gaps", "terms", "series", "datasets", "maps")
 
-    def _write_chunk(self) -> None:
-        self._out.write(self._frame.chunk(_packed(self._rows), _packed(self._articles)))
-        self._rows, self._articles = [], []
+        folder = files(__package__) / "page"
+        script = "".join((folder / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+        values = {
+            "catalogue": catalogue,
+            "source": web_address(catalogue.homepage),
+            "incomplete": any(gap.failed for gap in gaps),
+            "totals": self._totals,
+            "plain": self._plain,
+            "labels": labels,
+            "places": places,
+            "overview": self._overview() | {"gaps": len(gaps)},
+            "embedded": self.parts.embedded,
+            "style": Markup((folder / "report.css").read_text(encoding="utf-8")),
+            "script": Markup(script),
+            "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        }
+        page.writelines(self._environment().get_template("frame.html").generate(values))
 
+    def _count(self, tagged: TaggedDataset, row: Record) -> None:
+        coverage, totals, counts = tagged.summary.coverage, self._totals, self._counts
+        totals["datasets"] += 1
+        totals["tables"] += row["tables"]
+        totals["with subjects"] += bool(row["subjects"])
+        for entry in row["unread"]:
+            totals[entry["group"]] += 1
+            self._causes.add(entry["cause"])
+        for facet in ("subject", "topic", "tag"):
+            counts[facet].update(row[f"{facet}s"])
+        if row["publisher"]:
+            counts["publisher"][row["publisher"]] += 1
+        if coverage.place:
+            counts["place"].update(place.id for place in coverage.place.chain)
+        self._years.update(coverage.years)
 
-def _index_row(tagged: TaggedDataset, links: Sequence[Link]) -> dict[str, Any]:
-    record, summary = tagged.dataset, tagged.summary
-    return {
-        "name": record.name,
-        "title": record.title or record.name,
-        "publisher": record.publisher_title or record.publisher,
-        "summary": record.description[:_SUMMARY_LETTERS],
-        "words": " ".join((*record.keywords, *summary.column_names, *summary.column_tags)),
-        "tags": [claim.id for claim in summary.tags],
-        "topics": [claim.id for claim in summary.topics],
-        "years": summary.coverage.year_runs(),
-        "all_years": " ".join(map(str, summary.coverage.years)),
-        "tables": sum(len(each.tables) for each in tagged.resources),
-        "links": len(links),
-        "failures": [
-            (each.resource.name or each.resource.url, each.failure.kind, each.failure.message)
-            for each in tagged.resources
-            if each.failure and not is_not_a_table(each.failure.kind)
-        ],
-    }
+    def _overview(self) -> Record:
+        wording = self._wording
+        return {
+            "locale": str(wording.locale),
+            "totals": {name: self._totals[name] for name in ("datasets", "series")},
+            "counts": {
+                facet: sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_COUNTED]
+                for facet, counts in self._counts.items()
+            },
+            "years": [min(self._years), max(self._years)] if self._years else None,
+            "causes": {kind: (wording.cause(kind), wording.remedy(kind)) for kind in self._causes},
+            "kinds": wording.link_kinds(),
+            "parts": self.parts.listed,
+        }
 
+    def _add_concepts(self, labels: dict[str, str]) -> None:
+        vocabulary = self._vocabulary
+        for identifier, label in labels.items():
+            tag = vocabulary.tags.get(identifier)
+            definition = self._wording.gettext(tag.definition) if tag and tag.definition else ""
+            broader = vocabulary.broader(identifier)
+            self.parts.add("names", identifier, ("concept", identifier, label, broader, definition))
+            named = dict.fromkeys((label, vocabulary.label(identifier), *vocabulary.labels(identifier).values()))
+            # A topic's terms are too broad to stand for it: "school" would find all of education.
+            terms = vocabulary.terms(identifier) if vocabulary.subject(identifier) else ()
+            self.parts.add("terms", identifier, ("concept", identifier, list(named), terms))
 
-def _packed(content: object) -> Markup:
-    return Markup(base64.b64encode(gzip.compress(json.dumps(content).encode(), compresslevel=6, mtime=0)).decode())
+    def _add_places(self, labels: dict[str, str]) -> None:
+        for key, place in self._contents.places.items():
+            self.parts.add("names", key, ("place", key, labels[key], [wider.id for wider in place.wider], ""))
+            self.parts.add("terms", key, ("place", key, place.search_names(language_codes()), ()))
+        for key in self._contents.mapped:
+            self.parts.add("maps", key, {"name": key, "svg": map_svg(self._contents.places[key], None, self._language)})
 
-
-def _web_address(url: str) -> str | None:
-    iri = safe_iri(url)
-    return iri if iri and iri.lower().startswith(("http://", "https://")) else None
+    def _environment(self) -> jinja2.Environment:
+        environment: Any = jinja2.Environment(
+            loader=jinja2.PackageLoader(__package__, "page"),
+            extensions=["jinja2.ext.i18n"],
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.install_gettext_translations(self._wording.catalogue)
+        environment.globals["wording"] = self._wording
+        return environment
