@@ -19,8 +19,11 @@ from tagger.export.output_files import CATALOGUES, REPORT, write_folder
 from tagger.export.output_folder import DATABASE
 from tagger.export.rdf.listing import Catalogue
 from tagger.export.rdf.publication import Publication
+from tagger.export.report.parts import PARTS
 from tagger.links.words import digest
 from tagger.store.database import open_sqlite
+from tagger.store.links.lists import rank_outdated
+from tagger.store.links.series import public_series
 from tagger.tagging.records import Dataset
 from tagger.tagging.vocabulary import shipped_vocabulary
 
@@ -49,13 +52,19 @@ def main(harvested: Path, sizes: list[int]) -> None:
         with TemporaryDirectory() as scratch:
             folder = Path(scratch)
             count = _grow(shutil.copyfile(harvested / DATABASE, folder / DATABASE), size)
+            began = time.process_time()
+            rank_outdated(open_sqlite(folder / DATABASE))
+            click.echo(f"Ranking the links of {count:,} datasets, once: {time.process_time() - began:.0f} s of CPU")
             # A new process, so that its peak memory is the export's alone.
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 seconds, megabytes = process.submit(_export, folder).result()
             costs.append((seconds / count, megabytes))
             rdf, report = ((folder / name).stat().st_size / 1e6 for name in (CATALOGUES["turtle"], REPORT))
+            parts = sum(path.stat().st_size for path in (folder / PARTS).glob("*")) / 1e6
             click.echo(f"Export of {count:,} datasets: {seconds:.0f} s of CPU, {megabytes:.0f} MB, Turtle {rdf:.0f} MB")
-            click.echo(f"Its report of {report:.0f} MB: {_browse(folder / REPORT, count)}")
+            click.echo(
+                f"Its report of {report:.1f} MB, with {parts:.0f} MB beside it: {_browse(folder / REPORT, count)}"
+            )
     time_ratio, memory_ratio = (last / first for first, last in zip(costs[0], costs[-1], strict=True))
     click.echo(f"Largest against smallest: {time_ratio:.2f} times the time a dataset, {memory_ratio:.2f} the memory")
 
@@ -73,6 +82,7 @@ def _grow(path: Path, size: int) -> int:
             values = ", ".join(rewrites.get(name, f'own."{name}"') for name in names)
             copying = f"INSERT INTO {table} SELECT {values} FROM original CROSS JOIN {table} AS own ON {match}"
             db.executemany(copying, ({"copy": copy} for copy in copies))
+        db.execute("DELETE FROM autotag_link_list")
     return present * (len(copies) + 1)
 
 
@@ -84,7 +94,8 @@ def _renamed(packed: bytes, copy: int) -> bytes:
 def _export(folder: Path) -> tuple[float, float]:
     began = time.process_time()
     with open_sqlite(folder / DATABASE).connect() as db:
-        write_folder(folder, Catalogue("Benchmark"), public_entries(db), Publication(shipped_vocabulary()))
+        publication = Publication(shipped_vocabulary())
+        write_folder(folder, Catalogue("Benchmark"), public_entries(db), publication, series=public_series(db))
     # Unlike ru_maxrss, this does not start from the parent's peak.
     peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
     return time.process_time() - began, int(peak.split()[1]) / 1024
@@ -96,7 +107,7 @@ def _browse(report: Path, count: int) -> str:
         page.set_default_timeout(300_000)
         steps = {
             "opens": (lambda: page.goto(report.as_uri()), f"#found:text-is('{count:,} datasets')"),
-            "searches": (lambda: page.fill("#query", "name"), f"#found:not(:text-is('{count:,} datasets'))"),
+            "searches": (lambda: page.fill("#q", "name"), f"#found:not(:text-is('{count:,} datasets'))"),
             "shows a dataset": (lambda: page.locator("#results h3 a").last.click(), "#article h2"),
         }
         timings = []

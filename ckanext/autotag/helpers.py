@@ -9,7 +9,7 @@ from typing import Any
 from ckan import model
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
-from flask_babel import format_datetime, pgettext
+from flask_babel import format_datetime
 from markupsafe import Markup
 
 from ckanext.autotag import wording
@@ -81,7 +81,7 @@ def _dataset(package: dict[str, Any]) -> dict[str, Any]:
         **dictize.summary_dict(summary, known),
         "tagged": True,
         "waiting": overview.queued and _has_unread_file(package["id"]),
-        "period": _period(summary.coverage),
+        "period": wording.visitors().period(summary.coverage),
         "place": _place(summary.coverage),
         "links": [dictize.link_dict(link, known) for link in links],
         "cut_links": cut,
@@ -147,26 +147,12 @@ def autotag_text(text: str) -> Markup:
 
 
 def autotag_link_kinds() -> dict[str, str]:
-    return {
-        "duplicate": pgettext("link", "Duplicate"),
-        "series": pgettext("link", "Same series"),
-        "joinable": pgettext("link", "Can be joined"),
-        "related": pgettext("link", "Related"),
-    }
+    return wording.visitors().link_kinds()
 
 
 def _has_unread_file(dataset_id: str) -> bool:
     resources = tk.get_action("autotag_dataset_show")({}, {"id": dataset_id})["resources"]
     return any(each["state"] == "waiting" for each in resources)
-
-
-def _period(coverage: Coverage) -> str | None:
-    if not (coverage.start and coverage.end):
-        return None
-    if len(runs := coverage.year_runs()) > 1:
-        return ", ".join(runs)
-    start, end = wording.day(coverage.start), wording.day(coverage.end)
-    return start if start == end else pgettext("period", "{start} to {end}").format(start=start, end=end)
 
 
 def _place(coverage: Coverage) -> dict[str, Any] | None:

@@ -47,10 +47,6 @@ def percent(probability: float) -> str:
     return visitors().percent(probability)
 
 
-def day(iso: str) -> str:
-    return visitors().day(iso)
-
-
 def contents(primitive: str) -> str:
     return visitors().contents(primitive)
 

@@ -5,6 +5,7 @@ from datetime import date
 from babel import Locale, dates, numbers
 from babel.support import Translations
 
+from tagger.messages import Message
 from tagger.tagging.results import Coverage
 from tagger.tagging.vocabulary import Vocabulary
 from tagger.translation import TAG, LocalWording
@@ -21,6 +22,12 @@ class ResultWording(LocalWording):
         named = vocabulary.label(identifier, str(self.locale))
         # The language folders name subjects and topics. Without a context, "Date" would get CKAN's own translation.
         return self.pgettext(TAG, named) if named == vocabulary.label(identifier) else named
+
+    def link_reason(self, reason: Message, subject: str | None, vocabulary: Vocabulary) -> str:
+        """The subject that two datasets share is stored with its English label."""
+        if subject and vocabulary.concept(subject):
+            reason = Message(reason.template, subject=self.label(subject, vocabulary))
+        return self(reason)
 
     def percent(self, probability: float) -> str:
         """Never "100%": rounding must not turn a model's claim into a certainty."""

@@ -7,10 +7,9 @@ from typing import Any
 from ckan.plugins import toolkit as tk
 
 from ckanext.autotag.settings import suffix
-from ckanext.autotag.wording import label, locale, timestamp, worded
+from ckanext.autotag.wording import label, locale, timestamp, visitors, worded
 from tagger.errors import is_not_a_table
 from tagger.links.cards import Link
-from tagger.messages import Message
 from tagger.review.verdicts import WHOLE_TABLE, Verdict, column_keys
 from tagger.store.failures import ListedFailure
 from tagger.tagging.disclosure import is_held_back
@@ -47,10 +46,7 @@ def summary_dict(summary: Summary, vocabulary: Vocabulary) -> dict[str, Any]:
 
 
 def link_dict(link: Link, vocabulary: Vocabulary) -> dict[str, Any]:
-    reason = link.reason
-    if link.subject and vocabulary.concept(link.subject):
-        reason = Message(reason.template, subject=label(link.subject, vocabulary))
-    return {**vars(link), "reason": worded(reason)}
+    return {**vars(link), "reason": visitors().link_reason(link.reason, link.subject, vocabulary)}
 
 
 def resource_dict(

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timezone
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
-from tagger.coverage.places.place import Place
+from tagger.coverage.place import Place
 from tagger.errors import is_not_a_table
 from tagger.export.neighbourhood import neighbourhood_svg
 from tagger.export.report.wording import ReportWording
@@ -29,6 +29,7 @@ class Contents:
     def __init__(self, wording: ReportWording, vocabulary: Vocabulary) -> None:
         self._wording, self._kinds = wording, wording.link_kinds()
         self._worded = lru_cache(8192)(wording)
+        self._reason = lru_cache(8192)(partial(wording.link_reason, vocabulary=vocabulary))
         self._sureness, self._untagged = cache(wording.sureness), cache(wording.untagged)
         self._topic = lru_cache(4096)(lambda identifier: (found := vocabulary.subject(identifier)) and found.topic)
         # All that the records name by id.
@@ -86,7 +87,12 @@ class Contents:
             "series": series,
             "files": files,
             "links": [
-                (link.kind, link.other_name, link.other_title or link.other_name, self._worded(link.reason))
+                (
+                    link.kind,
+                    link.other_name,
+                    link.other_title or link.other_name,
+                    self._reason(link.reason, link.subject),
+                )
                 for link in links
             ],
             "picture": neighbourhood_svg(title, links, self._kinds),
