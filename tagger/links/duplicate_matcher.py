@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tagger.links.duplicates import Listing, duplicate_reason
+from tagger.links.duplicates import Listing, duplicate_reason, told_apart
 from tagger.links.matching.comparisons import Comparisons
 from tagger.links.matching.matcher import Matcher, parse_matcher
 from tagger.shipped import GRAPHS
@@ -32,7 +32,8 @@ def compare(listings: Sequence[tuple[Listing, Listing]]) -> Comparisons:
 
 def judge(listings: Sequence[tuple[Listing, Listing]], matcher_text: str | None) -> list[Decision]:
     matcher, compared = duplicate_matcher(matcher_text), compare(listings)
-    return [
-        Decision(each.probability, str(duplicate_reason(*pair)) if each.same else None, abs(float(margin)))
-        for pair, each, margin in zip(listings, matcher.judge(compared), matcher.margins(compared), strict=True)
-    ]
+    decisions = []
+    for pair, each, margin in zip(listings, matcher.judge(compared), matcher.margins(compared), strict=True):
+        same = each.same and not told_apart(*pair, by_edition=matcher_text is None)
+        decisions.append(Decision(each.probability, str(duplicate_reason(*pair)) if same else None, abs(float(margin))))
+    return decisions

@@ -2,12 +2,16 @@
 
 import msgspec
 
-from tagger.links.words import digest, words
+from tagger import text
+from tagger.links.words import dice, digest, is_stop_word, stem, words
 from tagger.messages import Message
 
 # How many of the datasets that follow in a block each one is compared with.
 WIDE_REACH, NARROW_REACH = 10, 2
 _MOST_FILES = 3
+_MOST_VALUES, _SAME_DESCRIPTION, _FEWEST_WORDS = 0.5, 0.85, 5
+# Words that a second listing adds to a title.
+_COPY_WORDS = frozenset({"copy", "data", "dataset", "csv", "archived", "deprecated", "old", "new", "kopie", "copia"})
 
 _TEXT, _SETS = ("exact", "levenshtein", "jaro-winkler", "dice", "contains"), ("exact", "dice", "contains")
 # The comparators that make sense for each field.
@@ -50,7 +54,7 @@ def blocks(listing: Listing) -> dict[str, int]:
         "value": listing.values.partition(" ")[0],
         "words": " ".join(sorted(words(listing.title))),
     }
-    found = {f"same {kind} {text}": NARROW_REACH for kind, text in loose.items() if text}
+    found = {f"same {kind} {key}": NARROW_REACH for kind, key in loose.items() if key}
     return found | {f"same {each}": WIDE_REACH for each in (listing.title.casefold(), *digests)}
 
 
@@ -59,6 +63,40 @@ def duplicate_place(listing: Listing, dataset_id: str) -> int:
     likeness = min((digest(word, 10) for word in words(listing.title)), default=0)
     title = digest(listing.title.casefold(), 16)
     return likeness << 53 | title << 37 | digest(listing.data, 13) << 24 | digest(dataset_id, 24)
+
+
+def told_apart(left: Listing, right: Listing, by_edition: bool) -> bool:
+    """Whether two listings differ in a way that outweighs any likeness of wording, which siblings have too.
+
+    Without `by_edition`, years and contents are left to a matcher that has learnt a portal's own idea of a duplicate.
+    """
+    if any(getattr(left, field) == getattr(right, field) != "" for field in ("files", "data")):
+        return False
+    same_address = left.addresses == right.addresses != ""
+    if by_edition and left.edition != right.edition and left.edition and right.edition:
+        return True
+    if left.values and right.values and (same_address or _overlap(left.values, right.values) >= _MOST_VALUES):
+        return False
+    if _title_words(left, by_edition) != _title_words(right, by_edition):
+        return True
+    if same_address or not by_edition:
+        return False
+    if left.values and right.values:
+        return True
+    # Towns publish the same list under one title, with a description that differs only in the town.
+    ours, theirs = (frozenset(text.words(each.description)) for each in (left, right))
+    if left.publisher != right.publisher:
+        return ours != theirs or len(ours) < _FEWEST_WORDS
+    return dice(ours, theirs) < _SAME_DESCRIPTION or {*filter(str.isdigit, ours ^ theirs)} != set()
+
+
+def _overlap(left: str, right: str) -> float:
+    return dice(frozenset(left.split()), frozenset(right.split()))
+
+
+def _title_words(listing: Listing, numbers: bool) -> set[str]:
+    found = text.words(listing.title)
+    return {stem(word) for word in found if (numbers or not word.isdigit()) and not is_stop_word(word)} - _COPY_WORDS
 
 
 def duplicate_reason(left: Listing, right: Listing) -> Message:

@@ -25,6 +25,9 @@ _PARTS = frozenset({"quarter", "half", "week", "month"})
 _ORDINALS = frozenset({"st", "nd", "rd", "th", "er", "e", "eme", "o", "i", "ii", "iii", "iv"})
 # Short names of months that are also everyday words.
 _DOUBTFUL_MONTHS = frozenset({"set", "out", "pro", "ago", "des", "gen", "led", "mag"})
+_AS_OF = frozenset(
+    words("year stand toestand stichtag jahr jaar anno anni annee ano anos vigencia periodo period rok roku vuosi vom")
+)
 _ISO_DAY = re.compile(rf"({_YEAR})[-_./ ]?([01]\d)[-_./ ]?([0-3]\d)(?!\d)")
 _DAY_FIRST = re.compile(rf"(?<!\d)(\d\d?)[-_./](\d\d?)[-_./]({_YEAR})")
 _YEAR_AND_MONTH = re.compile(rf"(?P<year>{_YEAR})[-–/_. ]*(?P<month>0?[1-9]|1[0-2])")
@@ -188,4 +191,4 @@ def _without(title: str, stretches: Sequence[Stretch]) -> str:
 
 def _leads_in(word: str) -> bool:
     # A capital letter may be a name, as in "Hepatitis A".
-    return len(word) > 1 and is_stop_word(word)
+    return len(word) > 1 and (is_stop_word(word) or word in _AS_OF)

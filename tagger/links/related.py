@@ -95,6 +95,9 @@ def find_related(card: Card, other: Card, rarities: Mapping[str, float]) -> Find
         if trait.startswith("subject:") and "://" not in (label := card.traits[trait]):
             reason = Message("Both are about: {subject}", subject=label)
             return Finding("related", score, reason, subject=trait.partition(":")[2])
+    # One word in common is easily chance.
+    if len({trait.partition(":")[2] for trait in shared}) < 2:
+        return None
     return Finding("related", score, _reason(card, sorted(shared, key=lambda trait: -rarities.get(trait, 0))))
 
 
@@ -107,9 +110,9 @@ def _nearness_in_time(card: Card, other: Card) -> float:
 
 def _reason(card: Card, shared: Sequence[str]) -> Message:
     columns, words = (
-        tuple(Quote(card.traits[trait]) for trait in shared if trait.startswith(kind))[:3]
-        for kind in ("column:", "title:")
+        tuple(Quote(card.traits[trait]) for trait in shared if trait.startswith(kind) and card.traits[trait])[:3]
+        for kind in ("column:", "text:")
     )
     if len(columns) > max(len(words), 1):
         return Message("Both have the columns {columns}", columns=columns)
-    return Message("Both titles mention {words}", words=words) if words else Message("They are described alike")
+    return Message("Both mention {words}", words=words or columns) if words or columns else Message("Described alike")

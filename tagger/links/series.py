@@ -213,10 +213,11 @@ def _gaps(members: Sequence[Member]) -> Iterator[Gap]:
     in_months = unit in MONTHS_IN or (unit == "day" and all(b.first - a.first > _WEEKS for a, b in pairwise(periods)))
     starts = months if in_months else [period.first.toordinal() for period in periods]
     steps = Counter(later - earlier for earlier, later in pairwise(starts) if later > earlier)
-    step = min(steps, key=lambda each: (-steps[each], each), default=0)
-    natural = step == MONTHS_IN.get(unit, 7 if unit == "week" else 0)
-    if not step or steps[step] <= steps.total() / (4 if natural else 2):
-        return
+    step = MONTHS_IN.get(unit, 7 if unit == "week" else 0)
+    if steps[step] <= steps.total() / (3 if unit == "year" else 5):
+        step = min(steps, key=lambda each: (-steps[each], each), default=0)
+        if steps[step] <= steps.total() / 2:
+            return
     length = Counter(month_of(period.last) - month_of(period.first) for period in periods).most_common(1)[0][0]
     reached = date.min
     for member, period, (earlier, later) in zip(members[1:], periods, pairwise(starts), strict=False):

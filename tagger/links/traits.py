@@ -13,25 +13,32 @@ from tagger.tagging.vocabulary import Vocabulary
 _MOST = {"subject": 3, "topic": 3, "title": 12, "text": 16, "column": 16}
 # Columns that say where, when or who are found in tables about anything.
 _SETTING = frozenset(
-    {"location", "time", "contact", "url", "person-name", "demographics", "gender", "age", "percentage", "count"}
+    {"location", "time", "contact", "url", "person-name", "demographics", "gender", "age", "ethnicity", "language"}
 )
 _HEADER_LENGTH, _DESCRIPTION_LENGTH, _STEM_LENGTH = 60, 400, 8
 # So are those with these senses, and those that mapping programs add.
 _GENERIC = (
-    "value",
-    "total",
-    "statistic",
-    "kind",
-    "text",
-    "id",
-    "code",
-    "number",
-    "name",
-    "unit",
-    "coordinates",
-    "flag",
+    *(
+        "value",
+        "total",
+        "statistic",
+        "count",
+        "percent",
+        "kind",
+        "text",
+        "id",
+        "code",
+        "number",
+        "name",
+        "unit",
+        "flag",
+    ),
+    *("coordinates", "district", "region", "city", "postcode", "address", "date", "organisation", "name-part"),
 )
-_ADDED = frozenset({"shape", "geom", "objectid", "fid", "gid", "ogc", "gml", "globalid", "computed", "indicator"})
+_ADDED = frozenset(
+    {"shape", "geom", "objectid", "fid", "gid", "ogc", "gml", "globalid", "computed", "meta", "boundary", "tract"}
+    | {"indicator"}
+)
 
 
 def traits(
@@ -49,7 +56,7 @@ def traits(
         "subject": {claim.id: vocabulary.label(claim.id) for claim in summary.subjects},
         "topic": {claim.id: "" for claim in summary.topics},
         "title": {key: word for key, word in title.items() if key not in names},
-        "text": {key: "" for key in title | about if key not in names},
+        "text": {key: word for key, word in (title | about).items() if key not in names},
         "column": {column_name(header): header for header in headers if _is_telling(header)},
     }
     return {f"{kind}:{key}": label for kind, most in _MOST.items() for key, label in [*found[kind].items()][:most]}

@@ -41,6 +41,7 @@ def series(*titles):
         ("2018-19 Class sizes", "Class sizes", "2018–2019"),
         ("Grants FY19", "Grants", "2019"),
         ("spend_GBP25k_May_2013", "spend_GBP25k", "2013-05"),
+        ("Residenti - anno 2016", "Residenti", "2016"),
         ("Table 3, 2019", "Table 3", "2019"),
         ("COVID-19 2021", "COVID-19", "2021"),
         ("Trees data set 2019", "Trees data set", "2019"),
@@ -86,6 +87,7 @@ def test_a_series_is_one_thing_of_one_publisher():
         (["2011-10", "2011-11", "2011-12", "2012-03"], [("2012-01–2012-02", 2)]),
         (["2009-10", "2010-11", "2011-12", "2013-14"], [("2012–2013", 1)]),
         (["2023 Q3", "2023 Q4", "2024 Q2"], [("2024-Q1", 1)]),
+        (["2025-01", "2025-02", "2025-04", "2025-06"], [("2025-03", 1), ("2025-05", 1)]),
         (["2008", "2012", "2016", "2020"], []),
         (["2008", "2012", "2016", "2024"], [("2020", 1)]),
         (["2001", "2004", "2011"], []),
@@ -101,7 +103,7 @@ def test_gaps_follow_the_rhythm(periods, gaps):
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.sets(st.integers(3, 60), max_size=4), st.sampled_from(["%B %Y", "%Y-%m", "%b %y", "%Y%m", "%m.%Y"]))
+@given(st.sets(st.integers(3, 60), max_size=6), st.sampled_from(["%B %Y", "%Y-%m", "%b %y", "%Y%m", "%m.%Y"]))
 def test_every_month_is_a_member_or_in_a_gap(later, form):
     months = [0, 1, 2, *sorted(later)]
     titles = [date(2009 + month // 12, month % 12 + 1, 1).strftime(f"Fines {form}") for month in months]

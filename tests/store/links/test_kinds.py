@@ -123,6 +123,20 @@ def test_control_characters_stay_out_of_links(shelf):
     assert shelf.links("trees")["wards"].column == shelf.links("wards")["trees"].other_column == "Ward code"
 
 
+@pytest.mark.parametrize(
+    ("title", "description", "publisher", "same"),
+    [
+        ("First names", "All first names given to children born in Bonn.", "hub", True),
+        ("First names", "All first names given to children born in Kiel.", "kiel", False),
+        ("First names by district", "All first names given to children born in Bonn.", "council", False),
+    ],
+)
+def test_without_contents_only_the_same_wording_makes_a_duplicate(shelf, title, description, publisher, same):
+    first = dataset("a", {"x": [1]}, title="First names", description="All first names given to children born in Bonn.")
+    shelf.add(first, dataset("b", {"x": [2]}, title=title, description=description, publisher=publisher))
+    assert bool(shelf.links("a", "duplicate")) == same
+
+
 def test_a_short_layout_makes_a_series_only_with_a_like_title(shelf):
     titles = {"a": "Births in Northtown 2020", "b": "Births in Northtown 2021", "c": "Potholes"}
     shelf.add(*(dataset(name, {"Month": [1, 2], "Value": [name, 4]}, title=title) for name, title in titles.items()))
