@@ -9,8 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from tagger.coverage.extent import Extent
 from tagger.coverage.measuring import Measurer
-from tagger.coverage.places.locating import no_finer_than_towns
+from tagger.coverage.places.locating import evident_areas, no_finer_than_towns
 from tagger.coverage.places.sampling import take_clues
 from tagger.coverage.summary import table_coverage
 from tagger.errors import FileError
@@ -75,8 +76,8 @@ class Inspector:
         tagged = self._tag(observed)
         measured = tuple(map(self._measure, tables, observed, tagged))
         tagged = self._with_evident(measured, tagged)
-        clues = map(take_clues, tables, tagged)
-        placed = (replace(table, clues=own) for table, own in zip(measured, clues, strict=True))
+        placed = tuple(map(_with_clues, measured, tables, tagged))
+        tagged = self._with_evident(placed, tagged)
         return Inspected(tuple(map(_without_fine_places, placed, tagged)), tagged)
 
     def again(self, tables: Sequence[ObservedTable]) -> Inspected:
@@ -165,6 +166,12 @@ class Inspector:
         if not describes_people(tagged, observed):
             return set()
         return {column.index for column in tagged if self.model.vocabulary.any_personal(c.id for c in column.tags)}
+
+
+def _with_clues(observed: ObservedTable, table: Table, columns: Sequence[TaggedColumn]) -> ObservedTable:
+    clues = take_clues(table, columns)
+    areas = {index: Extent(evident="area") for index in evident_areas(columns, clues)}
+    return replace(observed, clues=clues, extents=areas | observed.extents)
 
 
 def _without_fine_places(table: ObservedTable, columns: Sequence[TaggedColumn]) -> ObservedTable:

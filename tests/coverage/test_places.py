@@ -16,7 +16,7 @@ from tagger.coverage.extent import Coverage
 from tagger.coverage.place import common_place
 from tagger.coverage.places.clues import TEXT_TAGS, Clue, Setting
 from tagger.coverage.places.gazetteer import FILE, find_place, place_at
-from tagger.coverage.places.locating import located
+from tagger.coverage.places.locating import located, no_finer_than_towns
 from tagger.coverage.places.maps import map_svg
 from tagger.coverage.places.points import place_of_points
 from tagger.store.schema import pack
@@ -100,6 +100,7 @@ def test_a_few_strays_do_not_widen_the_place_and_the_open_sea_is_none():
         ([("region", "Travis County|Bexar County|Harris County")], "Texas, United States"),
         ([("city", "Springfield"), ("region", "IL")], "Springfield, United States"),
         ([("city", "Porto"), ("country", "Portugal")], "Porto, Portugal"),
+        ([("area", "Leeds 001A|Leeds 014C")], "Leeds, United Kingdom"),
         ([("country", "KEN")], "Kenya"),
         ([("country", "Suomi|Ruotsi|Norja|Tanska")], "Europe"),
         ([("area-identifier", "ITC41|ITC46|ITC4C")], "Lombardy, Italy"),
@@ -213,6 +214,30 @@ def test_a_table_of_people_keeps_no_point_or_postcode_for_its_place(tmp_path, in
     assert observed.clues and not any(clue.values or clue.x or clue.outermost for clue in observed.clues)
     assert b"CMD" not in pack(observed.clues)
     assert not any(extent.degrees or extent.bbox for extent in observed.extents.values())
+
+
+def test_a_table_of_people_in_a_grid_keeps_only_a_blurred_middle_and_gets_no_box():
+    x, y = Transformer.from_crs(4326, 28992, always_xy=True).transform(*around((5.12, 52.09), km=1.5))
+    columns = [column(0, "easting"), column(1, "northing")]
+    (kept,) = clues = no_finer_than_towns(columns, [Clue((0, 1), x=tuple(x), y=tuple(y))], None)
+    assert {value % 5000 for value in (*kept.x, *kept.y)} == {0}
+    assert no_finer_than_towns(columns, clues, None) == clues
+    coverage = located(Coverage(), columns, clues, Setting("NL"))
+    assert (coverage.place.name, coverage.bbox) == ("Utrecht", None)
+
+
+@pytest.mark.parametrize(
+    ("headers", "name"),
+    [
+        ("Jahr Bayern Hessen Sachsen Saarland Thüringen Brandenburg Niedersachsen", "Germany"),
+        ("Year Police Justice Marine Energy Reading Industry Commerce Union", None),
+        ("Year March April May June August Mobile Normal", None),
+    ],
+)
+def test_a_column_for_each_region(headers, name):
+    columns = [column(at, "count", header) for at, header in enumerate(headers.split())]
+    place = located(Coverage(), columns, (), Setting()).place
+    assert (place and place.name) == name
 
 
 def test_a_table_that_a_curator_flags_shows_no_borough():

@@ -54,8 +54,9 @@ class Clue:
     y: tuple[float, ...] = ()
     # In a grid, the outermost points of the whole table.
     outermost: tuple[tuple[float, float], ...] = ()
-    # All that is kept of a table of people.
+    # Of a table of people, only these are kept, or in a grid a few `blurred` points that are nobody's own.
     readings: tuple[Reading, ...] = ()
+    blurred: bool = False
 
     @property
     def projected(self) -> bool:

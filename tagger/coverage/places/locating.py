@@ -21,7 +21,7 @@ from tagger.coverage.places.clues import (
 )
 from tagger.coverage.places.gazetteer import Kind, chain, country_of, id_of, kind, node_of, place_at, within
 from tagger.coverage.places.grids import Placed, in_degrees
-from tagger.coverage.places.names import Option, is_elsewhere, places_in_title, read_column
+from tagger.coverage.places.names import Option, is_elsewhere, places_in_title, plainly_names, read_column
 from tagger.coverage.places.points import lie_in, place_of_points
 
 Points = tuple[np.ndarray, np.ndarray]
@@ -36,6 +36,9 @@ _WELL_KNOWN = 2.0
 # The strength of coordinates, which no number of names reaches.
 _CERTAIN = 1e6
 _STRONG = 8.0
+_MOST_HEADERS = 40
+# In a grid's own units, mostly metres.
+_BLUR, _FEWEST_BLURRED = 5000, 5
 
 
 def located(coverage: Coverage, columns: Sequence[Column], clues: Sequence[Clue], setting: Setting) -> Coverage:
@@ -46,10 +49,10 @@ def located(coverage: Coverage, columns: Sequence[Column], clues: Sequence[Clue]
     degrees = _degrees(next((clue for clue in points if not clue.projected), None), coverage.bbox)
     node = place_of_points(*degrees) if degrees else None
     if node is None or kind(node) != Kind.CITY:
-        named = _place_of_texts(texts, setting) if texts else None
+        named = _place_of_texts(texts, setting) if texts else None if degrees else _place_of_headers(columns)
         grid = next((clue for clue in points if clue.projected), None)
         if grid and not coverage.bbox and (placed := _in_degrees(grid, named, setting)):
-            degrees, coverage = (placed.lon, placed.lat), replace(coverage, bbox=placed.box)
+            degrees, coverage = (placed.lon, placed.lat), replace(coverage, bbox=None if grid.blurred else placed.box)
             node = place_of_points(*degrees)
         node = _reconciled(node, named, degrees)
     return coverage if node is None else replace(coverage, place=place_at(node))
@@ -57,15 +60,35 @@ def located(coverage: Coverage, columns: Sequence[Column], clues: Sequence[Clue]
 
 def no_finer_than_towns(columns: Sequence[Column], clues: Sequence[Clue], box: Box | None) -> tuple[Clue, ...]:
     """For a table of people: only the towns or wider places that each column may show, with no value or point."""
-    in_force = [each for each in _in_force(columns, clues) if not each[1].readings]
+    in_force = [each for each in _in_force(columns, clues) if not (each[1].readings or each[1].blurred)]
     found = _read_together([each for each in in_force if each[1].values], NO_SETTING)
     for _, clue in in_force:
         degrees = _degrees(clue, box) if clue.x and not clue.projected else None
         if degrees and (node := place_of_points(*degrees)) is not None:
             found.append((clue, [Option(node, _CERTAIN)]))
     # Those that were made coarse before stay, even if this model does not tag their columns.
-    kept = [clue for clue in clues if clue.readings]
+    kept = [clue for clue in clues if clue.readings or clue.blurred]
+    kept += [_blurred(clue) for _, clue in in_force if clue.projected and len(clue.x) >= _FEWEST_BLURRED]
     return (*kept, *(Clue(clue.columns, readings=tuple(map(_reading, options))) for clue, options in found))
+
+
+def evident_areas(columns: Sequence[Column], clues: Sequence[Clue]) -> list[int]:
+    """The indexes of untagged columns whose values are plainly the names of places."""
+    untagged = {column.index for column in columns if not column.tags}
+    return [clue.columns[0] for clue in clues if clue.columns[0] in untagged and plainly_names(clue.values)]
+
+
+def _blurred(clue: Clue) -> Clue:
+    """The middle of the points, and how far they reach on each side of it."""
+    x, y = (np.quantile(axis, [0.1, 0.5, 0.9]) for axis in (clue.x, clue.y))
+    x, y = ((axis / _BLUR).round() * _BLUR for axis in (x[[1, 0, 2, 1, 1]], y[[1, 1, 1, 0, 2]]))
+    return Clue(clue.columns, x=tuple(x.tolist()), y=tuple(y.tolist()), blurred=True)
+
+
+def _place_of_headers(columns: Sequence[Column]) -> int | None:
+    """For a table with a column of figures for each region or country."""
+    option = plainly_names([(column.header, 1) for column in columns[-_MOST_HEADERS:] if column.header])
+    return option.node if option else None
 
 
 def _reading(option: Option) -> Reading:

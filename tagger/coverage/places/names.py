@@ -19,6 +19,7 @@ Candidates = dict[int, float]
 # The share of rows that must be found, and the share above which a column can show that a table is wide.
 _FOUND, _WELL_FOUND = 0.6, 0.8
 _BULK = 0.7
+_FEWEST_PLAIN = 6
 _MOST_OPTIONS = 6
 _CODE = 2.5
 _LONGEST_TITLE = 40
@@ -42,6 +43,20 @@ def read_column(tag: str, header: str, values: Values, countries: Iterable[str])
     if tag in ADDRESS_TAGS:
         return _addresses(texts, rows, countries)
     return [_names(tag, tuple(values))]
+
+
+def plainly_names(values: Values) -> Option | None:
+    """The reading of texts that are not known to be names, if so many of them agree that it cannot be chance."""
+    # Most texts are turned away by three of them.
+    if (
+        len(values) < _FEWEST_PLAIN
+        or sum(bool(_candidates(values[at][0], "area")) for at in (1, len(values) // 2, -2)) < 2
+    ):
+        return None
+    found = sum(max((_candidates(text, "area") or {}).values(), default=0) >= 1 for text, _ in values)
+    options = _names("area", tuple(values)) if found >= max(_FEWEST_PLAIN, _BULK * len(values)) else []
+    narrow = options and (options[0].strength >= 2 * found or len(chain(options[0].node)) > 3)
+    return options[0] if narrow and all(each.strength < options[0].strength / 2 for each in options[1:]) else None
 
 
 def is_elsewhere(header: str) -> bool:
@@ -79,7 +94,7 @@ def _names(tag: str, values: tuple[tuple[str, int], ...]) -> list[Option]:
 @lru_cache(maxsize=20_000)
 def _candidates(text: str, tag: str) -> Candidates | None:
     """None for a value that is not meant as a name."""
-    said = [word for word in words(text) if not word.isdigit()]
+    said = [word for word in words(text, keep_digits=True) if word.isalpha()]
     found = matches("".join(said))
     if not said or any(match == Match.NOTHING for _, match in found) or _listed("generic").issuperset(said):
         return None
