@@ -7,7 +7,7 @@ from ckan.plugins import PluginImplementations
 from sqlalchemy.engine import Connection
 
 from ckanext.autotag.interfaces import IAutotag
-from tagger.store.model_versions import current_version
+from tagger.store.model_versions import current_version, load_vocabulary
 from tagger.tagging.records import Dataset, Summary, TaggedResource
 from tagger.tagging.vocabulary import Vocabulary
 
@@ -22,8 +22,8 @@ def added_vocabulary() -> Vocabulary:
 
 
 def vocabulary(db: Connection) -> Vocabulary:
-    """Every tag and topic: the shipped ones, the portal's own and other plugins'."""
-    return added_vocabulary() | current_version(db).whole_vocabulary()
+    """Every tag, topic and subject: the shipped ones, the portal's own and other plugins'."""
+    return added_vocabulary() | load_vocabulary(db, current_version(db))
 
 
 def amend(dataset: Dataset, resources: Sequence[TaggedResource], summary: Summary) -> Summary:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy.engine import Connection
 
-from tagger.store.model_versions import ModelVersion, current_version
+from tagger.store.model_versions import ModelVersion, current_version, load_vocabulary
 from tagger.store.models import unpack_model
 from tagger.tagging.dataset_text import dataset_text
 from tagger.tagging.inference import Indexer, lacking
@@ -43,5 +43,5 @@ def _indexer(db: Connection, version: ModelVersion) -> Indexer:
         for _, old in _loaded.values():
             old.cleanup()
         _loaded.clear()
-        _loaded[version] = Indexer(model, version.whole_vocabulary() | model.vocabulary), scratch
+        _loaded[version] = Indexer(model, load_vocabulary(db, version) | model.vocabulary), scratch
     return _loaded[version][0]

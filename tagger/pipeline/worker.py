@@ -24,7 +24,7 @@ from tagger.store.countries import queue_misjudged, usual_country
 from tagger.store.files import address_of, busy_addresses, drop_unlisted, keep_files, save_files
 from tagger.store.links.lists import rank_outdated
 from tagger.store.links.updating import update_links
-from tagger.store.model_versions import ModelVersion, current_version
+from tagger.store.model_versions import ModelVersion, current_version, load_vocabulary
 from tagger.store.models import unpack_model
 from tagger.store.removal import forget
 from tagger.store.saving import mark_published, save_listings, unpublished, with_new_access
@@ -262,6 +262,7 @@ class Pipeline:
             version = current_version(db)
             if self._tools and self._tools.version == version:
                 return self._tools
+            portal_vocabulary = load_vocabulary(db, version)
             if version.model:
                 scratch = TemporaryDirectory(prefix="autotag-model-")
                 model = unpack_model(db, version.model, Path(scratch.name))
@@ -275,7 +276,7 @@ class Pipeline:
             sketcher=sketch_accumulator,
             datatypes=True,
         )
-        vocabulary = settings.vocabulary | version.whole_vocabulary() | model.vocabulary
+        vocabulary = settings.vocabulary | portal_vocabulary | model.vocabulary
         rules = parse_rules(version.rules, "the portal's rules") if version.rules else ()
         infer = Indexer(model, vocabulary, rules=rules).claims
         describer = Describer(vocabulary, settings.amend, infer, model.id, settings.country)

@@ -1,4 +1,4 @@
-"""The tables that curators have judged, to learn from."""
+"""The tables and subjects that curators have judged, to learn from."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,10 +9,11 @@ from sqlalchemy.engine import Connection
 
 from tagger.evidence.observation import ColumnObservation
 from tagger.review.reach import own_tables
-from tagger.review.verdicts import Verdict, column_keys
+from tagger.review.verdicts import Verdict, by_precedence, column_keys
 from tagger.store.files import load_files
 from tagger.store.schema import resource, verdict
 from tagger.store.verdicts import select_verdicts
+from tagger.tagging.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,15 @@ class JudgedTable:
     columns: tuple[ColumnObservation, ...]
     # By column index, oldest first.
     verdicts: dict[int, list[Verdict]]
+
+
+def subject_verdicts(db: Connection, vocabulary: Vocabulary) -> dict[str, dict[str, bool]]:
+    """By dataset and subject: whether the verdict that prevails accepts it."""
+    found: dict[str, dict[str, bool]] = defaultdict(dict)
+    for each in by_precedence(select_verdicts(db, verdict.c.kind == "tag")):
+        if vocabulary.subject(each.subject.value):
+            found[each.dataset_id][each.subject.value] = each.accepted
+    return dict(found)
 
 
 def judged_tables(db: Connection) -> Iterator[JudgedTable]:

@@ -1,4 +1,4 @@
-"""The model, vocabulary, rules and matcher that a portal has chosen. They change together, in one row."""
+"""The model, vocabulary, thesaurus, rules and matcher that a portal has chosen. They change together, in one row."""
 
 import time
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from sqlalchemy.engine import Connection
 from tagger.errors import AutotagError
 from tagger.store.database import upsert
 from tagger.store.schema import model, model_version
+from tagger.tagging.subjects.thesaurus import Thesaurus
 from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
 
 
@@ -22,9 +23,26 @@ class ModelVersion:
     matcher: str | None = None
     note: str = ""
     created_at: float | None = None
+    # The id of its archive, which is kept as a model's is.
+    thesaurus: str | None = None
 
     def whole_vocabulary(self) -> Vocabulary:
+        """Without the thesaurus."""
         return shipped_vocabulary() | parse_vocabulary(self.vocabulary or "", "the portal's vocabulary")
+
+
+# The last one used, since every page may need a label from it.
+_thesauri: dict[str, Thesaurus] = {}
+
+
+def load_vocabulary(db: Connection, version: ModelVersion) -> Vocabulary:
+    if not version.thesaurus:
+        return version.whole_vocabulary()
+    if (thesaurus := _thesauri.get(version.thesaurus)) is None:
+        thesaurus = Thesaurus(load_model_archive(db, version.thesaurus))
+        _thesauri.clear()
+        _thesauri[version.thesaurus] = thesaurus
+    return replace(version.whole_vocabulary(), thesaurus=thesaurus)
 
 
 def current_version(db: Connection) -> ModelVersion:

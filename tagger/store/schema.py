@@ -179,6 +179,7 @@ model_version = sa.Table(
     sa.Column("vocabulary", sa.Text),
     sa.Column("rules", sa.Text),
     sa.Column("matcher", sa.Text),
+    sa.Column("thesaurus", sa.Text),
     sa.Column("note", sa.Text, nullable=False),
     sa.Column("created_at", sa.Float, nullable=False),
 )

@@ -59,6 +59,7 @@ class Indexer:
         """`language` is the likeliest for a dataset that states none. `keywords` take the place of the model's."""
         self.model, self.vocabulary = model, vocabulary or model.vocabulary
         self._rules, self._language, self._keywords = rules, language_code(language), keywords
+        self._off = {key for key, subject in self.vocabulary.subjects.items() if subject.off}
         self._subjects = Observer.of_subjects(self.vocabulary)
         self._thesaurus = Observer.of_thesaurus(self.vocabulary)
 
@@ -107,7 +108,7 @@ class Indexer:
         chosen = observe_topics(model.topics, known, datasets, observations, candidates)
         weighed = weigh(model.topic_choice, chosen, DOUBTFUL)
         for seen, claims, likeliest in zip(observations, candidates, weighed, strict=True):
-            claims = [each for each in claims if not known.subjects[each.id].off]
+            claims = [each for each in claims if each.id not in self._off]
             subjects = _sure(claims, model.subjects.network.threshold)
             doubtful = _sure(claims[len(subjects) :], DOUBTFUL)[:MOST_DOUBTFUL]
             # A subject is listed under its topic, so that topic is published too.
@@ -118,9 +119,9 @@ class Indexer:
             yield About(subjects, doubtful, topics, tuple(likeliest), language)
 
     def _concepts(self, datasets: Sequence[DatasetText]) -> Iterator[tuple[Claim, ...]]:
-        threshold, amended = self.model.subjects.network.threshold, self.vocabulary.subjects
+        threshold = self.model.subjects.network.threshold
         for claims in weigh(self.model.subjects, self._thesaurus.observe(datasets), threshold):
-            yield _sure([each for each in claims if not (each.id in amended and amended[each.id].off)], threshold)
+            yield _sure([each for each in claims if each.id not in self._off], threshold)
 
     @cached_property
     def _keyword_observer(self) -> "KeywordObserver | None":
@@ -134,6 +135,7 @@ class Indexer:
         observer = self._keyword_observer
         assert observer
         for claims in weigh(self.model.keywords, observer.observe(datasets), _FAINTEST_KEYWORD):
+            claims = [each for each in claims if KEYWORD + each.id not in self._off]
             # One that most datasets have is easy to guess, and must not crowd out the others.
             telling = _best_set([each for each in claims if not observer.is_usual(each.id)])
             yield tuple(c for c in claims if c in telling or (observer.is_usual(c.id) and c.probability >= 0.5))

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -131,11 +131,13 @@ def save_model(
         raise AutotagError(f"Cannot write the model to {folder}: {error.strerror}.") from error
 
 
-def copy_learning(model: Model, folder: Path) -> None:
-    """Give a model folder all that another has of its own, other than its column network and its tags."""
+def copy_learning(
+    model: Model, folder: Path, names: Iterable[str] = (*PARTS[1:], PORTAL_KEYWORDS, LEARNT_TERMS)
+) -> None:
+    """Give a model folder what another has of its own: by default, all but its column network and its tags."""
     if model.folder.resolve() in (shipped.MODEL.resolve(), folder.resolve()):
         return
-    for name in (*PARTS[1:], PORTAL_KEYWORDS, LEARNT_TERMS):
+    for name in names:
         if (path := model.folder / name).is_dir():
             shutil.copytree(path, folder / name, dirs_exist_ok=True)
         elif path.is_file():

@@ -13,7 +13,7 @@ from tagger.bayes.classifier.training import train
 from tagger.errors import AutotagError
 from tagger.store.judged import JudgedTable
 from tagger.tagging.columns import NO_TAG, Hierarchy
-from tagger.tagging.model import Model, check_destination, save_model
+from tagger.tagging.model import Model, check_destination, copy_learning, save_model
 from tagger.tagging.patterns import check_patterns
 from tagger.tagging.vocabulary import Vocabulary, parse_vocabulary, shipped_vocabulary
 from tagger.training.labelled import read_labelled
@@ -86,9 +86,9 @@ def adapt(
 
     rng = np.random.default_rng(seed)
     tally = _cross_validate(base.columns, examples, vocabulary, rng)
-    columns = update(base.columns, examples, vocabulary, rng, sample=True) if examples else base.columns
-    topics = base.topics if base.part("topics") != Model.load().part("topics") else None
-    save_model(out, columns=columns, topics=topics, vocabulary_text=own_vocabulary, seed=seed)
+    columns = update(base.columns, examples, vocabulary, rng, sample=True) if examples else None
+    save_model(out, columns=columns, vocabulary_text=own_vocabulary, seed=seed)
+    copy_learning(base, out, ("topics",) if examples else ("columns", "topics"))
     said = Counter(answer.tag for example in examples for answer in example.answers.values())
     taught = [tag for tag, concept in own.tags.items() if not (concept.pattern or tag in shipped_vocabulary().tags)]
     return Adaptation(answers=said.total(), examples={tag: said[tag] for tag in taught}, **tally)

@@ -37,7 +37,7 @@ def find_parameters(network: Network, cases: Path | None, model_folder: Path | N
         return Parameters(learn(network, read_cases(network, cases)))
     if network.target and not all(node.rows for node in network.nodes):
         model = Model.load(model_folder)
-        for classifier in (model.columns, model.topics):
+        for classifier in (model.columns, model.topics, model.subjects, model.topic_choice):
             if _structure(classifier.network) == _structure(network):
                 order = network.ancestors(*(node.name for node in network.nodes))
                 return Parameters({name: classifier.families.distributions[name] for name in order}, classifier)

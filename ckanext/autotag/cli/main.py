@@ -9,7 +9,19 @@ import sqlalchemy as sa
 from tagger.cli.main import LazyCommands
 
 # Each is a module of this package that defines a click command of the same name.
-COMMANDS = ("retag", "status", "show", "export", "clear", "train", "rollback", "vocabulary", "rules", "verdicts")
+COMMANDS = (
+    "retag",
+    "status",
+    "show",
+    "export",
+    "clear",
+    "train",
+    "rollback",
+    "vocabulary",
+    "thesaurus",
+    "rules",
+    "verdicts",
+)
 _UNDEFINED_TABLE = "42P01"
 
 

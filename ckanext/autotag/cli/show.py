@@ -35,7 +35,9 @@ def show(datasets: tuple[str, ...], explain: bool, output_format: str) -> None:
 
 
 def _lines(tagged: TaggedDataset, explain: bool) -> Iterator[str]:
-    yield from summary_lines(tagged.summary.tags, tagged.summary.topics, tagged.summary.coverage)
+    yield from summary_lines(
+        tagged.summary.tags, tagged.summary.topics, tagged.summary.coverage, tagged.summary.subjects
+    )
     for each in tagged.resources:
         yield f"\n  {printable(each.resource.name or each.resource.url)}"
         if each.failure:

@@ -20,18 +20,23 @@ UNITS_A_NAT = 10
 STOP_WORD, MOST_A_WORD, EXPECTED = 3.0, 4.0, 3.0
 # Another language than the stated one must be this much likelier.
 OVERRULES = 7.0
-_MOST_WORDS = 60
+_MOST_WORDS = 30
 
 
 def detect_language(texts: Iterable[str], expected: str = "", lead: float = EXPECTED) -> str:
     """The expected language, unless the words show another by more than its lead."""
-    written = [word for text in texts for word in split_words(text[:400]) if not word.isdigit()][:_MOST_WORDS]
+    written = [word for text in texts for word in split_words(text[:240]) if not word.isdigit()][:_MOST_WORDS]
     codes = language_codes()
     scores = sum(map(_word_scores, dict.fromkeys(map(str.lower, written))), np.zeros(len(codes)))
     scores[codes.index(ENGLISH)] += 0.5
     if expected in codes:
         scores[codes.index(expected)] += lead
-    return codes[scores.argmax()]
+    best = int(scores.argmax())
+    if expected and expected not in codes:
+        # Nothing is known of the expected language, so only running text in another can rule it out.
+        stop_words = {word for word in map(fold, written) if best in _stop_words().get(word, ())}
+        return codes[best] if len(stop_words) >= max(3, len(written) / 6) else expected
+    return codes[best]
 
 
 def letter_groups(word: str) -> list[int]:

@@ -18,7 +18,10 @@ _MOST_COLUMNS = 80
 # The number of telling words after which a word counts for half.
 _HALF_AT = {"title": 14, "description": 18, "keywords": 100, "columns": 400, "values": 1000}
 _FIELD_WEIGHTS = {"title": 1.0, "description": 0.55, "keywords": 0.35, "columns": 0.35, "values": 0.2}
-_LEANING, _AGAIN, _FURTHER_TERM = 0.4, 0.2, 0.5
+# What the weights of columns and values gain where the title and the description point to nothing.
+_TABLE_ALONE = 0.4
+_FAINTEST_LEANING = 0.12
+_LEANING, _AGAIN, _FURTHER_TERM, _VALUE = 0.4, 0.2, 0.5, 0.7
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Passage:
     matches: list[Match]
 
 
-@dataclass
+@dataclass(slots=True)
 class Candidate:
     concept: str
     # By field: how strongly its terms are there, their matches with the heaviest first, and stray words of its phrases.
@@ -55,23 +58,31 @@ def read_passages(dataset: DatasetText, lexicon_of: Callable[[str], Lexicon]) ->
     }
     expected = dataset.language or dataset.likely_language
     lead = OVERRULES if dataset.language else EXPECTED
-    main = detect_language([*parts["title"], *parts["description"][:3]] if dataset.title else (), expected, lead)
-    if not dataset.title:
-        main = detect_language([*parts["description"][:3], *parts["columns"], *parts["values"][:30]], expected, lead)
-    passages = {}
+    said = [*parts["title"], *parts["description"][:3]]
+    language = detect_language(said if dataset.title else [*said, *parts["columns"], *parts["values"]], expected, lead)
+    passages, main = {}, language
     for name, texts in parts.items():
         if any(texts):
-            language = detect_language(texts[:30], main, OVERRULES if name != "columns" else EXPECTED)
+            if name != "values" and (dataset.title or dataset.description):
+                language = detect_language(texts[:30], main, EXPECTED if name == "columns" else OVERRULES)
             lexicon = lexicon_of(language)
             tokens = tokenise(lexicon, texts, MOST_WORDS[name])
-            passages[name] = Passage(language, texts, tokens, find_terms(lexicon, tokens))
+            matches = find_terms(lexicon, tokens)
+            # "Export 2023" is as good as no title.
+            if any(len(each.hits) > 1 for each in matches) or not all(t.word.stop or t.word.common for t in tokens):
+                passages[name] = Passage(language, texts, tokens, matches)
     return passages
 
 
 def term_candidates(passages: Mapping[str, Passage], *, leanings: bool = True) -> dict[str, Candidate]:
     """Every concept that has a term, or a word of one, in the dataset."""
     found: dict[str, Candidate] = {}
+    described = 1.0
     for name, passage in passages.items():
+        weight = _FIELD_WEIGHTS[name]
+        if name == "columns" or (name == "values" and "columns" not in passages):
+            described = min(max((each.score for each in found.values()), default=0.0), 1)
+        weight += _TABLE_ALONE * (1 - described)
         by_concept: dict[str, list[tuple[float, Match]]] = defaultdict(list)
         for match in passage.matches:
             earliness = 1 / (1 + passage.tokens[match.first].place / _HALF_AT[name])
@@ -81,12 +92,14 @@ def term_candidates(passages: Mapping[str, Passage], *, leanings: bool = True) -
             candidate = found.get(concept) or found.setdefault(concept, Candidate(concept))
             candidate.matches[name] = matches
             candidate.strengths[name] = _strength(matches)
-            candidate.score += _FIELD_WEIGHTS[name] * candidate.strengths[name]
+            candidate.score += weight * candidate.strengths[name]
         if leanings and name != "values":
             for concept, leaning in _leanings(passage, _HALF_AT[name]).items():
+                if concept not in found and weight * leaning < _FAINTEST_LEANING:
+                    continue
                 candidate = found.get(concept) or found.setdefault(concept, Candidate(concept))
                 candidate.leanings[name] = leaning
-                candidate.score += _LEANING * _FIELD_WEIGHTS[name] * min(leaning, 1)
+                candidate.score += _LEANING * weight * min(leaning, 1)
     return found
 
 
@@ -118,29 +131,39 @@ def observe_terms(
     candidates: Sequence[Candidate], passages: Mapping[str, Passage], topic_of: Callable[[str], str | None]
 ) -> None:
     """Fill in the nodes that come from terms. The candidates are in order, best first."""
-    telling = {name: sum(not (t.word.stop or t.word.common) for t in p.tokens) for name, p in passages.items()}
+    title = passages["title"].tokens if "title" in passages else []
+    telling = sum(not (token.word.stop or token.word.common) for token in title)
+    strengths = {
+        name: sorted([0.0, 0.0, *(each.strengths.get(name, 0.0) for each in candidates)])[-2:]
+        for name in passages.keys() & {"title", "description"}
+    }
+    total = 0.2 + sum(each.score for each in candidates)
+    by_topic: dict[str, float] = defaultdict(float)
+    for each in candidates:
+        by_topic[topic_of(each.concept) or each.concept] += each.score
     for rank, candidate in enumerate(candidates):
-        others = [each for each in candidates if each is not candidate]
-        rival = others[0].score if others else 0.0
-        topic = topic_of(candidate.concept)
+        rival = candidates[rank == 0].score if len(candidates) > 1 else 0.0
         evidence = candidate.evidence
         evidence.update(score=candidate.score, lead=candidate.score - rival, rank=float(rank))
-        evidence["share"] = candidate.score / (0.2 + sum(each.score for each in candidates))
-        if topic:
-            kin = sum(each.score for each in others if topic_of(each.concept) == topic)
-            evidence["topic_share"] = (kin + candidate.score) / (0.2 + sum(each.score for each in candidates))
+        evidence["share"] = candidate.score / total
+        evidence["topic_share"] = by_topic[topic_of(candidate.concept) or candidate.concept] / total
         for name in passages:
             evidence[f"in_{name}"] = candidate.strengths.get(name, 0.0)
-        for name in passages.keys() & {"title", "description"}:
+        if "values" in passages:
+            # No labelled dataset has values, so they are weighed as column names are.
+            in_values = _VALUE * candidate.strengths.get("values", 0.0)
+            evidence["in_columns"] = candidate.strengths.get("columns", 0.0) + in_values
+        for name in strengths:
             evidence[f"{name}_leaning"] = candidate.leanings.get(name, 0.0)
-            best = max((each.strengths.get(name, 0.0) for each in others), default=0.0)
-            evidence[f"{name}_lead"] = candidate.strengths.get(name, 0.0) - best
-        evidence["fields"] = "+".join(name for name in passages if candidate.strengths.get(name, 0) > 0.15) or "none"
+            own, (second, first) = candidate.strengths.get(name, 0.0), strengths[name]
+            evidence[f"{name}_lead"] = own - (second if own == first else first)
+        fields = (name.replace("values", "columns") for name, each in candidate.strengths.items() if each > 0.15)
+        evidence["fields"] = "+".join(dict.fromkeys(fields)) or "none"
         evidence["matches"] = tuple(_traits(candidate, passages))
         evidence["terms"] = float(len({m.term for each in candidate.matches.values() for w, m in each if w > 0.1}))
         if "title" in candidate.matches:
             covered = {at for _, match in candidate.matches["title"] for at, _ in match.hits}
-            evidence["title_share"] = len(covered) / max(telling["title"], len(covered))
+            evidence["title_share"] = len(covered) / max(telling, len(covered))
 
 
 def _traits(candidate: Candidate, passages: Mapping[str, Passage]) -> Iterator[str]:

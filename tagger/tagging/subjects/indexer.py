@@ -66,9 +66,8 @@ class Observer:
             candidates = []
         observe_terms(candidates, passages, self.topic_of)
         for candidate in candidates:
-            if topic := self.topic_of(candidate.concept):
-                candidate.evidence["topic_terms"] = topics[topic].score if topic in topics else 0.0
-                candidate.evidence.update(_identities(candidate, candidates, passages))
+            named = topics.get(self.topic_of(candidate.concept) or "")
+            candidate.evidence.update(_identities(candidate, candidates), topic_terms=named.score if named else 0.0)
         return Observation(passages, candidates, topics)
 
     def topic_of(self, concept: str) -> str | None:
@@ -85,13 +84,13 @@ def _subject_entries(vocabulary: Vocabulary, code: str) -> Iterable[Entry]:
         wording = wordings.get(key, {})
         label = subject.labels.get(code) or wording.get("label") or ("" if wording else subject.label)
         terms = dict.fromkeys([label, *listed_terms(wording.get("terms", "")), *subject.terms.get(code, ())])
-        yield from (Entry(key, text, "term") for text in terms)
+        yield from ((key, text, "term") for text in terms)
         hints = [*listed_terms(wording.get("hints", "")), *subject.hints.get(code, ())]
-        yield from (Entry(key, text, "hint") for text in hints if text not in terms)
+        yield from ((key, text, "hint") for text in hints if text not in terms)
     known = language_file(code, "language")
     for key, wording in known.get("topics", {}).items():
-        yield from (Entry(key, text, "broad") for text in listed_terms(wording["terms"]) if key in vocabulary.topics)
-    yield from (Entry(NEUTRAL, text, "term") for text in listed_terms(known.get("idioms", "")))
+        yield from ((key, text, "broad") for text in listed_terms(wording["terms"]) if key in vocabulary.topics)
+    yield from ((NEUTRAL, text, "term") for text in listed_terms(known.get("idioms", "")))
 
 
 def _thesaurus_entries(vocabulary: Vocabulary, code: str) -> Iterable[Entry]:
@@ -104,16 +103,18 @@ def _thesaurus_entries(vocabulary: Vocabulary, code: str) -> Iterable[Entry]:
             # "Cranes (birds)" may be another kind of crane.
             bare, qualified, _ = text.partition(" (")
             weak = qualified or common.issuperset(words(bare))
-            yield Entry(iri, bare, "hint" if weak else "term")
-        yield from (Entry(iri, text, "hint") for text in concept.hints.get(code, ()))
+            yield (iri, bare, "hint" if weak else "term")
+        yield from ((iri, text, "hint") for text in concept.hints.get(code, ()))
 
 
-def _identities(candidate: Candidate, candidates: Sequence[Candidate], passages: Mapping[str, Passage]) -> dict:
+def _identities(candidate: Candidate, candidates: Sequence[Candidate]) -> dict[str, tuple[str, ...]]:
     """The nodes through which labels and verdicts teach which subjects and terms to trust."""
     terms = {f"{candidate.concept} {' '.join(each[0][1].term.forms)}" for each in candidate.matches.values()}
     rivals = [each for each in candidates[:3] if each is not candidate and each.score > 0.5 * candidate.score]
+    standing = "leads" if candidate is candidates[0] else "trails"
+    first_field = next(iter(candidate.matches), "none")
     return {
-        "subject": (candidate.concept, f"{candidate.concept} {'leads' if candidate is candidates[0] else 'trails'}"),
+        "subject": (candidate.concept, f"{candidate.concept} {standing}", f"{candidate.concept} {first_field}"),
         "term": tuple(sorted(terms)),
         "rivals": tuple(f"{candidate.concept} {each.concept}" for each in rivals),
     }

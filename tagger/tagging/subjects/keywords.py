@@ -18,7 +18,6 @@ from tagger.tagging.dataset_text import DatasetText
 from tagger.tagging.subjects.evidence import Candidate, Passage, observe_terms, read_passages, term_candidates
 from tagger.tagging.subjects.examples import FEATURES, Examples, Neighbourhood, feature_row, hashed, stacked
 from tagger.tagging.subjects.indexer import Observation, Observer
-from tagger.tagging.subjects.lexicon import Entry
 
 VERSION = 1
 FEWEST_USES = 2
@@ -191,7 +190,7 @@ class KeywordObserver:
 
 
 def _term_observer(spellings: Sequence[str]) -> Observer:
-    return Observer(lambda code: (Entry(spelling, spelling, "term") for spelling in spellings))
+    return Observer(lambda code: ((spelling, spelling, "term") for spelling in spellings))
 
 
 def _keyed(keywords: Iterable[str]) -> dict[str, str]:

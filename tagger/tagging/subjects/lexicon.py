@@ -12,6 +12,8 @@ from tagger.text import fold, split_words, words
 
 # In order of strength. A broad term names a whole topic.
 Kind = Literal["broad", "hint", "term"]
+# A concept, and a term of it as written.
+Entry = tuple[str, str, Kind]
 # The concept of a word or phrase that says nothing, and keeps what it contains from being taken for a term.
 NEUTRAL = ""
 
@@ -26,6 +28,7 @@ FITS = {
     "part": 0.6,
     "fragment": 0.42,
     "lower-case": 0.3,
+    "commonplace": 0.3,
 }
 _CACHED_WORDS = 50_000
 _LONGEST_WORD = 45
@@ -34,12 +37,6 @@ _LONGEST_TERM = 8
 _ROOT = 5
 # A word that the terms of more concepts than this have is no sign of any.
 _MOST_SHARING = 12
-
-
-class Entry(NamedTuple):
-    concept: str
-    text: str
-    kind: Kind
 
 
 class Term(NamedTuple):
@@ -93,77 +90,89 @@ class Grammar:
             self._stem_words = list
 
     def stems(self, written: list[str]) -> list[str]:
-        return [fold(stem) for stem in self._stem_words([each.lower() for each in written])]
+        """Of words in lower case."""
+        return _folded(self._stem_words(written))
 
 
 grammar = cache(Grammar)
 
 
 class Lexicon:
+    """Only an index of the terms' words is built at first, so that tagging one small file stays quick."""
+
     def __init__(self, code: str, entries: Iterable[Entry]) -> None:
         self.grammar = grammar(code)
-        self._terms: dict[str, list[Term]] = defaultdict(list)
-        self._spellings: dict[str, str] = {}
-        for concept, text, kind in entries:
-            if forms := self._forms(text):
-                term = Term(concept, text, kind, forms)
-                for form in forms:
-                    self._terms[form].append(term)
-        for form in self.grammar.common:
-            self._terms[form].append(Term(NEUTRAL, form, "hint", (form,)))
-            self._spellings.setdefault(form, form)
-        self._by_stem: dict[str, list[str]] = defaultdict(list)
-        for form, stem in zip(self._spellings, self.grammar.stems(list(self._spellings.values())), strict=True):
-            self._by_stem[stem].append(form)
+        self._entries: list[Entry] = [*entries, *((NEUTRAL, form, "hint") for form in sorted(self.grammar.common))]
+        uses = defaultdict(list)
+        for number, (_, text, _) in enumerate(self._entries):
+            for written in _lower_words(text):
+                uses[written].append(number)
+        # By folded word, the numbers of the entries that have it.
+        self._uses: dict[str, list[int]] = {}
+        self._by_stem: dict[str, list[str]] = {}
+        spellings = list(uses)
+        for written, form, stem in zip(spellings, _folded(spellings), self.grammar.stems(spellings), strict=True):
+            self._uses[form] = self._uses[form] + uses[written] if form in self._uses else uses[written]
+            self._by_stem.setdefault(stem, []).append(form)
+        self._term, self._terms = cache(self._read_term), cache(self._terms_with)
         self.word = lru_cache(_CACHED_WORDS)(self._word)
 
-    def _forms(self, text: str) -> tuple[str, ...]:
-        written = text.split()
-        if not all(each.isalpha() and each[1:].islower() for each in written):
-            written = split_words(text)
-        forms = [fold(each) for each in written]
-        self._spellings.update(zip(forms, written, strict=True))
-        if len(forms) == 1:
-            return () if forms[0] in self.grammar.stop and not text.isupper() else (forms[0],)
+    def _read_term(self, number: int) -> Term:
+        concept, text, kind = self._entries[number]
+        forms = _folded(_lower_words(text))
         telling = [form for form in forms if form not in self.grammar.stop]
-        return tuple(dict.fromkeys(telling if len(telling) > 1 else forms)) if 0 < len(telling) <= _LONGEST_TERM else ()
+        if not (0 < len(telling) <= _LONGEST_TERM or (text.isupper() and len(forms) == 1)):
+            forms = []
+        return Term(concept, text, kind, tuple(dict.fromkeys(telling if len(telling) > 1 else forms)))
+
+    def _terms_with(self, form: str) -> tuple[list[Term], list[Term], dict[str, float]]:
+        """The terms that are this word, the phrases whose rarest word it is, and its share in each concept's terms."""
+        single, phrases = [], []
+        shares: dict[str, float] = defaultdict(float)
+        for term in map(self._term, dict.fromkeys(self._uses[form])):
+            if form in term.forms:
+                shares[term.concept] += 1 / len(term.forms)
+                if len(term.forms) == 1:
+                    single.append(term)
+                elif form == min(term.forms, key=lambda each: (each in self.grammar.stop, len(self._uses[each]))):
+                    phrases.append(term)
+        return single, phrases, shares
 
     def has(self, form: str) -> bool:
-        return form in self._terms
+        return form in self._uses
 
     @cached_property
     def _by_root(self) -> dict[str, list[str]]:
         roots = defaultdict(list)
-        for form in self._terms:
+        for form in self._uses:
             if len(form) >= _ROOT:
                 roots[form[:_ROOT]].append(form)
         return roots
 
     def _word(self, written: str) -> Word:
         folded, known = fold(written), self.grammar
-        stems = known.stems([written, folded])
-        stop = folded in known.stop and not (written.isupper() and len(written) > 2 and folded in self._terms)
+        stems = known.stems([written.lower(), folded])
+        stop = folded in known.stop and not (written.isupper() and len(written) > 2 and folded in self._uses)
         hits: dict[str, Hit] = {}
         if stop or len(folded) < 3 or len(folded) > _LONGEST_WORD or folded.isdigit():
-            hits = {folded: Hit(folded, "same", 0, len(folded))} if folded in self._terms else {}
+            hits = {folded: Hit(folded, "same", 0, len(folded))} if folded in self._uses else {}
         else:
             for hit in (*self._wholes(folded, stems), *self._parts(folded, stems[0])):
                 if hit.form not in hits or FITS[hit.way] > FITS[hits[hit.form].way]:
                     hits[hit.form] = hit
         terms, phrases = [], []
         for hit in hits.values():
-            for term in self._terms[hit.form]:
-                if len(term.forms) > 1:
-                    # Each phrase is tried once, from its rarest word.
-                    if hit.form == min(term.forms, key=lambda form: len(self._terms[form])):
-                        phrases.append(term)
-                elif not term.text.rstrip("s").isupper() or (
-                    hit.way in ("same", "inflected") and written[:2].isupper()
-                ):
+            single, anchored, _ = ([], [], {}) if stop else self._terms(hit.form)
+            phrases += anchored
+            for term in single:
+                capitals = hit.way in ("same", "inflected") and written[:2].isupper()
+                if capitals or not term.text.rstrip("s").isupper():
                     terms.append((term, hit))
                 elif hit.way == "same":
                     terms.append((term, hit._replace(way="lower-case" if len(folded) < 5 else "derived")))
         common = folded in known.common or folded.isdigit() or len(folded) < 2
+        if common:
+            terms = [(term, hit._replace(way="commonplace") if term.concept else hit) for term, hit in terms]
         body = not common and folded.endswith(known.body_endings) and folded not in known.bodies
         broad = any(term.kind == "broad" and FITS[hit.way] >= FITS["inflected"] for term, hit in terms)
         if broad:
@@ -173,7 +182,7 @@ class Lexicon:
 
     def _wholes(self, folded: str, stems: list[str]) -> Iterator[Hit]:
         size = len(folded)
-        if folded in self._terms:
+        if folded in self._uses:
             yield Hit(folded, "same", 0, size)
         for stem in dict.fromkeys([*stems, folded]):
             for form in self._by_stem.get(stem, ()):
@@ -189,9 +198,11 @@ class Lexicon:
     def _parts(self, folded: str, stem: str) -> Iterator[Hit]:
         """The words of a compound, or of a column name that runs them together."""
         size, compounds = len(folded), self.grammar.compounds
-        for cut in range(3, size - 2):
+        if not compounds and folded in self._uses:
+            return
+        for cut in range(3, size - 2) if compounds else range(4, size - 3):
             front, back = self._known_front(folded[:cut]), self._known(folded[cut:]) or self._known(stem[cut:])
-            if front and back and (compounds or (folded not in self._terms and min(cut, size - cut) > 3)):
+            if front and back:
                 yield from (Hit(form, "modifier" if compounds else "part", 0, cut) for form in front)
                 yield from (Hit(form, "head" if compounds else "part", cut, size) for form in back)
             elif compounds:
@@ -199,14 +210,15 @@ class Lexicon:
                 yield from _loose(back, cut, size)
             if compounds:
                 for end in range(cut + 5, size - 2):
-                    yield from _loose(self._known(folded[cut:end]), cut, end, 6)
+                    if (middle := folded[cut:end]) in self._uses or middle in self._by_stem:
+                        yield from _loose(self._known(middle), cut, end, 6)
 
     def _known(self, letters: str) -> list[str]:
-        if len(letters) < 3 or letters in self.grammar.stop:
+        if not (letters in self._uses or letters in self._by_stem) or len(letters) < 3 or letters in self.grammar.stop:
             return []
         found = self._by_stem.get(letters, []) if len(letters) > 3 else []
         found = [form for form in found if len(form) - len(letters) <= 2]
-        return [letters, *found] if letters in self._terms else found
+        return [letters, *found] if letters in self._uses else found
 
     def _known_front(self, letters: str) -> list[str]:
         links = [link for link in self.grammar.links if letters.endswith(link)]
@@ -216,19 +228,29 @@ class Lexicon:
         shares: dict[str, float] = defaultdict(float)
         for hit in hits:
             if FITS[hit.way] >= FITS["derived"]:
-                for term in self._terms[hit.form]:
-                    shares[term.concept] += FITS[hit.way] / len(term.forms)
+                for concept, share in self._terms(hit.form)[2].items():
+                    shares[concept] += FITS[hit.way] * share
         if len(shares) > _MOST_SHARING:
             return ()
         total = sum(shares.values()) + 0.5
         return tuple((concept, share / total) for concept, share in shares.items() if concept != NEUTRAL)
 
 
+def _lower_words(text: str) -> list[str]:
+    plain = text.replace(" ", "").isalpha() and (text[1:].islower() or text.istitle())
+    return text.lower().split() if plain else [each.lower() for each in split_words(text)]
+
+
+def _folded(written: list[str]) -> list[str]:
+    return fold("\n".join(written)).split("\n") if written else []
+
+
 def _shared(first: str, second: str) -> int:
     """How many letters both begin with."""
-    return next(
-        (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
-    )
+    for at, letter in enumerate(first):
+        if second[at : at + 1] != letter:
+            return at
+    return len(first)
 
 
 def _loose(forms: list[str], start: int, end: int, enough: int = 5) -> Iterator[Hit]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -92,10 +92,15 @@ def tokenise(lexicon: Lexicon, parts: Iterable[str], most: int) -> list[Token]:
 def find_terms(lexicon: Lexicon, tokens: list[Token]) -> list[Match]:
     """In the order of the text."""
     matches = []
+    found = defaultdict(list)
     for number, token in enumerate(tokens):
-        matches += [Match(term, hit.way, ((number, hit),), FITS[hit.way]) for term, hit in token.word.terms]
+        for form in token.word.hits:
+            found[form].append(number)
+    for number, token in enumerate(tokens):
+        for term, hit in token.word.terms:
+            matches.append(Match(term, hit.way, ((number, hit),), FITS[hit.way]))
         if token.word.phrases:
-            matches += _phrases(tokens, number)
+            matches += _phrases(tokens, number, found)
         if lexicon.grammar.compounds and number and tokens[number - 1].place == token.place - 1:
             matches += _split_compounds(lexicon, tokens, number)
     _compare(matches)
@@ -106,26 +111,22 @@ def find_terms(lexicon: Lexicon, tokens: list[Token]) -> list[Match]:
     return matches
 
 
-def _phrases(tokens: list[Token], number: int) -> Iterator[Match]:
+def _phrases(tokens: list[Token], number: int, found: Mapping[str, list[int]]) -> Iterator[Match]:
+    """`found` has the tokens in which each term's word was found."""
     here = tokens[number]
-    near: dict[str, tuple[int, Hit]] = {}
-    around = range(max(number - 8, 0), min(number + 9, len(tokens)))
-    for other in sorted(around, key=lambda other: -abs(other - number)):
-        if tokens[other].clause == here.clause:
-            for form, hit in tokens[other].word.hits.items():
-                near[form] = other, hit
     for term in here.word.phrases:
-        if all(map(near.__contains__, term.forms)):
-            hits = [near[form] for form in term.forms]
-            if len({(other, hit.start) for other, hit in hits}) < len(hits):
-                continue
-            places = [tokens[other].place for other, _ in hits]
-            slack = max(places) - min(places) + 1 - len({tokens[o].place for o, _ in hits if not tokens[o].word.stop})
+        if not all(map(found.__contains__, term.forms)):
+            continue
+        nearest = [min(found[form], key=lambda other: abs(other - number)) for form in term.forms]
+        places = [tokens[other].place for other in nearest]
+        slack = max(places) - min(places) + 1 - len({tokens[at].place for at in nearest if not tokens[at].word.stop})
+        hits = [(other, tokens[other].word.hits[form]) for other, form in zip(nearest, term.forms, strict=True)]
+        if slack <= _SLACK and len({(other, hit.start) for other, hit in hits}) == len(hits):
             fit = min(FITS[hit.way] for _, hit in hits)
-            if slack <= _SLACK:
-                tight = slack <= 0 and places == sorted(places)
-                way = "phrase" if tight else "scattered"
-                yield Match(term, way, tuple(sorted(hits)), fit * (1 if tight else SCATTERED))
+            tight = slack <= 0 and places == sorted(places)
+            yield Match(
+                term, "phrase" if tight else "scattered", tuple(sorted(hits)), fit * (1 if tight else SCATTERED)
+            )
 
 
 def _split_compounds(lexicon: Lexicon, tokens: list[Token], number: int) -> Iterator[Match]:
@@ -138,14 +139,14 @@ def _split_compounds(lexicon: Lexicon, tokens: list[Token], number: int) -> Iter
 
 def _compare(matches: list[Match]) -> None:
     """Where terms claim the same letters, the longer or closer one has them: "car park" is not about parks."""
-    claims: dict[int, list[tuple[Match, Hit, float]]] = defaultdict(list)
+    claims: dict[int, list[tuple[Match, Hit]]] = defaultdict(list)
     for match in matches:
-        claim = match.fit**0.5 * sum(hit.end - hit.start for _, hit in match.hits)
         for number, hit in match.hits:
-            claims[number].append((match, hit, claim))
-    for rivals in claims.values():
-        if len(rivals) == 1:
+            claims[number].append((match, hit))
+    for sharing in claims.values():
+        if len(sharing) == 1:
             continue
+        rivals = [(each, hit, each.fit**0.5 * sum(h.end - h.start for _, h in each.hits)) for each, hit in sharing]
         for match, hit, claim in rivals:
             senses = {match.term.concept}
             for other, theirs, their_claim in rivals:

@@ -1,6 +1,7 @@
 """Infers datasets' topics, from their subjects and from the network of topics.graph together."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,6 +32,8 @@ def observe_topics(
     subjects: Sequence[Sequence[Claim]],
 ) -> list[Observation]:
     """Each dataset's likeliest topics as candidates for topic-choice.graph, given all its candidate subjects."""
+    pairs = zip(datasets, observations, strict=True)
+    datasets = [each if "title" in seen.passages else replace(each, title="") for each, seen in pairs]
     prediction = classifier.predict(list(map(topic_evidence, datasets)))
     topics = list(dict.fromkeys(name for name in (*vocabulary.topics, *classifier.classes) if name != NO_TOPIC))
     chosen = []

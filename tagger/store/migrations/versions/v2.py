@@ -37,6 +37,7 @@ def upgrade() -> None:
         sa.Column("public", sa.LargeBinary, nullable=False),
         sa.Column("private", sa.LargeBinary, nullable=False),
     )
+    op.add_column("autotag_edition", sa.Column("thesaurus", sa.Text))
     _withdraw_tables_of_people()
     # Last, because it works with the tables as they now are.
     find_series(op.get_bind())
@@ -56,6 +57,7 @@ def _withdraw_tables_of_people() -> None:
 
 
 def downgrade() -> None:
+    op.drop_column("autotag_edition", "thesaurus")
     op.drop_table("autotag_country")
     op.drop_table("autotag_link_committee")
     op.drop_table("autotag_link_list")
