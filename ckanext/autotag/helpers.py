@@ -157,11 +157,9 @@ def _has_unread_file(dataset_id: str) -> bool:
 
 def _place(coverage: Coverage) -> dict[str, Any] | None:
     place, language = coverage.place, str(wording.locale())
-    return place and {
-        "id": place.id,
-        "label": place.label(language),
-        "map": Markup(map_svg(place, coverage.bbox, language)),
-    }
+    if place is None:
+        return None
+    return {"id": place.id, "label": place.label(language), "map": Markup(map_svg(place, coverage.bbox, language))}
 
 
 def _may(action: str, reference: str) -> bool:

@@ -123,5 +123,5 @@ def concepts_list(vocabulary: Vocabulary) -> list[dict[str, Any]]:
             }
             for identifier, concept in concepts.items()
         )
-        found += sorted(listed, key=lambda each: fold(each["label"]))
+        found += sorted(listed, key=lambda each: fold(str(each["label"])))
     return found

@@ -60,6 +60,8 @@ def public_outputs(council, app, datasets):
                 f"/api/action/autotag_resource_show?id={resource['id']}",
             ]
     outputs = {path: app.get(path).body for path in paths}
+    onward = set(re.findall(r'href="(/autotag/(?:series|links?)/[^"#]+)', "".join(outputs.values())))
+    outputs |= {path: app.get(path).body for path in onward}
     for marker in MARKERS:
         outputs[f"search for {marker}"] = marker * council.call(None, "package_search", q=marker)["count"]
     return outputs
