@@ -1,6 +1,7 @@
 """Sentences kept as a template and its values, so that each reader gets them in their own language."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from string import Formatter
 from typing import Any
 
@@ -17,7 +18,7 @@ class Message(str):
     values: dict[str, Any]
 
     def __new__(cls, template: str, /, **values: Any) -> "Message":
-        message = super().__new__(cls, _ENGLISH.format(template, **values) if values else template)
+        message = super().__new__(cls, _ENGLISH.fill(template, values) if values else template)
         message.template, message.values = template, values
         return message
 
@@ -29,7 +30,7 @@ class Quote(str):
     """A publisher's own words, which are shown in quotation marks and never translated."""
 
 
-class Wording(Formatter):
+class Wording:
     """Puts messages into words. A subclass may write quotes and numbers as its language does."""
 
     def __init__(self, translate: Translate = str) -> None:
@@ -39,11 +40,17 @@ class Wording(Formatter):
         if not isinstance(text, Message):
             return text
         template = self.translate(text.template)
-        return self.format(template, **text.values) if text.values else template
+        return self.fill(template, text.values) if text.values else template
 
-    def format_field(self, value: Any, format_spec: str) -> str:
+    def fill(self, template: str, values: dict[str, Any]) -> str:
+        text = ""
+        for literal, name, format_spec, _ in _fields(template):
+            text += literal if name is None else literal + self._value(values[name], format_spec)
+        return text
+
+    def _value(self, value: Any, format_spec: str) -> str:
         if isinstance(value, tuple):
-            return ", ".join(self.format_field(each, format_spec) for each in value)
+            return ", ".join([self._value(each, format_spec) for each in value])
         if isinstance(value, Quote):
             return self.quoted(value)
         return self(value) if isinstance(value, str) else self.number(value, format_spec)
@@ -56,6 +63,11 @@ class Wording(Formatter):
 
 
 _ENGLISH = Wording()
+
+
+@lru_cache(maxsize=4096)
+def _fields(template: str) -> list[Any]:
+    return list(Formatter().parse(template))
 
 
 def packed(value: Any) -> Any:

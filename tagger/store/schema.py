@@ -1,5 +1,6 @@
 """The tables. Each change here needs a migration beside it."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -20,7 +21,13 @@ def pack(value: Any) -> bytes:
 
 def _message(_kind: type, data: Any) -> Message:
     # Other plugins, and the first release, give a reason as finished text.
-    return Message(data) if isinstance(data, str) else unpacked(data)
+    return Message(data) if isinstance(data, str) else _known_message(msgspec.msgpack.encode(data))
+
+
+@lru_cache(maxsize=2048)
+def _known_message(content: bytes) -> Message:
+    """Most reasons recur, and wording them is most of the cost of loading a result."""
+    return unpacked(msgspec.msgpack.decode(content))
 
 
 class Packed(sa.TypeDecorator):

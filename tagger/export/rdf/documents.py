@@ -17,6 +17,7 @@ from tagger.tagging.records import TaggedDataset
 
 SYNTAXES = {"turtle": RdfFormat.TURTLE, "json-ld": RdfFormat.JSON_LD, "xml": RdfFormat.RDF_XML}
 BY_EXTENSION = {syntax.file_extension: name for name, syntax in SYNTAXES.items()}
+_PREFIXES = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in NAMESPACES.items()).encode()
 
 
 def write_catalogue(
@@ -63,7 +64,20 @@ def convert(turtle: Path, file: IO[bytes], syntax: str) -> None:
 
 def _write(file: IO[bytes], descriptions: Iterable[Description], syntax: str) -> None:
     given: set[str] = set()
-    _serialise(file, chain.from_iterable(chain.from_iterable(each.triples(given) for each in descriptions)), syntax)
+    whole = chain.from_iterable(each.with_shared(given) for each in descriptions)
+    if syntax == "turtle":
+        file.write(_PREFIXES)
+        file.writelines(map(_turtle, whole))
+    else:
+        _serialise(file, chain.from_iterable(each.triples() for each in whole), syntax)
+
+
+def _turtle(description: Description) -> bytes:
+    if description.turtle is None:
+        written = serialize(description.triples(), format=RdfFormat.TURTLE, prefixes=NAMESPACES) or b""
+        # The prefixes come in any order, but always take the same room.
+        description.turtle = written[len(_PREFIXES) :]
+    return description.turtle
 
 
 def _serialise(file: IO[bytes], triples: Iterable[Triple] | Iterable[Quad], syntax: str) -> None:

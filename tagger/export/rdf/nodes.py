@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
@@ -61,6 +62,8 @@ class Description:
         self._label = "b" + hashlib.blake2b(iri.encode(), digest_size=8).hexdigest()
         self._nodes: list[Node] = []
         self.shared: dict[Description, None] = {}
+        # Kept once it is written, since a description goes into several documents.
+        self.turtle: bytes | None = None
         self.root = self.node(NamedNode(iri), *kinds)
 
     def node(self, resource: Resource | None = None, *kinds: str) -> Node:
@@ -83,14 +86,16 @@ class Description:
             cell.add("rdf:first", member).add("rdf:rest", rest)
         return rests[0]
 
-    def triples(self, given: set[str]) -> Iterator[list[Triple]]:
-        """Its statements, and those of the shared resources that are not among the IRIs `given`, which grows."""
-        for node in self._nodes:
-            yield node.triples
+    def triples(self) -> Iterator[Triple]:
+        return chain.from_iterable([node.triples for node in self._nodes])
+
+    def with_shared(self, given: set[str]) -> Iterator["Description"]:
+        """Itself, and the shared resources that are not among the IRIs `given`, which grows."""
+        yield self
         for each in self.shared:
             if each.iri not in given:
                 given.add(each.iri)
-                yield from each.triples(given)
+                yield from each.with_shared(given)
 
 
 Value = str | Literal | NamedNode | BlankNode | Node | Description

@@ -23,7 +23,7 @@ def add_to_graph(
     description = Description(publication.dataset(tagged.dataset.id))
     add_findings(description, tagged, links, publication, stated | stated_by(tagged.dataset))
     own = {description.root.term: dataset}
-    for triple in chain.from_iterable(description.triples(set())):
+    for triple in chain.from_iterable(each.triples() for each in description.with_shared(set())):
         subject, predicate, value = (own.get(each) or _converted(each) for each in triple)
         graph.add((subject, predicate, value))
     for prefix, namespace in NAMESPACES.items():

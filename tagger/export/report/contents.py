@@ -11,6 +11,7 @@ from tagger.errors import is_not_a_table
 from tagger.export.neighbourhood import neighbourhood_svg
 from tagger.export.report.wording import ReportWording
 from tagger.iris import safe_iri
+from tagger.languages import ENGLISH
 from tagger.links.cards import Link
 from tagger.links.series import Member, Series
 from tagger.tagging.description import name_in_url
@@ -28,8 +29,9 @@ _LETTERS_SEARCHED, _LETTERS_SHOWN = 1000, 3000
 class Contents:
     def __init__(self, wording: ReportWording, vocabulary: Vocabulary) -> None:
         self._wording, self._kinds = wording, wording.link_kinds()
-        self._worded = lru_cache(8192)(wording)
-        self._reason = lru_cache(8192)(partial(wording.link_reason, vocabulary=vocabulary))
+        # A message is its own English.
+        self._worded = str if wording.locale.language == ENGLISH else lru_cache(2048)(wording)
+        self._reason = lru_cache(512)(partial(wording.link_reason, vocabulary=vocabulary))
         self._sureness, self._untagged = cache(wording.sureness), cache(wording.untagged)
         self._topic = lru_cache(4096)(lambda identifier: (found := vocabulary.subject(identifier)) and found.topic)
         # All that the records name by id.
