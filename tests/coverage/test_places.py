@@ -72,6 +72,7 @@ def inspector():
         (around((6.95, 50.96), km=0.2), "Cologne, Germany"),
         (around((7.59, 47.56), km=1.2), "Basel, Switzerland"),
         (around((-74.06, 40.72), km=1), "Jersey City, United States"),
+        (around((-84.515, 39.108), km=0.3), "Cincinnati, United States"),
         (around((13.4, 52.52), km=5), "Berlin, Germany"),
         (around(COLOGNE, (7.46, 51.51), (7.63, 51.96)), "North Rhine-Westphalia, Germany"),
         (around(COLOGNE, MUNICH, HAMBURG), "Germany"),
@@ -101,6 +102,9 @@ def test_a_few_strays_do_not_widen_the_place_and_the_open_sea_is_none():
         ([("city", "Springfield"), ("region", "IL")], "Springfield, United States"),
         ([("city", "Porto"), ("country", "Portugal")], "Porto, Portugal"),
         ([("area", "Leeds 001A|Leeds 014C")], "Leeds, United Kingdom"),
+        ([("region", "Midwest|Northeast|South|West")], None),
+        ([("city", "BOGOTÁ D.C.")], "Bogotá, Colombia"),
+        ([("region", "NJ")], "New Jersey, United States"),
         ([("country", "KEN")], "Kenya"),
         ([("country", "Suomi|Ruotsi|Norja|Tanska")], "Europe"),
         ([("area-identifier", "ITC41|ITC46|ITC4C")], "Lombardy, Italy"),
@@ -133,6 +137,19 @@ def test_the_country_and_the_title_settle_namesakes_but_are_no_evidence():
     assert place_of(("city", "Córdoba"), title="Escuelas de Andalucía") == "Córdoba, Spain"
     assert place_of(("postcode", "4109|4275"), country="DE") == "Leipzig, Germany"
     assert place_of(("region", "Zone A|Zone B"), country="DE", title="Trees in Leipzig") is None
+
+
+def test_names_correct_a_geocoder_that_went_astray():
+    def place(lon, lat):
+        towns = Clue((2,), tuple((name, 9) for name in ("Leipzig", "Dresden", "Chemnitz", "Zwickau")))
+        columns = [column(0, "longitude"), column(1, "latitude"), column(2, "city")]
+        coverage = Coverage(bbox=(lon.min(), lat.min(), lon.max(), lat.max()))
+        return located(coverage, columns, [Clue((0, 1), x=tuple(lon), y=tuple(lat)), towns], Setting()).place
+
+    saxony = around(LEIPZIG, (13.74, 51.05))
+    assert place(*np.hstack([saxony, around((-90, 40), count=40)])).name == "Saxony"
+    assert place(*saxony[::-1]).name == "Saxony"
+    assert place(*around((-90, 40), (-100, 45))) is None
 
 
 def test_the_countries_in_a_towns_table_do_not_make_it_international():

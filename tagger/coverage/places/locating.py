@@ -51,7 +51,7 @@ def located(coverage: Coverage, columns: Sequence[Column], clues: Sequence[Clue]
     if node is None or kind(node) != Kind.CITY:
         named = _place_of_texts(texts, setting) if texts else None if degrees else _place_of_headers(columns)
         grid = next((clue for clue in points if clue.projected), None)
-        if grid and not coverage.bbox and (placed := _in_degrees(grid, named, setting)):
+        if grid and not coverage.bbox and (placed := _in_degrees(grid, named and named.node, setting)):
             degrees, coverage = (placed.lon, placed.lat), replace(coverage, bbox=None if grid.blurred else placed.box)
             node = place_of_points(*degrees)
         node = _reconciled(node, named, degrees)
@@ -85,10 +85,9 @@ def _blurred(clue: Clue) -> Clue:
     return Clue(clue.columns, x=tuple(x.tolist()), y=tuple(y.tolist()), blurred=True)
 
 
-def _place_of_headers(columns: Sequence[Column]) -> int | None:
+def _place_of_headers(columns: Sequence[Column]) -> Option | None:
     """For a table with a column of figures for each region or country."""
-    option = plainly_names([(column.header, 1) for column in columns[-_MOST_HEADERS:] if column.header])
-    return option.node if option else None
+    return plainly_names([(column.header, 1) for column in columns[-_MOST_HEADERS:] if column.header])
 
 
 def _reading(option: Option) -> Reading:
@@ -130,16 +129,19 @@ def _degrees(clue: Clue | None, box: Box | None) -> Points | None:
     return None
 
 
-def _reconciled(node: int | None, named: int | None, degrees: Points | None) -> int | None:
-    """Coordinates decide, but names know better where a town ends, and show when the axes are the wrong way round."""
+def _reconciled(node: int | None, named: Option | None, degrees: Points | None) -> int | None:
+    """Coordinates decide, but names know better where a town ends, and show when a geocoder has gone astray."""
     if node is None or named is None or not degrees:
-        return named if node is None else node
-    if kind(named) == Kind.CITY and within(named, node) and lie_in(*degrees, named):
-        return named
-    countries = country_of(node), country_of(named)
-    if all(countries) and countries[0] != countries[1]:
-        return named if np.abs(degrees[0]).max() < 90 and lie_in(*degrees[::-1], named) else node
-    return node
+        return named.node if named else node
+    strong = named.strength >= _STRONG
+    if within(named.node, node):
+        return named.node if (strong or kind(named.node) == Kind.CITY) and lie_in(*degrees, named.node) else node
+    countries = country_of(node), country_of(named.node)
+    if not all(countries) or countries[0] == countries[1]:
+        return node
+    if np.abs(degrees[0]).max() < 90 and lie_in(*degrees[::-1], named.node):
+        return named.node
+    return None if strong else node
 
 
 def _in_degrees(clue: Clue, named: int | None, setting: Setting) -> Placed | None:
@@ -150,9 +152,10 @@ def _in_degrees(clue: Clue, named: int | None, setting: Setting) -> Placed | Non
     return in_degrees(clue, country, known) if country else None
 
 
-def _place_of_texts(clues: Sequence[tuple[Column, Clue]], setting: Setting) -> int | None:
+def _place_of_texts(clues: Sequence[tuple[Column, Clue]], setting: Setting) -> Option | None:
     chosen = _chosen([options for _, options in _read_together(clues, setting)], setting)
-    return _agreed(chosen, places_in_title(setting.title)) if chosen else None
+    node = _agreed(chosen, places_in_title(setting.title)) if chosen else None
+    return None if node is None else Option(node, sum(option.strength for option in chosen))
 
 
 def _read_together(clues: Sequence[tuple[Column, Clue]], setting: Setting) -> list[tuple[Clue, list[Option]]]:
@@ -193,7 +196,8 @@ def _chosen(columns: Sequence[Sequence[Option]], setting: Setting) -> list[Optio
             bonus += _IN_TITLE * any(
                 place == node or (within(node, place) and titled[place] >= _WELL_KNOWN) for place in titled
             )
-            bonus += sum(max(_support(node, each) for each in other) for other in columns if other is not own)
+            support = sum(max(_support(node, each) for each in other) for other in columns if other is not own)
+            bonus += support * max(1, option.strength / 5) if len(own) > 1 else support
             weighed.append(option._replace(strength=option.strength + bonus))
         best = max(weighed, key=lambda option: option.strength)
         rivals = [each.node for each in weighed if each.strength > min(best.strength - _LEAD, 0.87 * best.strength)]

@@ -87,7 +87,14 @@ def _proper_names(text: str) -> Candidates:
 
 @lru_cache(maxsize=256)
 def _names(tag: str, values: tuple[tuple[str, int], ...]) -> list[Option]:
-    found = [(named, count) for text, count in values if (named := _candidates(text, tag)) is not None]
+    rows: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for text, count in values:
+        rows[spellings.setdefault(text.casefold(), text)] += count
+    found = [(named, count) for text, count in rows.items() if (named := _candidates(text, tag)) is not None]
+    # Among "South", "West" and "Northeast", "Midwest" is no name either.
+    if len(found) == 1 and len(rows) > 3:
+        return []
     return _options([named for named, _ in found], [count for _, count in found])
 
 
@@ -102,10 +109,12 @@ def _candidates(text: str, tag: str) -> Candidates | None:
         return {
             node: 3.0 if match <= Match.OTHER_NAME else _CODE for node, match in found if kind(node) <= Kind.COUNTRY
         }
-    found = found or _coded_name(text) or _without_affixes(said) or _first_part(text)
+    found = found or _coded_name(text) or _without_affixes(said) or _first_part(text) or _without_initials(said)
     candidates: Candidates = {}
     for node, match in found:
         if match == Match.ABBREVIATION and (tag == "city" or (kind(node) == Kind.COUNTRY and len(said[0]) == 2)):
+            continue
+        if len(text) < 4 and (match == Match.PART or (match == Match.OTHER_NAME and not text.isupper())):
             continue
         fits = kind(node) == (Kind.CITY if tag == "city" else Kind.REGION) and match != Match.PART and tag != "area"
         strength = _prominence(node, match) + 0.7 * fits + 0.8 * (len(found) == 1 and len(text) > 5)
@@ -150,6 +159,12 @@ def _without_affixes(said: list[str]) -> Matches:
     if area.isdisjoint(said[:start] + said[end:]):
         return tuple((node, match) for node, match in found if kind(node) == Kind.CITY)
     return tuple((chain(node)[1], Match.PART) if kind(node) == Kind.CITY else (node, match) for node, match in found)
+
+
+def _without_initials(said: list[str]) -> Matches:
+    """Of "Bogotá D.C."."""
+    name = [word for word in said if len(word) > 1]
+    return matches("".join(name)) if len(said) - len(name) > 1 and name == said[: len(name)] != [] else ()
 
 
 def _first_part(text: str) -> Matches:

@@ -47,8 +47,9 @@ def place_of_points(lon: np.ndarray, lat: np.ndarray) -> int | None:
             perhaps[node] += rows
     holding = [node for node, rows in perhaps.items() if rows >= MOST * count and 2 * surely[node] > count]
     region = max(holding, key=lambda node: len(chain(node)))
-    allowed = {node for node, rows in perhaps.items() if rows >= 0.8 * count and surely[node] >= 0.3 * count}
-    town = _town(lon[ashore], lat[ashore], allowed)
+    town = _town(
+        lon[ashore], lat[ashore], {node: surely[node] / count for node in perhaps if perhaps[node] >= 0.8 * count}
+    )
     return region if town is None else town
 
 
@@ -79,8 +80,11 @@ def kilometres(lon: Any, lat: Any, other_lon: Any, other_lat: Any) -> np.ndarray
     return KM_A_DEGREE * np.hypot(lat - other_lat, (lon - other_lon) * np.cos(np.radians(lat)))
 
 
-def _town(lon: np.ndarray, lat: np.ndarray, regions: set[int]) -> int | None:
-    """The largest town that lies among the points and reaches nearly all, unless many of them are in other towns."""
+def _town(lon: np.ndarray, lat: np.ndarray, regions: dict[int, float]) -> int | None:
+    """The largest town that lies among the points and reaches nearly all, unless many of them are in other towns.
+
+    `regions` are those that may hold the points, each with the share that the raster puts in it.
+    """
     middle = np.sort(lon)[[len(lon) // 2]], np.sort(lat)[[len(lat) // 2]]
     spread = _most(kilometres(lon, lat, *middle))
     if spread > _WIDEST_REACH:
@@ -89,11 +93,15 @@ def _town(lon: np.ndarray, lat: np.ndarray, regions: set[int]) -> int | None:
     people = populations(towns)
     radii = town_radius(people)
     points = array("lon")[towns], array("lat")[towns]
-    among = kilometres(*middle, *points) <= np.maximum(0.8 * spread, radii)
+    distances = kilometres(*middle, *points)
+    among = distances <= np.maximum(0.8 * spread, radii)
     for at in sorted(np.flatnonzero(among & (spread <= _REACH * radii + _COUNTRYSIDE)), key=lambda at: -people[at])[:3]:
         town = int(towns[at])
         own = kilometres(lon, lat, points[0][at], points[1][at])
         if chain(town)[1] not in regions or _most(own) > _REACH * radii[at] + _COUNTRYSIDE:
+            continue
+        # At a border the raster may be wrong, and the nearest town knows better.
+        if regions[chain(town)[1]] < 0.3 and chain(int(towns[distances.argmin()]))[1] != chain(town)[1]:
             continue
         beyond = kilometres(points[0][at], points[1][at], *points) > 1.1 * radii[at] + 1
         others = np.flatnonzero((people >= max(people[at] / 50, 2000)) & beyond)
@@ -103,15 +111,14 @@ def _town(lon: np.ndarray, lat: np.ndarray, regions: set[int]) -> int | None:
         large = people[others] >= people[at] / 5
         if theirs[:, large].any(axis=1).mean() > 1 - MOST or theirs.any(axis=1).mean() > 0.35:
             continue
-        if _is_suburb(int(at), middle, spread, people, points):
+        if _is_suburb(int(at), distances, spread, people):
             continue
         return chain(town)[1] if kind(town) == Kind.CENTRE else town
     return None
 
 
-def _is_suburb(at: int, middle: Any, spread: float, people: np.ndarray, points: Any) -> bool:
+def _is_suburb(at: int, distances: np.ndarray, spread: float, people: np.ndarray) -> bool:
     """Whether the points gather round a smaller town, away from this one's centre."""
-    distances = kilometres(*middle, *points)
     nearer = (distances < distances[at] / 2) & (people >= people[at] / 30)
     return bool(distances[at] > spread and nearer.any())
 

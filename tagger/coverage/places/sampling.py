@@ -21,6 +21,7 @@ from tagger.tables.table import Table
 _ROWS = 96
 _MOST_VALUES, _LONGEST_VALUE = 40, 60
 _MOST_TEXT_COLUMNS = 8
+_LEAST_FILLED = 0.1
 _FAINTEST_GUESS = 0.05
 _SHAPE_TEXT = 100_000
 _VERTEX = re.compile(r"[(\[,]\s*(-?\d+(?:\.\d+)?)[ ,]\s*(-?\d+(?:\.\d+)?)")
@@ -62,6 +63,8 @@ def _sampled(table: Table, position: int) -> pa.StringArray:
 
 def _texts(table: Table, position: int, column: Column) -> Clue:
     cells = [cell for cell in map(str.strip, _sampled(table, position).to_pylist()) if cell]
+    if len(cells) < _LEAST_FILLED * min(len(table.sample[position]), _ROWS):
+        return Clue((column.index,))
     if tag_of(column) in ADDRESS_TAGS:
         ends = [cell[found.end() :] for cell in cells[::2] if (found := _AFTER_STREET.search(cell))]
         cells = [end.partition("(")[0].strip()[-_LONGEST_VALUE:] for end in ends] if 4 * len(ends) > len(cells) else []
