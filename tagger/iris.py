@@ -20,7 +20,7 @@ def writable(words: str) -> str:
     return _UNWRITABLE.sub("\ufffd", words)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def safe_iri(address: str) -> str | None:
     """The address with its stray characters escaped, or None where it is no address at all."""
     if start := _START.match(address := address.strip()):
@@ -36,6 +36,6 @@ def reference(address: str) -> NamedNode | None:
     return NamedNode(iri) if iri else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def segment(words: str) -> str:
     return quote(words, safe="", errors="replace")

@@ -15,12 +15,14 @@ from ckanext.autotag.database import savepoint
 from ckanext.autotag.dcat_wiring import last_search
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import linkable
+from ckanext.autotag.logic.links import visible_series
 from ckanext.autotag.logic.restrictions import public_results
 from ckanext.autotag.settings import site_address, suffix
 from ckanext.autotag.views.caching import keep_private
 from tagger.export.rdf.publication import Publication
 from tagger.export.rdf.rdflib_graph import add_to_graph
 from tagger.iris import safe_iri
+from tagger.links.series import Series
 from tagger.store.links.reading import Link, load_links
 from tagger.tagging.records import TaggedDataset
 
@@ -79,13 +81,20 @@ def _load(ids: Collection[str]) -> _Loaded:
     with savepoint() as db:
         tagged = {each.dataset.id: each for each in public_results(db, ids)}
         links = load_links(db, tagged)
+        series: list[Series] = []
+        for key in tagged:
+            known = any(member.id == key for each in series for member in each.members)
+            if not known and any(link.kind == "series" for link in links[key]):
+                series += filter(None, [visible_series(db, None, dataset_id=key)])
         others = linkable(db, {link.other for each in links.values() for link in each}, None)
         own_uris = _own_uris(others)
         uris = {
             key: dataset_uri({"id": key, "name": each.name, "uri": own_uris.get(key)}) for key, each in others.items()
         }
         iris = {key: iri for key, uri in uris.items() if (iri := safe_iri(uri))}
-        return _Loaded(ids, tagged, links, Publication(vocabulary(db), suffix(), site_address(), iris))
+        return _Loaded(
+            ids, tagged, links, Publication(vocabulary(db), suffix(), site_address(), iris).with_series(series)
+        )
 
 
 def _own_uris(packages: Mapping[str, model.Package]) -> dict[str, str | None]:

@@ -35,6 +35,8 @@ def write_folder(
     extensions = (each.file_extension for each in SYNTAXES.values())
     stale = {path.name for each in extensions for path in (folder / DATASETS).glob(f"*.{each}")}
     turtle = folder / CATALOGUES["turtle"]
+    series = list(series)
+    publication = publication.with_series(series)
     report = Report(folder, publication.vocabulary, publication.language)
     with LinksTable() as table, closing(report.parts), replacing(turtle, locked=True) as file:
         for each in series:

@@ -8,7 +8,7 @@ import threading
 import filelock
 import pytest
 from click.testing import CliRunner
-from rdflib import DCAT, DCTERMS, RDF, Graph, Literal
+from rdflib import DCAT, DCTERMS, RDF, Graph, Literal, Namespace, URIRef
 
 from scripts.stack.daemons import wait_for
 from tagger.cli.main import main
@@ -130,6 +130,17 @@ def test_retry_reads_a_file_that_was_given_up_on(web, harvest, monkeypatch):
         assert harvest(web.url)["files_failed"] == 3
     assert harvest(web.url)["files_failed"] == 3
     assert harvest(web.url, "--retry")["files_failed"] == 0
+
+
+def test_a_series_is_a_thing_of_its_own_in_rdf(web, out, harvest):
+    harvest(web.url)
+    graph = Graph().parse(out / "catalog.ttl")
+    dcat = Namespace(str(DCAT))
+    january, february = (URIRef(f"{web.url}/spending-2025-0{month}/") for month in (1, 2))
+    [series] = graph.subjects(RDF.type, dcat.DatasetSeries)
+    assert set(graph.subjects(dcat.inSeries, series)) == {january, february}
+    assert list(graph.subject_objects(dcat.prev)) == [(february, january)]
+    assert graph.value(series, DCTERMS.title)
 
 
 def test_a_folder_is_harvested_and_followed(tmp_path, out, harvest):

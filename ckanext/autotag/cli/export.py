@@ -13,7 +13,7 @@ from sqlalchemy.engine import Connection
 
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import vocabulary
-from ckanext.autotag.logic.access import readable
+from ckanext.autotag.logic.access import linkable, readable
 from ckanext.autotag.logic.restrictions import newly_restricted
 from ckanext.autotag.settings import site_address, suffix
 from tagger.export.entries import Entry, public_entries
@@ -21,6 +21,7 @@ from tagger.export.rdf.documents import BY_EXTENSION, SYNTAXES, write_catalogue
 from tagger.export.rdf.listing import Catalogue, dataset_description
 from tagger.export.rdf.publication import Publication
 from tagger.formats import replacing
+from tagger.store.links.series import public_series
 
 _PAGE = 200
 
@@ -35,7 +36,8 @@ def export(syntax: str | None, out: Path | None) -> None:
     catalogue = Catalogue(title, tk.config["ckan.site_description"] or "", title, site)
     writing = replacing(out) if out else nullcontext(sys.stdout)
     with engine().connect() as db, writing as file:
-        publication = Publication(vocabulary(db), suffix(), site)
+        series = public_series(db, lambda ids: linkable(db, ids, None))
+        publication = Publication(vocabulary(db), suffix(), site).with_series(series)
         datasets = (dataset_description(*entry, publication) for entry in _open_to_all(db))
         write_catalogue(file.buffer, catalogue, datasets, publication, syntax)
         file.flush()

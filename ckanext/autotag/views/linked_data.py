@@ -11,6 +11,7 @@ from flask import Blueprint, Response, make_response
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
 from ckanext.autotag.logic.access import existing_package, visible_links
+from ckanext.autotag.logic.links import visible_series
 from ckanext.autotag.logic.resources import as_now_listed
 from ckanext.autotag.logic.restrictions import public_results
 from ckanext.autotag.search.fields import COLUMN_TAGS_FIELD, SUBJECTS_FIELD, TAGS_FIELD, TOPICS_FIELD
@@ -68,10 +69,11 @@ def dataset(name: str, extension: str) -> Response:
         tagged = [as_now_listed(each, package) for each in public_results(db, [package.id])]
         # As a visitor would see them, since a document is passed on.
         links = {package.id: visible_links(db, package.id, None)}
+        series = visible_series(db, None, dataset_id=package.id)
     if not tagged:
         return tk.abort(404, tk._("This dataset has not been tagged yet."))
     syntax = BY_EXTENSION[extension]
-    return _rdf(datasets_document(tagged, _publication(), syntax, links), syntax)
+    return _rdf(datasets_document(tagged, _publication().with_series([series]), syntax, links), syntax)
 
 
 def _datasets_with(identifier: str) -> Page:

@@ -1,6 +1,7 @@
 """Documents of any size, in flat memory and with the same bytes for the same results."""
 
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
@@ -17,6 +18,7 @@ from tagger.tagging.records import TaggedDataset
 
 SYNTAXES = {"turtle": RdfFormat.TURTLE, "json-ld": RdfFormat.JSON_LD, "xml": RdfFormat.RDF_XML}
 BY_EXTENSION = {syntax.file_extension: name for name, syntax in SYNTAXES.items()}
+_DECLARATIONS = re.compile(rb"\A(?:@prefix .*\n)*")
 _PREFIXES = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in NAMESPACES.items()).encode()
 
 
@@ -75,8 +77,7 @@ def _write(file: IO[bytes], descriptions: Iterable[Description], syntax: str) ->
 def _turtle(description: Description) -> bytes:
     if description.turtle is None:
         written = serialize(description.triples(), format=RdfFormat.TURTLE, prefixes=NAMESPACES) or b""
-        # The prefixes come in any order, but always take the same room.
-        description.turtle = written[len(_PREFIXES) :]
+        description.turtle = _DECLARATIONS.sub(b"", written, count=1)
     return description.turtle
 
 

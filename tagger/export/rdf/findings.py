@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import datetime, timezone
+from functools import lru_cache
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
@@ -18,7 +19,7 @@ from tagger.tagging.records import Dataset, TaggedDataset
 from tagger.tagging.results import Claim
 
 # The publisher's word on any of these is the only one given.
-PUBLISHERS_FIRST = ("dcat:theme", "dct:temporal", "dct:spatial")
+PUBLISHERS_FIRST = ("dcat:theme", "dct:temporal", "dct:spatial", "dcat:inSeries")
 # CKAN's harvester refuses a whole dataset for one keyword that is not like this.
 CKAN_TAG = re.compile(r"[\w .-]{2,100}")
 _ORIGINS = {
@@ -43,7 +44,7 @@ def stated_by(record: Dataset) -> set[str]:
         record.coverage.start or record.coverage.end,
         record.coverage.bbox or record.places,
     )
-    return {name for name, value in zip(PUBLISHERS_FIRST, given, strict=True) if value}
+    return {name for name, value in zip(PUBLISHERS_FIRST, given, strict=False) if value}
 
 
 def add_findings(
@@ -68,6 +69,10 @@ def add_findings(
         dataset.add("dct:temporal", period(description, summary.coverage))
     if "dct:spatial" not in stated:
         dataset.add("dct:spatial", place(summary.coverage), box(description, summary.coverage))
+    if "dcat:inSeries" not in stated and (series := publication.series.get(tagged.dataset.id)):
+        before = series.previous(tagged.dataset.id)
+        dataset.add("dcat:inSeries", _series(publication.series_iri(series), series.title, str(series.description)))
+        dataset.add("dcat:prev", NamedNode(publication.dataset(before.id)) if before else None)
     others = {link.other: NamedNode(publication.dataset(link.other)) for link in links}
     dataset.add("dct:relation", *others.values())
     for link in links:
@@ -75,6 +80,13 @@ def add_findings(
         node.add("dcat:hadRole", _role(link.kind)).add("dct:description", link.reason)
         dataset.add("dcat:qualifiedRelation", node.add("rdf:value", decimal(link.score)))
     _add_tables(description, tagged, publication, claims)
+
+
+@lru_cache(maxsize=1024)
+def _series(iri: str, title: str, summary: str) -> Description:
+    description = Description(iri, "dcat:DatasetSeries")
+    description.root.add("dct:title", title).add("dct:description", summary)
+    return description
 
 
 def _keyword(claim: Claim, publication: Publication) -> str | None:

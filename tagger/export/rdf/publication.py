@@ -1,10 +1,11 @@
 """How things are named in one catalogue's RDF."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from tagger.export.rdf.nodes import Description, part
 from tagger.iris import safe_iri, segment
+from tagger.links.series import Series
 from tagger.tagging.records import Resource
 from tagger.tagging.vocabulary import Vocabulary
 
@@ -23,6 +24,8 @@ class Publication:
     iris: Mapping[str, str] = field(default_factory=dict)
     # That of the report beside it. RDF has labels in every language.
     language: str = "en"
+    # The series of each dataset that is in one, by the dataset's id.
+    series: Mapping[str, Series] = field(default_factory=dict, repr=False)
     # Each concept is described once, when it is first needed.
     concepts: dict[str, Description] = field(default_factory=dict, init=False, repr=False, compare=False)
 
@@ -36,6 +39,12 @@ class Publication:
 
     def concept(self, identifier: str) -> str:
         return f"{self.scheme}{'/' if self.site else ':'}{segment(identifier)}"
+
+    def with_series(self, series: Iterable[Series | None]) -> "Publication":
+        return replace(self, series={member.id: each for each in series if each for member in each.members})
+
+    def series_iri(self, series: Series) -> str:
+        return self._on_site(f"autotag/series/{series.id}") or f"{URN}series:{series.id}"
 
     def publisher(self, name: str) -> str:
         return self._on_site(f"organization/{segment(name)}") or safe_iri(name) or f"{URN}publisher:{segment(name)}"
