@@ -2,7 +2,7 @@
 
 The model must not have seen the labels.
 
-python -m benchmarks.column_review CORPUS/columns/dev.csv --model MODEL --plot docs/images/column-review.svg
+python -m benchmarks.column_review CORPUS/columns/dev.csv --model MODEL [--plot FILE.svg]
 """
 
 import tempfile
