@@ -1,8 +1,10 @@
 """The few concepts that a dataset may be about, and what graphs/subjects.graph sees of each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from tagger.bayes.network.cases import Value
 from tagger.messages import Message
@@ -14,14 +16,16 @@ from tagger.tagging.subjects.matching import Match, Token, clauses, find_terms, 
 # A description says what it is about first, and then goes on to methods and disclaimers.
 MOST_WORDS = {"title": 50, "description": 160, "keywords": 60, "columns": 200, "values": 200}
 _MOST_CHARACTERS = 2000
-_MOST_COLUMNS = 80
+_MOST_COLUMNS, _COLUMN_PLACES, _LAG = 80, 12, 8
+# Part of an id, such as "en5g", whose letters and digits could spell a term by chance.
+_CODE = re.compile(r"\b(?=[a-z\d]{4,12}\b)[a-z\d]*(?:[a-z]\d{1,3}[a-z]|\d[a-z]{1,3}\d)[a-z\d]*")
 # The number of telling words after which a word counts for half.
-_HALF_AT = {"title": 14, "description": 18, "keywords": 100, "columns": 400, "values": 1000}
-_FIELD_WEIGHTS = {"title": 1.0, "description": 0.55, "keywords": 0.35, "columns": 0.35, "values": 0.2}
-# What the weights of columns and values gain where the title and the description point to nothing.
-_TABLE_ALONE = 0.4
-_FAINTEST_LEANING = 0.12
-_LEANING, _AGAIN, _FURTHER_TERM, _VALUE = 0.4, 0.2, 0.5, 0.7
+_HALF_AT = {"title": 14, "description": 18, "keywords": 100, "columns": 200, "values": 1000}
+_FIELD_WEIGHTS = {"title": 1.0, "description": 0.55, "keywords": 0.35, "columns": 0.5, "values": 0.25}
+# The share by which columns and values gain weight where the title and the description point to nothing.
+_TABLE_ALONE = 1.3
+_FAINTEST_LEANING, _FEW_SUBJECTS = 0.12, 5
+_LEANING, _AGAIN, _FURTHER_TERM, _FURTHER_COLUMN, _VALUE = 0.4, 0.2, 0.5, 0.9, 0.7
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Candidate:
 def read_passages(dataset: DatasetText, lexicon_of: Callable[[str], Lexicon]) -> dict[str, Passage]:
     """By field. A title may be in another language than the one stated, and a table in another than its title."""
     parts = {
-        "title": clauses(dataset.title[:_MOST_CHARACTERS]),
+        "title": clauses(_CODE.sub(" ", dataset.title[:_MOST_CHARACTERS])),
         "description": clauses(dataset.description[:_MOST_CHARACTERS]),
         "keywords": [keyword[:100] for keyword in dataset.keywords[:40]],
         "columns": [name[:200] for name in dataset.columns[:_MOST_COLUMNS]],
@@ -67,11 +71,29 @@ def read_passages(dataset: DatasetText, lexicon_of: Callable[[str], Lexicon]) ->
                 language = detect_language(texts[:30], main, EXPECTED if name == "columns" else OVERRULES)
             lexicon = lexicon_of(language)
             tokens = tokenise(lexicon, texts, MOST_WORDS[name])
+            if name == "columns":
+                tokens = _telling_columns(tokens, lexicon)
             matches = find_terms(lexicon, tokens)
             # "Export 2023" is as good as no title.
             if any(len(each.hits) > 1 for each in matches) or not all(t.word.stop or t.word.common for t in tokens):
                 passages[name] = Passage(language, texts, tokens, matches)
     return passages
+
+
+def _telling_columns(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    """Without those that any table may have. The first, and any like "Library name", say what a row is, and lead."""
+    known, kept = lexicon.grammar, []
+    for _, group in groupby(tokens, lambda token: token.clause):
+        column = list(group)
+        folded = {token.word.folded for token in column if not token.written.isdigit()}
+        if not known.column_words.issuperset(folded):
+            kept.append((column[0].clause > 0 and known.name_words.isdisjoint(folded), column))
+    kept.sort(key=lambda each: each[0])
+    return [
+        token._replace(place=_COLUMN_PLACES * (number + _LAG * lags) + min(token.place - column[0].place, 6))
+        for number, (lags, column) in enumerate(kept)
+        for token in column
+    ]
 
 
 def term_candidates(passages: Mapping[str, Passage], *, leanings: bool = True) -> dict[str, Candidate]:
@@ -82,16 +104,20 @@ def term_candidates(passages: Mapping[str, Passage], *, leanings: bool = True) -
         weight = _FIELD_WEIGHTS[name]
         if name == "columns" or (name == "values" and "columns" not in passages):
             described = min(max((each.score for each in found.values()), default=0.0), 1)
-        weight += _TABLE_ALONE * (1 - described)
+        weight *= 1 + _TABLE_ALONE * (1 - described)
         by_concept: dict[str, list[tuple[float, Match]]] = defaultdict(list)
         for match in passage.matches:
             earliness = 1 / (1 + passage.tokens[match.first].place / _HALF_AT[name])
             by_concept[match.term.concept].append((match.weight * earliness, match))
+        # Values that point to many subjects, such as the names of departments, are about none of them.
+        spread = max(len(by_concept) / _FEW_SUBJECTS, 1) if name == "values" else 1
         for concept, matches in by_concept.items():
             matches.sort(key=lambda each: -each[0])
             candidate = found.get(concept) or found.setdefault(concept, Candidate(concept))
             candidate.matches[name] = matches
-            candidate.strengths[name] = _strength(matches)
+            candidate.strengths[name] = (
+                _strength(matches, _FURTHER_COLUMN if name == "columns" else _FURTHER_TERM) / spread
+            )
             candidate.score += weight * candidate.strengths[name]
         if leanings and name != "values":
             for concept, leaning in _leanings(passage, _HALF_AT[name]).items():
@@ -103,13 +129,13 @@ def term_candidates(passages: Mapping[str, Passage], *, leanings: bool = True) -
     return found
 
 
-def _strength(matches: Sequence[tuple[float, Match]]) -> float:
+def _strength(matches: Sequence[tuple[float, Match]], further: float) -> float:
     """The heaviest match, and less for each further one: least if it is the same term again."""
     total, share, terms, tokens = 0.0, 1.0, set(), set()
     for weight, match in matches:
         if match.first not in tokens:
-            total += weight * share * (_AGAIN / _FURTHER_TERM if match.term in terms else 1)
-            share = _FURTHER_TERM if share == 1 else share * 0.8
+            total += weight * share * (_AGAIN / further if match.term in terms else 1)
+            share = further if share == 1 else share * 0.8
             terms.add(match.term)
             tokens.update(number for number, _ in match.hits)
     return total
@@ -181,4 +207,7 @@ def _traits(candidate: Candidate, passages: Mapping[str, Passage]) -> Iterator[s
             "long": sum(map(len, match.term.forms)) > 10,
             "first": all(each.word.stop or each.word.common for each in tokens[: match.first]),
         }
+        if name == "columns":
+            traits["first"] = tokens[match.first].place < _LAG * _COLUMN_PLACES
+            traits["alone"] = len({tokens[each.first].clause for _, each in candidate.matches[name]}) == 1
         yield from (f"{name} {trait}" for trait, holds in traits.items() if holds)

@@ -82,6 +82,8 @@ class Grammar:
         self.stop, self.common, self.bodies, self.breakdowns = (
             frozenset(words(known.get(name, ""))) for name in ("stop_words", "catalogue_words", "bodies", "breakdowns")
         )
+        self.name_words = frozenset(words(known.get("name_words", "")))
+        self.column_words = frozenset(words(known.get("column_words", ""))) | self.name_words | self.common | self.stop
         # "Gesundheitsamt" names a body in one word.
         self.body_endings = tuple(self.bodies - self.common) if self.compounds else ()
         try:

@@ -1,6 +1,7 @@
 """Finds a vocabulary's terms in a title, a description, column names or values."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -117,7 +118,7 @@ def _phrases(tokens: list[Token], number: int, found: Mapping[str, list[int]]) -
     for term in here.word.phrases:
         if not all(map(found.__contains__, term.forms)):
             continue
-        nearest = [min(found[form], key=lambda other: abs(other - number)) for form in term.forms]
+        nearest = [_nearest(found[form], number) for form in term.forms]
         places = [tokens[other].place for other in nearest]
         slack = max(places) - min(places) + 1 - len({tokens[at].place for at in nearest if not tokens[at].word.stop})
         hits = [(other, tokens[other].word.hits[form]) for other, form in zip(nearest, term.forms, strict=True)]
@@ -127,6 +128,12 @@ def _phrases(tokens: list[Token], number: int, found: Mapping[str, list[int]]) -
             yield Match(
                 term, "phrase" if tight else "scattered", tuple(sorted(hits)), fit * (1 if tight else SCATTERED)
             )
+
+
+def _nearest(numbers: list[int], number: int) -> int:
+    at = bisect_left(numbers, number)
+    later = at < len(numbers) and (at == 0 or numbers[at] - number < number - numbers[at - 1])
+    return numbers[at] if later else numbers[at - 1]
 
 
 def _split_compounds(lexicon: Lexicon, tokens: list[Token], number: int) -> Iterator[Match]:
