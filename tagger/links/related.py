@@ -27,11 +27,11 @@ WEIGHTS = {
     "like titles": 1.1,
     "like texts": 1.5,
     # Those catalogues have no tables, so these were set by reading links.
-    "column": 1.6,
+    "column": 2.0,
     "like columns": 2.5,
-    "same layout": 1.0,
+    "same layout": 1.5,
 }
-_SURE_ENOUGH = 0.6
+_SURE_ENOUGH = 0.7
 # Place and time order links that are about equally sure.
 _TIE_BREAK = 0.02
 
