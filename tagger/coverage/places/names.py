@@ -55,7 +55,7 @@ def plainly_names(values: Values) -> Option | None:
         return None
     found = sum(max((_candidates(text, "area") or {}).values(), default=0) >= 1 for text, _ in values)
     options = _names("area", tuple(values)) if found >= max(_FEWEST_PLAIN, _BULK * len(values)) else []
-    narrow = options and (options[0].strength >= 2 * found or len(chain(options[0].node)) > 3)
+    narrow = options and (options[0].strength >= 1.2 * found or len(chain(options[0].node)) > 3)
     return options[0] if narrow and all(each.strength < options[0].strength / 2 for each in options[1:]) else None
 
 
