@@ -34,7 +34,7 @@ _NUMBER = f"digest({_COPIED.format('original.id')})"
 _TABLES = {
     "autotag_dataset": (
         "own.id = original.id",
-        {"id": _COPIED.format("own.id"), "name": "own.name || '-' || :copy", "record": "renamed(record, :copy)"},
+        {"id": _COPIED.format("own.id"), "name": ":copy || '-' || own.name", "record": "renamed(record, :copy)"},
     ),
     "autotag_resource": ("dataset_id = original.id", {"dataset_id": _COPIED.format("dataset_id")}),
     "autotag_link_card": ("dataset_id = original.id", {"dataset_id": _COPIED.format("dataset_id"), "number": _NUMBER}),
@@ -88,7 +88,8 @@ def _grow(path: Path, size: int) -> int:
 
 def _renamed(packed: bytes, copy: int) -> bytes:
     record = msgspec.msgpack.decode(packed, type=Dataset)
-    return msgspec.msgpack.encode(replace(record, id=f"urn:copy:{copy}:{record.id}", name=f"{record.name}-{copy}"))
+    marked = {"id": f"urn:copy:{copy}:{record.id}", "name": f"{copy}-{record.name}", "title": f"{copy} {record.title}"}
+    return msgspec.msgpack.encode(replace(record, **marked))
 
 
 def _export(folder: Path) -> tuple[float, float]:

@@ -1,7 +1,8 @@
 """The files that a harvest leaves in its folder. One whose content has not changed is not touched."""
 
+import gc
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from tagger.export.entries import Entry
@@ -21,6 +22,18 @@ CATALOGUES = {name: f"catalog.{syntax.file_extension}" for name, syntax in SYNTA
 OUTPUTS = (DATASETS, PARTS, REPORT, LINKS, *CATALOGUES.values())
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """A page of results is many objects and no cycles. Searching them for garbage took a quarter of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_rarely()
 def write_folder(
     folder: Path,
     catalogue: Catalogue,

@@ -41,15 +41,17 @@ class Node:
     def add(self, predicate: str, *values: "Value | None") -> "Node":
         """Add the values that are there: None and blank text are left out."""
         for value in values:
-            if isinstance(value, Description):
-                self._shared[value] = None
-                value = value.root.term
+            if value is None:
+                continue
+            if isinstance(value, str):
+                if (value := text(value)) is None:
+                    continue
             elif isinstance(value, Node):
                 value = value.term
-            elif isinstance(value, str):
-                value = text(value)
-            if value is not None:
-                self.triples.append(Triple(self.term, term(predicate), value))
+            elif isinstance(value, Description):
+                self._shared[value] = None
+                value = value.root.term
+            self.triples.append(Triple(self.term, term(predicate), value))
         return self
 
 
@@ -80,11 +82,13 @@ class Description:
 
     def ordered(self, members: list[Node]) -> "Value":
         """An RDF list."""
-        cells = [self.node() for _ in members]
-        rests: list[Value] = [*cells, term("rdf:nil")]
-        for cell, member, rest in zip(cells, members, rests[1:], strict=True):
-            cell.add("rdf:first", member).add("rdf:rest", rest)
-        return rests[0]
+        # One node holds the statements of all the cells, since a table has a cell for each column.
+        holder, first, rest = self.node(), term("rdf:first"), term("rdf:rest")
+        label = holder.term.value
+        cells: list[Resource] = [*(BlankNode(f"{label}c{at}") for at in range(len(members))), term("rdf:nil")]
+        for cell, member, following in zip(cells, members, cells[1:], strict=False):
+            holder.triples += (Triple(cell, first, member.term), Triple(cell, rest, following))
+        return cells[0]
 
     def triples(self) -> Iterator[Triple]:
         return chain.from_iterable([node.triples for node in self._nodes])
@@ -123,7 +127,13 @@ def typed(lexical: str, datatype: str) -> Literal:
 
 
 def decimal(number: float) -> Literal:
-    return typed(f"{number:.4f}".rstrip("0").removesuffix("."), "xsd:decimal")
+    return _decimal(f"{number:.4f}")
+
+
+@cache
+def _decimal(digits: str) -> Literal:
+    """Probabilities and scores have at most 10,001 values."""
+    return typed(digits.rstrip("0").removesuffix("."), "xsd:decimal")
 
 
 def part(iri: str, name: str) -> NamedNode:

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 from rdflib import DCAT, RDF, Graph, URIRef
 
-from tagger.export.rdf.documents import SYNTAXES, write_catalogue
+from tagger.export.rdf.documents import SYNTAXES, vocabulary_document, write_catalogue
 from tagger.export.rdf.listing import Catalogue, dataset_description
 from tagger.tagging.results import Coverage
 from tests.export.samples import PUBLICATION, catalogue_text, entries, tagged
@@ -50,6 +50,8 @@ def test_the_queries_in_the_manual_find_what_it_says():
 
 def test_memory_is_a_small_part_of_what_is_written(tmp_path):
     listed = (dataset_description(tagged(f"dataset-{number}"), [], PUBLICATION) for number in range(500))
+    # The vocabulary is loaded and described once, whatever the catalogue's size.
+    vocabulary_document(PUBLICATION, "turtle")
     tracemalloc.start()
     try:
         with (tmp_path / "catalog.ttl").open("wb") as file:
