@@ -1,13 +1,14 @@
 """Which official numbering schemes a column's values belong to. python-stdnum checks the digits."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import import_module
 from math import comb
 from typing import Literal
 
-from tagger.evidence.lexicon import ENGLISH
+from tagger.languages import ENGLISH
 
 Holder = Literal["person", "organisation"]
 
@@ -19,7 +20,7 @@ _PASSING, _FITTING = 0.75, 0.25
 _LUCK = 2e-4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scheme:
     # Its module in python-stdnum, or none if the layout is all that there is to check.
     module: str | None
@@ -38,7 +39,7 @@ class Scheme:
         return bool(_compiled(self.layout).fullmatch(value))
 
     def passes(self, value: str) -> bool:
-        return not self.module or import_module(f"stdnum.{self.module}").is_valid(value.zfill(self.width))
+        return not self.module or _validator(self.module)(value.zfill(self.width))
 
 
 _DAY_FIRST = r"[0-7]\d[0-5]\d{3}"
@@ -120,28 +121,38 @@ def _passed_schemes(values: tuple[str, ...]) -> dict[Scheme, frozenset[int]]:
     written = [value.upper().removesuffix(".0") for value in values]
     bare = [value.translate(_SEPARATORS) if _NUMBER.fullmatch(value) else "" for value in written]
     passed = {}
-    for scheme in _laid_out_as(bare[:4]):
+    for scheme in _laid_out_as(written[:4], bare[:4]):
         fitting = {at: text for at, text in enumerate(written if scheme.as_written else bare) if scheme.fits(text)}
         if len(fitting) >= _FITTING * len(values) and (found := _passing(scheme, fitting)):
             passed[scheme] = found
     return passed
 
 
-def _laid_out_as(bare: list[str]) -> list[Scheme]:
-    return [scheme for scheme in SCHEMES if scheme.as_written or any(map(scheme.fits, bare))]
+def _laid_out_as(written: list[str], bare: list[str]) -> list[Scheme]:
+    return [
+        scheme
+        for scheme in SCHEMES
+        if any(map(_compiled(scheme.layout).fullmatch, written if scheme.as_written else bare))
+    ]
 
 
 def _passing(scheme: Scheme, fitting: dict[int, str]) -> frozenset[int]:
-    if scheme.width and not any(len(text) >= scheme.width - 1 for text in fitting.values()):
+    too_few = scheme.luck ** len(fitting) > _LUCK
+    if too_few or (scheme.width and not any(len(text) >= scheme.width - 1 for text in fitting.values())):
         return frozenset()
     passing, failures = [], 0
     for place, text in fitting.items():
         if scheme.passes(text):
             passing.append(place)
-        elif (failures := failures + 1) > (1 - _PASSING) * len(fitting):
+        elif (failures := failures + 1) > min((1 - _PASSING) * len(fitting), 1 + 2 * len(passing)):
             return frozenset()
     lucky = comb(len(fitting), failures) * scheme.luck ** len(passing)
     return frozenset(passing if lucky <= _LUCK else ())
+
+
+@cache
+def _validator(module: str) -> Callable[[str], bool]:
+    return import_module(f"stdnum.{module}").is_valid
 
 
 _compiled = cache(re.compile)

@@ -7,8 +7,11 @@ from tagger.primitives.types import PRIMITIVES
 
 _YEAR = r"(?:1[89]|20)\d\d"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
-_QUARTER = r"(?i:(?:q|qtr|quarter|t|trim|trimestre|kw?|kwartaal|quartal|w|wk|week|s|h)[-. #]*\d\d?|[1-4] ?q)"
-_NAME = r"[A-ZÀ-Þ][A-Za-zÀ-ÿ'-]+"
+_QUARTER = (
+    r"(?i:(?:q|qtr|quarter|t|trim|trimestre|k[wv]?|kvartal|uke|vecka|uge|kwartaal|quartal|w|wk|week|s|h)[-. #]*\d\d?"
+    r"|[1-4]\.?[º°]? ?(?:q|kv|trim|trimestre|quartal|kvartal)\.?)"
+)
+_NAME = r"[A-ZÀ-ÞĀ-ž][A-Za-zÀ-ÿĀ-ž'-]+"
 
 FORMATS: dict[str, Pattern] = {
     **{name: each.pattern for name, each in PRIMITIVES.items() if each.parents},
@@ -43,6 +46,21 @@ FORMATS: dict[str, Pattern] = {
     "official-code": Pattern(
         r"[EWSNK][0-49]\d{7}|(?:GM|WK|BU|PV)\d{2,8}|\d\d[A-Z]{2}(?:[A-Z]{2})?|\d{7}US\d+", ("9", "A"), " .,/:"
     ),
+    "local-postcode": Pattern(r"\d\d-\d{3}|\d{3} \d\d|\d{5}-\d{3}", ("9", "- "), "Aa.", 6, 9),
+    "nuts-code": Pattern(
+        r"(?:AT|BE|BG|CH|CZ|DE|DK|EL|ES|FI|FR|HR|HU|IE|IT|NL|NO|PL|PT|RO|SE|SK|UK)(?:[A-M\d](?:\d[\dA-Z]{0,2}|[A-Z]\d)|-[A-Z\d]{1,3})",
+        ("A",),
+        "a .,/:",
+        4,
+        6,
+    ),
+    "binomial": Pattern(
+        r"[A-Z][a-z]{2,}(?:us|um|a|is|er|x|o|es|on) (?:x )?[a-z]{2,}(?:us|um|a|is|ii|es|ens|ur|er|x)(?: .*)?",
+        (" ", "a"),
+        "9",
+        9,
+        80,
+    ),
     "prefixed-number": Pattern(r"[A-Z]{2,3}\d{1,9}", ("9", "A"), " .,/:"),
     "phone-layout": Pattern(
         r"(?:(?:\+?1[-. ]?)?\(?\d{3}\)?[-. /]{1,2}\d{3}[-. ]+\d{4}|\(\d{2,5}\)[- ]?\d[\d -]{5,9}"
@@ -68,12 +86,14 @@ FORMATS: dict[str, Pattern] = {
         r"(?i:(?:suite|ste|apt|unit|room|rm|floor|#)\.? ?#?\w{1,5}|\d+\w\w (?:floor|fl)\.?)", longest=14
     ),
     "percent-unit": Pattern(
-        r"\D*(?:%|(?i:percent|prevalence|porcent|pourcent|pro[cz]ent))\D*", ("%Aa",), "9", longest=32
+        r"\D*(?:%|(?i:percent|prevalence|porcent|pourcent|pro[csz]ent))\D*", ("%Aa",), "9", longest=32
     ),
     "acronym": Pattern(r"[A-Z]{2,6}", ("A",), "9a .", longest=6),
     "title-case": Pattern(r"[A-Z]\S*(?: [^a-z\s]\S*)+", ("a",), longest=80),
     "with-state": Pattern(r"\D+, [A-Z]{2}", (",",), "9"),
-    "band": Pattern(r"\D{0,12}\d\d? ?(?:[-–]|to|a|à|y|tot|t/m|bis) ?\d\d?\D{0,10}|\d\d ?\+\D*", needs=("9", "-+aAé")),
+    "band": Pattern(
+        r"\D{0,12}\d\d? ?(?:[-–]|to|a|à|y|tot|t/m|bis|til|až|do) ?\d\d?\D{0,10}|\d\d ?\+\D*", needs=("9", "-+aAé")
+    ),
     "surname-first": Pattern(rf"{_NAME}(?: {_NAME})?, ?{_NAME}(?: [A-Z]\.?| {_NAME})?", (",",), "9"),
     "with-initial": Pattern(rf"(?:{_NAME} )?(?:[A-Z]\.? ?){{1,2}} (?:van |de |der )*{_NAME}", (" ",), "9"),
 }

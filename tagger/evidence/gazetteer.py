@@ -10,11 +10,13 @@ from tagger.primitives.conventions import REFERENCE
 NAMES = (
     "country", "country-code", "country-code-3", "state", "state-code", "subdivision", "county", "big-city", "town",
     "currency", "currency-code", "language", "language-code", "month", "weekday", "sex", "answer", "occupation",
+    "political-party", "total", "unit",
 )  # fmt: skip
 # What one word of a value can be.
 WORDS = (
     "given", "surname", "rare-surname", "honorific", "job", "role", "legal-form", "body", "trade", "street", "area",
     "venue", "place", "ethnic", "age", "calendar", "common", "grammar",
+    "money-word", "percent-word", "count-word", "city-word", "region-word",
 )  # fmt: skip
 
 # An entry is the high bits of a hash, followed by a bit for each kind.
@@ -39,4 +41,4 @@ def look_up(gazetteer: str, hashes: np.ndarray) -> np.ndarray:
 
 @cache
 def _table(gazetteer: str) -> np.ndarray:
-    return np.load(REFERENCE / f"{gazetteer}.npy")
+    return np.asarray(np.load(REFERENCE / f"{gazetteer}.npy", mmap_mode="r"))

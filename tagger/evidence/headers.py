@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tagger import text
-from tagger.evidence.lexicon import ASPECTS, ENGLISH, Part, Senses, lexicon, likeliest_language, look_up, word_parts
+from tagger.evidence.lexicon import ASPECTS, Part, Senses, lexicon, likeliest_language, look_up, word_parts
+from tagger.languages import ENGLISH
 from tagger.primitives.conventions import CONVENTIONS
 
 _LONGEST = 120
@@ -16,6 +17,8 @@ _SIGNS = str.maketrans(
 )
 _MEANINGLESS = re.compile(r"(?:_(?: [a-z])?|[a-mo-wz])? ?\d{0,3}|[nxy] \d+")
 _LEADING = "leading"
+_QUALIFIERS = frozenset(("total", "order", "when"))
+_SUFFIXES = frozenset(("name", "code", "id"))
 _CODES = frozenset(("code", "id", "number"))
 
 
@@ -43,13 +46,18 @@ class _Found(NamedTuple):
 
 def read_headers(headers: Sequence[str | None]) -> list[Header | None]:
     """The headers of one table, in the language that they share: "by" is a town only among Danish headers."""
-    language = likeliest_language({word: None for header in headers if header for word in _words(header)})
+    language = _language(tuple(headers))
     return [_read(header, language) if header else None for header in headers]
 
 
 def read_header(header: str) -> Header | None:
     """None for a header that means nothing, such as "col_3". Prefer `read_headers`, which knows the language better."""
     return read_headers([header])[0]
+
+
+@lru_cache(maxsize=256)
+def _language(headers: tuple[str | None, ...]) -> str:
+    return likeliest_language({word: None for header in headers if header for word in _words(header)})
 
 
 @lru_cache(maxsize=8192)
@@ -65,6 +73,8 @@ def _read(header: str, language: str) -> Header | None:
     every = _find_senses(words, language)
     found = [telling for each in every if (telling := _without_aspects(each)).part.senses]
     senses = [sense for each in every for sense in each.part.senses if sense != _LEADING]
+    # Some portals drop the sign from "% of" and "# of".
+    senses += ["rate"] * (words[:1] == ("of",))
     # A column named for a year or a month is one of a series.
     senses += ["series" for word in words if _is_year(word) or _is_month(word, language)]
     spelt = [word if not word.isdigit() else "yyyy" if _is_year(word) else "9" * min(len(word), 3) for word in words]
@@ -74,7 +84,7 @@ def _read(header: str, language: str) -> Header | None:
         grams=tuple(dict.fromkeys(gram for word in words[:8] for gram in _grams(word))),
         senses=tuple(dict.fromkeys(senses)),
         tag_senses=tuple(dict.fromkeys(sense for sense in senses if sense not in ASPECTS)),
-        heads=_heads(found, words, language),
+        heads=_heads(_last_part(found, header), words, language),
         lasts=_at_edge(found, lettered, -1),
         firsts=_at_edge(found, lettered, 0),
         language=language,
@@ -106,15 +116,28 @@ def _without_aspects(found: _Found) -> _Found:
     return _Found(found.start, found.stop, Part(tuple(s for s in senses if s not in ASPECTS), language))
 
 
+def _last_part(found: list[_Found], header: str) -> list[_Found]:
+    """In "Address 2016 - Postcode", what comes before the dash only groups the columns."""
+    group, dash, _ = header.rpartition(" - ")
+    start = len(_words(group)) if dash else 0
+    return [each for each in found if each.start >= start and not _QUALIFIERS.issuperset(each.part.senses)] or found
+
+
 def _heads(found: list[_Found], words: Sequence[str], language: str) -> Senses:
     grammars = lexicon().grammars
     own, english = grammars[language].links, grammars[ENGLISH].links
     link = next((at for at, word in enumerate(words) if at and (word in own or word in english)), len(words))
+    # "Total" and "first" qualify, wherever they stand.
+    # So does a thing that only prefixes the header, as in "station_rue".
+    weak = _QUALIFIERS | {"thing"} if grammars[language].head_first and link == len(words) else _QUALIFIERS
+    found = [each for each in found if not weak.issuperset(each.part.senses)] or found
     before_link = sum(each.start < link for each in found)
     if not before_link:
         return ()
-    first = found[0].part
-    at = 0 if _LEADING in first.senses or grammars[first.language].head_first else before_link - 1
+    first, last = found[0].part, found[before_link - 1].part
+    # Databases put "name" and "code" last in any language.
+    head_first = grammars[first.language].head_first and not _SUFFIXES.issuperset(last.senses)
+    at = 0 if _LEADING in first.senses or head_first else before_link - 1
     head = tuple(sense for sense in found[at].part.senses if sense != _LEADING)
     qualifier = found[at - 1].part.senses if at else found[1].part.senses if len(found) > 1 else ()
     qualifier = tuple(sense for sense in qualifier if sense != _LEADING)

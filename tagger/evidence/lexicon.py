@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import msgspec
 
+from tagger.languages import ENGLISH
 from tagger.shipped import GRAPHS
 
 LEXICON = GRAPHS / "reference" / "lexicon.json"
-# Publishers everywhere mix English into their headers.
-ENGLISH = "en"
 
 Senses = tuple[str, ...]
 
 # These senses tell whose details or which date a column gives, which does not change its tag.
-ASPECTS = frozenset(("birth", "built", "updated", "expiry", "home", "office", "individual", "sensitive", "remarks"))
+ASPECTS = frozenset(
+    ("birth", "built", "updated", "expiry", "home", "office", "individual", "sensitive", "remarks", "credit")
+)
 SHORTEST_STEM = 4
 _SHORTEST_AT_EDGE, _SHORTEST_INSIDE, _LONGEST_PART = 4, 6, 24
 # A shorter word of some other language than the table's is more likely an abbreviation that is spelt alike.
@@ -36,11 +37,17 @@ class Grammar:
     endings: tuple[str, ...]
     # Words shorter than four letters that are still found in compounds.
     short_parts: frozenset[str]
+    # Regular expressions for its countries' postcodes and area codes.
+    layouts: dict[str, str]
+    # By kind of word in a cell, how its compounds end: "Storgatan" is a street.
+    compound_ends: dict[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
 class Lexicon:
     grammars: dict[str, Grammar]
+    # A regular expression (RE2) for the legal forms that follow companies' names.
+    legal_forms: str
     # What programs call a column that nobody named.
     unnamed: frozenset[str]
     # Each is a word's senses in each language that has it: "da:city|en:person party". An everyday word has none.
@@ -131,6 +138,9 @@ def _compound_parts(word: str, language: str) -> tuple[Part, ...]:
             else:
                 fits = (0 < start == covered and not rest) or (not start and _has_senses(rest, language))
             if fits:
+                # "Reconnaissance" is no birth.
+                if start > covered and not grammars[language].compound_ends:
+                    part = Part(tuple(sense for sense in part.senses if sense not in ASPECTS), part.language)
                 parts += [part] if part.senses else []
                 covered = end
                 break
@@ -151,7 +161,7 @@ def likeliest_language(words: Iterable[str]) -> str:
             votes[language] += weight  # type: ignore[assignment]
     english = votes.pop(ENGLISH, 0)
     language = max(sorted(votes), key=votes.__getitem__, default=ENGLISH)
-    return language if votes[language] >= max(1, english / 2) else ENGLISH
+    return language if votes[language] >= max(1, english / 3) else ENGLISH
 
 
 @lru_cache(maxsize=16384)

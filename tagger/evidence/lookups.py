@@ -1,12 +1,15 @@
 """The share of each column that the gazetteers know."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
 from tagger.evidence.gazetteer import NAMES, WORDS, look_up
+from tagger.evidence.lexicon import lexicon
 from tagger.evidence.sample import Sample
 from tagger.evidence.words import Words
+from tagger.primitives.texts import Pattern
 
 
 def _bits(kinds: tuple[str, ...], *chosen: str) -> int:
@@ -16,6 +19,7 @@ def _bits(kinds: tuple[str, ...], *chosen: str) -> int:
 _CODES = _bits(NAMES, "country-code", "country-code-3", "state-code", "currency-code", "language-code")
 _PLACES = _bits(NAMES, "country", "state", "subdivision", "county", "big-city", "town")
 _PERSONAL = _bits(WORDS, "given", "surname", "rare-surname")
+_NAMED = _PERSONAL | _bits(WORDS, "place")
 _ORDINARY = _bits(WORDS, "common", "job", "role", "body", "legal-form", "trade", "street", "area", "venue", "grammar")
 
 # What the words of a value make of it together.
@@ -25,12 +29,20 @@ COMBINATIONS = (
 )  # fmt: skip
 
 
+@cache
+def _legal_form() -> Pattern:
+    return Pattern(lexicon().legal_forms, needs=(" ,", "Aa"), shortest=6, longest=120)
+
+
 class Lookups:
     """Matrices of shares, with a row for each column and a column for each kind. Each is named for its node."""
 
-    def __init__(self, sample: Sample, words: Words) -> None:
+    def __init__(self, sample: Sample, words: Words, languages: Sequence[str]) -> None:
         self._sample, self._words = sample, words
         self._of_words = look_up("words", words.hashes)
+        self._mark_compounds(languages)
+        last_words = np.cumsum(words.counts)[sample.values.matching(_legal_form()) & (words.counts > 1)] - 1
+        self._of_words[last_words] |= _bits(WORDS, "legal-form")
         self._of_values = look_up("names", words.text_hashes()) * (words.counts > 0)
         # "NY 12" is no state and "T1" no answer, but "01 January" is a month.
         numbered = sample.values.holding("9")
@@ -78,6 +90,15 @@ class Lookups:
             "place-not-name": place & ~holds("given", "surname", "common"),
         }
         return self._sample.shares_flagged([found[name] for name in COMBINATIONS])
+
+    def _mark_compounds(self, languages: Sequence[str]) -> None:
+        words = self._words
+        for language in set(languages):
+            if ends := lexicon().grammars[language].compound_ends:
+                in_language = (np.array(languages) == language)[self._sample.column[words.text]]
+                chosen = np.flatnonzero(in_language & (self._of_words & _NAMED == 0))
+                for kind, endings in ends.items():
+                    self._of_words[chosen[words.ending_in(chosen, endings)]] |= _bits(WORDS, kind)
 
     def _shares(self, bits: np.ndarray, kinds: int) -> np.ndarray:
         known = np.flatnonzero(bits)

@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from tagger import text
 from tagger.evidence.check_digits import number_holder
-from tagger.evidence.lexicon import word_parts
+from tagger.evidence.lexicon import look_up
 
 # What a cell must hold to be worth reading (RE2).
 WORTH_READING = r"\w@\w|\d(?:[ ./)-]{0,2}\d){7}|\d{6}[-A-Za-z]"
-_MOST_CELLS, _MOST_CHARACTERS = 60, 2000
+_MOST_CELLS, _MOST_CHARACTERS = 40, 2000
 _FEWEST_OTHER_WORDS = 2
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{2,24}){1,4}")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 _LINK = re.compile(r"(?:https?://|www\.)\S+")
 _DIGITS = re.compile(r"(?<![\w./-])[+(]?\d(?:[ ./)-]{0,2}\d){7,15}(?![\w/-]|[.,]\d)")
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d\d(?:\d\d)?(?![./-]?\d)|(?:19|20)\d\d ?[./-]")
@@ -34,13 +36,13 @@ def count_mentions(cells: Iterable[str], language: str) -> dict[str, int]:
     emails: dict[str, None] = {}
     phones: set[str] = set()
     codes: dict[str, None] = {}
-    for _, whole in zip(range(_MOST_CELLS), cells, strict=False):
+    for whole in islice(cells, _MOST_CELLS):
         cell = _LINK.sub(" ", whole[:_MOST_CHARACTERS])
-        rest = _EMAIL.sub(" ", cell)
-        words = [word for word in text.words(rest) if not word.isdigit() and len(word) > 1]
-        if len(words) >= _FEWEST_OTHER_WORDS:
-            emails |= dict.fromkeys(_EMAIL.findall(cell.lower()))
-            phones.update(_phones(rest, words, language))
+        mailboxes = _EMAIL.findall(cell.lower()) if "@" in cell else []
+        rest = _EMAIL.sub(" ", cell) if mailboxes else cell
+        if len(list(islice(_WORD.finditer(rest), _FEWEST_OTHER_WORDS))) == _FEWEST_OTHER_WORDS:
+            emails |= dict.fromkeys(mailboxes)
+            phones.update(_phones(rest, language))
             codes |= dict.fromkeys(_CODE.findall(rest))
     numbers = tuple(codes)[:12]
     counts = {
@@ -65,10 +67,11 @@ def names_in_mailboxes(addresses: Sequence[str]) -> bool:
     return 2 * len(named) > len(addresses) and shared <= max(1, len(named) / 3)
 
 
-def _phones(cell: str, words: list[str], language: str) -> list[str]:
+def _phones(cell: str, language: str) -> list[str]:
     """Digits that are not laid out as a phone number count only beside a word such as "mobile"."""
     found = [digits for digits in _DIGITS.findall(cell) if not _DATE.match(digits)]
     if all(map(_PHONE.fullmatch, found)):
         return found
-    announced = any("phone" in part.senses for word in words if len(word) > 2 for part in word_parts(word, language))
+    known = (look_up(word, language) for word in text.words(cell) if len(word) > 2)
+    announced = any(part and "phone" in part.senses for part in known)
     return found if announced else list(filter(_PHONE.fullmatch, found))

@@ -1,14 +1,18 @@
 """The evidence nodes. Each is declared here once: how it is observed, and how it is put into words."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
 
 from tagger.evidence import commonest, context, reasons
 from tagger.evidence.bags import Bag, flagged, levelled
+from tagger.evidence.check_digits import number_holder
 from tagger.evidence.headers import Header
+from tagger.evidence.lexicon import lexicon
 from tagger.evidence.observation import ColumnObservation, Observed
 from tagger.evidence.profile import SHARE_KINDS, Profile
 from tagger.messages import Message
@@ -67,6 +71,31 @@ def _number_traits(profile: Profile) -> list[Bag | None]:
     return [bag or None for bag in flagged(list(traits), np.column_stack(list(traits.values())))]
 
 
+def _check_digits(profile: Profile) -> list[Bag | None]:
+    coded = profile.sample.mean(profile.sample.values.holding("9") & (profile.sample.lengths >= 7)) > 0.2
+    return [
+        (holder,) if is_coded and not kind.startswith("date") and (holder := number_holder(values, language)) else None
+        for is_coded, kind, values, language in zip(
+            coded, profile.primitives, profile.examples, profile.languages, strict=True
+        )
+    ]
+
+
+def _local_layouts(profile: Profile) -> list[Bag | None]:
+    """Which of its own countries' codes a column looks like, with what its header names: "area-code&city"."""
+    bags: list[Bag | None] = []
+    for values, language, header in zip(profile.examples, profile.languages, profile.headers, strict=True):
+        kinds = [kind for kind, layout in _layouts(language) if values and all(map(layout.fullmatch, values[:6]))]
+        senses = header.tag_senses if header and kinds else ()
+        bags.append((*kinds, *[f"{kind}&{sense}" for kind in kinds for sense in senses]) or None)
+    return bags
+
+
+@cache
+def _layouts(language: str) -> list[tuple[str, re.Pattern[str]]]:
+    return [(kind, re.compile(layout)) for kind, layout in lexicon().grammars[language].layouts.items()]
+
+
 def _measure(of_columns: Callable[[Profile], np.ndarray]) -> Observe:
     def observe(profile: Profile) -> list[float | None]:
         measured = of_columns(profile).round(3)
@@ -100,6 +129,7 @@ NODES = {
                                reasons.uniqueness),
 
     "header_words": EvidenceNode("bag", _of_header(lambda header: header.words), reasons.header),
+    # Only earlier models use this one.
     "header_grams": EvidenceNode("bag", _of_header(lambda header: header.grams), reasons.header),
     "header_senses": EvidenceNode("bag", _of_header(_senses), reasons.header),
     "sense_pairs": EvidenceNode("bag", _of_header(_sense_pairs), reasons.header),
@@ -112,6 +142,8 @@ NODES = {
     "known_values": _shares("known_values"),
     "known_words": _shares("known_words"),
     "wording": _shares("wording"),
+    "check_digits": EvidenceNode("bag", _check_digits, reasons.check_digits),
+    "local_layouts": EvidenceNode("bag", _local_layouts, reasons.silent),
     "number_traits": EvidenceNode("bag", _number_traits, reasons.number_traits),
     "value_shapes": EvidenceNode("bag", lambda s: commonest.value_shapes(s.sample), reasons.shapes),
     "value_words": EvidenceNode("bag", lambda s: commonest.value_words(s.sample, s.words), reasons.value_words),
@@ -119,6 +151,8 @@ NODES = {
     "neighbours_values": EvidenceNode("bag", context.neighbours_values, reasons.neighbours_values),
     "neighbours_headers": EvidenceNode("bag", context.neighbours_headers, reasons.neighbours_headers),
     "rest_of_table": EvidenceNode("bag", context.rest_of_table, reasons.other_columns),
+    "other_cells": EvidenceNode("bag", context.other_cells, reasons.other_columns),
+    "twins": EvidenceNode("bag", context.twins, reasons.other_columns),
     "run_of_numbers": EvidenceNode("bag", context.runs_of_numbers, reasons.other_columns),
 }
 # fmt: on

@@ -100,6 +100,8 @@ class NumberStatistics:
             "have one width": self.whole & several & one_width,
             "are often multiples of 5": self._mean(np.sign(self._nonzero % 5)) < 0.5,
             "are often round hundreds": self._mean(np.sign(self._nonzero % 100)) < 0.8,
+            "are often round thousands": self._mean(np.sign(self._nonzero % 1000)) < 0.8,
+            "are large and of either sign": (negatives > 0) & (negatives < 0.9) & (self.magnitude > 3),
             "are whole but written with decimals": self.whole & (self.decimals > 0.5),
             "go no finer than tenths": self._no_finer(10) & ~self.whole,
             "go no finer than hundredths": self._no_finer(100) & ~self._no_finer(10),

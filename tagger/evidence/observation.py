@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 # Stored observations are made again when this changes. Raise it with any change to what is observed.
 # A node keeps its name and meaning from one version to the next, so that older models still fit.
-OBSERVER_VERSION = 4
+OBSERVER_VERSION = 5
 # That of the models which record none.
 FIRST_OBSERVER = 4
 

@@ -10,12 +10,12 @@ from tagger.evidence.formats import FORMATS
 from tagger.evidence.forms import column_forms, column_gists
 from tagger.evidence.gazetteer import NAMES, WORDS
 from tagger.evidence.headers import Header, read_headers
-from tagger.evidence.lexicon import ENGLISH
 from tagger.evidence.lookups import COMBINATIONS, Lookups
 from tagger.evidence.numbers import NumberStatistics
 from tagger.evidence.sample import places_in_groups, take_sample
 from tagger.evidence.settling import settled_types
 from tagger.evidence.words import Words
+from tagger.languages import ENGLISH
 from tagger.primitives.arrays import to_arrow
 from tagger.primitives.columns import column_types
 from tagger.tables.table import Table
@@ -52,7 +52,12 @@ class Profile:
 
     @cached_property
     def languages(self) -> list[str]:
-        return [header.language if header else ENGLISH for header in self.headers]
+        return [
+            language
+            for table in self.tables
+            for language in [next((header.language for header in self.headers[table] if header), ENGLISH)]
+            for _ in self.headers[table]
+        ]
 
     @cached_property
     def examples(self) -> list[Bag]:
@@ -82,7 +87,7 @@ class Profile:
 
     @cached_property
     def _lookups(self) -> Lookups:
-        return Lookups(self.sample, self.words)
+        return Lookups(self.sample, self.words, self.languages)
 
     @cached_property
     def _format_shares(self) -> np.ndarray:

@@ -18,7 +18,7 @@ _CLOSE, _WIDE = Message("the numbers lie close together"), Message("the numbers 
 _UNIQUE, _REPEATED = Message("the values seldom repeat"), Message("a few values repeat")
 _LARGE = Message("the numbers are large")
 _PAIRED = Message("the column beside it holds the other half of a position")
-_REGISTERED = Message("the values have the check digits of an official register's numbers")
+REGISTERED = Message("the values have the check digits of an official register's numbers")
 _POSTCODES = ("formats postcode-GB", "formats postcode-CA", "formats postcode-NL")
 _PLACES = tuple(f"known_values {kind}" for kind in ("country", "state", "big-city", "town", "county", "subdivision"))
 _PEOPLE = ("wording full-name", "wording only-names")
@@ -154,7 +154,7 @@ def value_words(words: Bag, column: ColumnObservation) -> Message:
 
 
 def check_digits(holders: Bag, column: ColumnObservation) -> Message | None:
-    return _REGISTERED if holders[0].startswith(("organisation", "either")) else None
+    return REGISTERED if holders[0].startswith(("organisation", "either")) else None
 
 
 def neighbours_values(pairs: Bag, column: ColumnObservation) -> Message | None:

@@ -1,5 +1,7 @@
 """The words of many cells, found and hashed as arrays of bytes."""
 
+from functools import cache
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -10,6 +12,7 @@ from tagger.text import fold
 _IS_LETTER = np.isin(SYMBOL_OF_BYTE, [ord(symbol) for symbol in "Aaé"])
 _LOWER_LETTER = (np.frombuffer(bytes(range(256)).lower(), np.uint8) * _IS_LETTER).astype(np.uint8)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.uint64)
+_SHORTEST_START = 3
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -41,8 +44,29 @@ class Words:
         running = np.concatenate((np.zeros(1, np.uint64), np.cumsum(_mixed(self.hashes + self.place.view(np.uint64)))))
         return np.diff(running[self._firsts])
 
+    def ending_in(self, chosen: np.ndarray, endings: tuple[str, ...]) -> np.ndarray:
+        """Which of these words are compounds with one of the endings, judged by their last eight letters."""
+        found = np.zeros(len(chosen), bool)
+        padded = np.concatenate((np.zeros(8, np.uint8), self._letters))
+        lengths = self.lengths[chosen]
+        tails = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))[self._starts[chosen] + lengths]
+        for size, known in _tails(endings).items():
+            cut = tails >> np.uint64(64 - 8 * size)
+            found |= (known.take(np.searchsorted(known, cut), mode="clip") == cut) & (lengths >= size + _SHORTEST_START)
+        return found
+
     def spelt(self, chosen: np.ndarray) -> list[str]:
         return spans(self._letters, self._starts[chosen], self.lengths[chosen], "utf-8")
+
+
+@cache
+def _tails(endings: tuple[str, ...]) -> dict[int, np.ndarray]:
+    """By length, the last bytes of each ending as a number."""
+    tails = [ending.encode()[-8:] for ending in endings]
+    return {
+        size: np.sort(np.array([int.from_bytes(tail, "little") for tail in tails if len(tail) == size], np.uint64))
+        for size in set(map(len, tails))
+    }
 
 
 def span_hashes(data: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -21,6 +21,7 @@ _KEY_TYPES = frozenset({"string", "integer", "float", "postcode", "url", "vat-nu
 
 _WHOLE = re.compile(r"\d{1,18}(\.0+)?", re.ASCII)
 _POINTED = re.compile(r"\d+\.0+")
+_SEPARATORS = re.compile("[ ./-]")
 _SHAPES = str.maketrans(string.digits + string.ascii_lowercase, "9" * 10 + "a" * 26, " ")
 # Odd multipliers, one for each place in a value. Stored sketches depend on them.
 _MULTIPLIERS = np.cumprod(np.full(256, 0x9E3779B97F4A7C15, np.uint64))
@@ -29,8 +30,9 @@ _MULTIPLIERS = np.cumprod(np.full(256, 0x9E3779B97F4A7C15, np.uint64))
 class Accumulator:
     """Values are compared without regard to case, spaces or leading zeros, which spreadsheets drop."""
 
-    def __init__(self, glance: list[str], pointed: bool, repetitive: bool) -> None:
+    def __init__(self, glance: list[str], pointed: bool, repetitive: bool, punctuated: bool = False) -> None:
         self._glance, self._pointed, self._repetitive = glance, pointed, repetitive
+        self._punctuated = punctuated
         self._filled = 0
         self._smallest = np.empty(0, np.uint32)
         # Every distinct hash, until the bits take less room. A table may have thousands of columns.
@@ -45,6 +47,8 @@ class Accumulator:
             cells = cells.unique()
         if self._pointed:
             cells = pc.replace_substring_regex(cells, r"\.0+\s*$", "")
+        if self._punctuated:
+            cells = pc.replace_substring_regex(cells, _SEPARATORS.pattern, "")
         hashes = _hashes(pc.utf8_ltrim(pc.utf8_lower(cells), "0 \t\u00a0"))
         if self._bits is not None:
             self._bits[hashes % _MOST_BITS] = True
@@ -97,7 +101,11 @@ def sketch_accumulator(observed: ColumnObservation, sample: pa.StringArray) -> A
     pointed = observed.primitive in ("integer", "float") and all(map(_POINTED.fullmatch, glance))
     if (observed.primitive == "float" and not pointed) or sum(map(len, glance)) >= _LONGEST_KEY * len(glance):
         return None
-    return Accumulator(glance, pointed, repetitive=2 * observed.distinct < observed.filled)
+    # One publisher writes a register number with its dots and dashes, and another without.
+    punctuated = not pointed and observed.evidence.get("check_digits") in (("organisation",), ("either",))
+    if punctuated:
+        glance = [_SEPARATORS.sub("", value) for value in glance]
+    return Accumulator(glance, pointed, 2 * observed.distinct < observed.filled, punctuated)
 
 
 def _offsets(values: pa.StringArray) -> np.ndarray:

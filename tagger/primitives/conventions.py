@@ -18,6 +18,8 @@ class Conventions:
     postcodes: dict[str, str]
     phones: dict[str, str]
     vat_prefixes: list[str]
+    # What people type where they have no value, in lower case.
+    placeholders: list[str]
 
 
 CONVENTIONS = msgspec.json.decode((REFERENCE / "conventions.json").read_bytes(), type=Conventions)

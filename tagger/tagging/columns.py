@@ -11,7 +11,7 @@ from tagger.bayes.classifier.engines import predict
 from tagger.evidence.observation import ColumnObservation
 from tagger.tagging.explanations import column_reasons, follows_from
 from tagger.tagging.model import Model
-from tagger.tagging.patterns import apply_patterns
+from tagger.tagging.patterns import apply_check_digits, apply_patterns
 from tagger.tagging.results import Claim, TaggedColumn
 from tagger.tagging.vocabulary import Vocabulary
 
@@ -56,7 +56,9 @@ def tag_columns(
     tagged = []
     for batch in _batches(tables):
         inferred = _tag_batch(model, batch, engine, explain, seed)
-        columns = iter(apply_patterns(model.vocabulary, [column for table in batch for column in table], inferred))
+        observed = [column for table in batch for column in table]
+        checked = apply_check_digits(model.vocabulary, observed, inferred)
+        columns = iter(apply_patterns(model.vocabulary, observed, checked))
         tagged += [tuple(islice(columns, len(table))) for table in batch]
     return tagged
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 
 from tagger.evidence.check_digits import number_holder
 from tagger.evidence.headers import Header, read_headers
-from tagger.evidence.lexicon import ENGLISH
 from tagger.evidence.mentions import count_mentions, names_in_mailboxes
 from tagger.evidence.observation import ColumnObservation
+from tagger.languages import ENGLISH
 from tagger.tagging.results import TaggedColumn
 
 TRAITS = frozenset({"gender", "ethnicity", "age", "birth", "sensitive"})
@@ -50,6 +50,8 @@ def personal_sign(columns: Sequence[TaggedColumn], observed: Sequence[ColumnObse
     signs = {
         "identity numbers": "personal-number" in varied or ("shared-number" in varied and not of_establishments),
         "names": _names_people(holding["person-name"], held, varied),
+        # A catalogue that credits its authors or artists is about their works, unless it says more of them.
+        "credits": "credit" in varied and bool(held & (TRAITS | {"email", "phone", "home-address"})),
         # A phone number is as often a library's as a person's, so it is not enough alone.
         "contact details": bool(varied & (REACHABLE - {"phone"}) and not of_establishments)
         or ("email" in varied and any(names_in_mailboxes(column.examples) for column in holding["email"])),
@@ -71,11 +73,13 @@ def _kinds(column: ColumnObservation, header: Header | None, tags: set[str]) -> 
     quantity = bool(tags & _QUANTITIES or heads & {"count", "percent", "money"})
     if _holds_names(column, senses, heads):
         kinds.add("person-name")
+    if "credit" in senses and "person-name" in kinds:
+        kinds = kinds - {"person-name"} | {"credit"}
     if not quantity:
         kinds |= heads & {"gender", "ethnicity", "phone", "postcode", "opening-hours"}
         if "sensitive" in senses and ("magnitude" not in column.evidence or gist == "bit"):
             kinds.add("sensitive")
-        if "address" in heads and gist in ("mixed", "words"):
+        if ("address" in heads or senses == {"home"}) and gist in ("mixed", "words"):
             kinds.add("street-address")
         if "individual" in senses and heads & {"id", "number"} and "date" not in tags:
             kinds.add("individual-id")

@@ -11,6 +11,7 @@ from tagger.tagging.columns import NO_TAG, Hierarchy, tag_columns
 from tagger.tagging.model import Model
 from tagger.tagging.vocabulary import Vocabulary
 from tagger.training.labelled import LabelledTable, observe_labelled
+from tagger.training.rule_labels import SPECIAL_TAGS
 
 BINS = 10
 
@@ -134,9 +135,11 @@ def _compared(tables: Sequence[LabelledTable], published: Iterable[Published], v
 
 
 def _scored_tags(labelled: set[str], vocabulary: Vocabulary) -> set[str]:
-    """Labels that never use a broad tag, or one such as `count` that finds no dataset, write `none` for it."""
+    """Labels that never use a broad tag, or one that is learnt from rules, write `none` for it."""
     broad = {concept.broader for concept in vocabulary.tags.values()}
-    return labelled | {tag for tag, concept in vocabulary.tags.items() if concept.findable and tag not in broad}
+    return labelled | {
+        tag for tag, concept in vocabulary.tags.items() if concept.findable and tag not in broad | SPECIAL_TAGS.keys()
+    }
 
 
 def _score(outcomes: Sequence[Outcome], counts: Callable[[str], bool]) -> Score:

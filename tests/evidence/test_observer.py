@@ -7,10 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.evidence.headers import read_header
+from tagger.evidence.headers import read_header, read_headers
+from tagger.evidence.lexicon import lexicon
 from tagger.evidence.nodes import NODES, reason
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.observer import observe
+from tagger.languages import language_codes
+from tagger.training.reference.lexicon import compile_lexicon, words_by_sense
 from tests.evidence.made_tables import table
 
 CELLS = st.text(max_size=12) | st.sampled_from(["", "n/a", "0", "-1,5", "£3", "1e308", "9" * 39, "2020-01-02", "Köln"])
@@ -97,6 +100,42 @@ def test_gazetteers_ignore_case_accents_and_language(values, kind):
 )
 def test_the_head_of_a_header(header, head):
     assert head in read_header(header).heads
+
+
+@pytest.mark.parametrize(
+    ("header", "beside", "sense"),
+    [
+        ("data", "importo", "date"),
+        ("by", "postnummer", "city"),
+        ("Gebaeudeflaeche", "Strasse", "surface"),
+        ("Wohnadresse", "Strasse", "home"),
+        ("liczba_mieszkańców", "gmina", "count"),
+        ("kommunerna", "län", "city"),
+        ("lon", "Antal", "longitude"),
+    ],
+)
+def test_a_header_is_read_in_its_tables_language(header, beside, sense):
+    assert sense in read_headers([header, beside])[0].senses
+
+
+def test_other_languages_short_words_mean_nothing_in_an_english_table():
+    data, art, _, _ = read_headers(["data", "art", "start date", "postcode"])
+    assert data.senses == art.senses == ()
+
+
+@pytest.mark.slow
+def test_the_lexicon_is_compiled_from_the_folders_as_they_are():
+    assert compile_lexicon() == lexicon(), "Run: python -m tagger.training.reference"
+
+
+def test_every_language_has_the_english_senses():
+    assert all(words_by_sense(code).keys() == words_by_sense("en").keys() for code in language_codes())
+
+
+def test_compounds_and_legal_forms_in_cells():
+    columns = {"Gatuadress": ["Vitsippsgatan 4", "Ekorrvägen 12"], "Leverantör": ["Nordtak AB", "Ruiz, S.L."]}
+    street, company = observed(columns)
+    assert street.shares["known_words street"] == company.shares["known_words legal-form"] == 1
 
 
 def test_an_everyday_word_is_not_taken_for_a_compound():

@@ -8,6 +8,7 @@ import pytest
 
 from tagger.evidence.nodes import NODES
 from tagger.evidence.observer import observe
+from tagger.languages import language_codes
 from tagger.tables.reading import open_tables
 from tagger.tagging.model import Model
 from tests.evidence.made_tables import narrowest_tags, table, tagged
@@ -40,7 +41,7 @@ PAYMENTS = {
         "Bénéficiaire": ["Association Les Tilleuls", "Toitures Martin SARL", "Société du Port"],
         "Commune": ["Rezé", "Nantes", "Orvault"],
         "Montant": ["1 200,50 €", "87,10 €", "15 300,00 €"],
-        "Pourcentage financé": ["12,5", "3,1", "40,2"],
+        "Taux de financement": ["12,5", "3,1", "40,2"],
     },
     "nl": {
         "Betaaldatum": ["3-1-2021", "15-3-2021", "2-4-2021"],
@@ -57,15 +58,65 @@ PAYMENTS = {
         "Anteil in Prozent": ["12,5", "3,1", "40,2"],
     },
 }
+# The same table more briefly: its headers, its payees and its towns.
+MORE_PAYMENTS = {
+    "it": ("Data;Beneficiario;Comune;Importo;Percentuale", "Edilnord S.r.l.;Fondazione Aurora", "Lodi;Crema;Pavia"),
+    "pt": ("Data;Fornecedor;Município;Valor pago;Percentual", "Obras Sul Lda;Associação Rio Claro", "Braga;Évora;Faro"),
+    "pl": ("Data;Wykonawca;Gmina;Kwota dotacji;Udział", "Dachbud Sp. z o.o.;Fundacja Brzask", "Płock;Kutno;Łowicz"),
+    "cs": ("Datum;Příjemce;Obec;Částka;Podíl", "Střechy Novák s.r.o.;Nadace Úsvit", "Kolín;Tábor;Písek"),
+    "sv": ("Betaldatum;Leverantör;Ort;Bidragsbelopp;Andel", "Takbygg Norr AB;Åby Idrottsförening", "Umeå;Luleå;Piteå"),
+    "da": ("Dato;Modtager;By;Tilskudsbeløb;Andel", "Tagbyg Nord ApS;Vestby Idrætsforening", "Vejle;Køge;Holbæk"),
+    "no": ("Dato;Mottaker;Poststed;Tilskuddsbeløp;Andel", "Takbygg Nord AS;Vestby Idrettslag", "Bodø;Molde;Hamar"),
+    "fi": ("Maksupäivä;Toimittaja;Kunta;Avustussumma;Osuus", "Kattotyö Oy;Länsikylän Seura ry", "Pori;Rauma;Kotka"),
+}  # fmt: skip
+for language, (headers, payees, towns) in MORE_PAYMENTS.items():
+    dates, _, _, amounts, shares = PAYMENTS["de"].values()
+    cells = dates, payees.split(";"), towns.split(";"), amounts, shares
+    PAYMENTS[language] = dict(zip(headers.split(";"), cells, strict=True))
 
 
 def test_the_model_knows_every_node():
-    assert {node.name for node in Model.load().columns.network.nodes} - {"tag"} == set(NODES)
+    assert {node.name for node in Model.load().columns.network.nodes} - {"tag"} == set(NODES) - {"header_grams"}
 
 
 @pytest.mark.parametrize("language", PAYMENTS)
-def test_payments_in_five_languages(language):
+def test_payments_in_every_language(language):
     assert narrowest_tags(table(PAYMENTS[language])) == ["date", "organisation", "city", "money", "percentage"]
+
+
+def test_every_language_has_such_a_table():
+    assert set(PAYMENTS) == set(language_codes())
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "tag"),
+    [
+        ("breddegrad", LATITUDES, "latitude"),
+        ("NORTE", [rng.randint(4_470_000, 4_480_000) for _ in range(60)], "northing"),
+        ("pm10", [f"{rng.uniform(4, 60):.1f}" for _ in range(60)], "measurement"),
+        ("Miete_Proz", [f"{rng.uniform(4, 90):.2f}" for _ in range(60)], "percentage"),
+        ("IČO", ["00064581", "44992785", "00845451", "00075370", "00262978"], "register-number"),
+        ("Ref", ["974760673", "971032081", "889640782", "984661185", "923609016", "982463718"], "register-number"),
+        ("Parti", ["Høyre", "Arbeiderpartiet", "Senterpartiet", "Venstre"], "political-party"),
+        ("Party", ["Labour", "Conservative", "Green"], "political-party"),
+        ("Flurstück", [f"{number * 7}/{number % 9 + 1}" for number in range(20, 60)], "parcel-identifier"),
+        ("NACE", ["47.11", "56.10", "86.21", "41.20"], "industry-code"),
+        ("Superficie", [f"{rng.uniform(40, 9000):.1f}" for _ in range(60)], "surface-area"),
+        ("Altitude", [rng.randint(200, 1900) for _ in range(60)], "elevation"),
+        ("Baumart", ["Fagus sylvatica", "Platanus orientalis", "Prunus avium"], "species"),
+        ("Öppettider", ["mån-fre 9.00-17.00", "10.00-14.00"], "opening-hours"),
+    ],
+)
+def test_one_column_beside_a_note(header, values, tag):
+    assert narrowest_tags(table({header: values, "Status": ["A", "B"]}))[0] == tag
+
+
+def test_a_bare_code_is_an_areas_only_beside_the_areas_name():
+    codes = ["4180", "7480", "5280", "9380", "6580", "3880"]
+    towns = ["Stockholm", "Göteborg", "Malmö", "Uppsala", "Linköping", "Örebro"]
+    goods = ["Hammare", "Skruv", "Spik", "Borr", "Tång", "Fil"]
+    assert narrowest_tags(table({"Kod": codes, "Namn": towns}))[0] == "area-identifier"
+    assert narrowest_tags(table({"Kod": codes, "Namn": goods}))[0] != "area-identifier"
 
 
 def test_general_tags_and_checked_codes():

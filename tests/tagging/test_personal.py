@@ -9,7 +9,7 @@ from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.observer import observe
 from tagger.tagging.personal import describes_people
 from tagger.tagging.results import Claim, TaggedColumn
-from tests.evidence.made_tables import table
+from tests.evidence.made_tables import table, tagged
 
 
 def column(tag, *examples, header="Column", distinct=90):
@@ -25,9 +25,9 @@ COMPANY = column("organisation", "Acme Ltd")
 
 
 def describes(*columns):
-    tagged = [TaggedColumn(at, each[1], "string", (Claim(each[0], 0.9),)) for at, each in enumerate(columns)]
+    claims = [TaggedColumn(at, each[1], "string", (Claim(each[0], 0.9),)) for at, each in enumerate(columns)]
     observed = [ColumnObservation(at, each[1], "string", {}, each[2], 100, each[3]) for at, each in enumerate(columns)]
-    return describes_people(tagged, observed)
+    return describes_people(claims, observed)
 
 
 @pytest.mark.parametrize(
@@ -133,3 +133,53 @@ def test_contact_details_at_the_end_of_long_remarks():
 
 def test_a_list_of_clients_is_personal_whatever_its_tags():
     assert flagged({"Client name": ["Ada Okoro", "Wen Li", "Sam Hill"], "Service": ["Meals"]})
+
+
+# Given name, surname, national number, home address, phone, date of birth, sex, library, address, count.
+HEADERS = {
+    "en": "Forename;Surname;NI number;Home address;Phone;DOB;Sex;Library;Address;Number of births",
+    "de": "Vorname;Nachname;Steuer-ID;Wohnanschrift;Telefon;Geburtsdatum;Geschlecht;Bibliothek;Anschrift;Geburten",
+    "fr": "Prénom;Nom;N° de sécurité sociale;Domicile;Téléphone;Né le;Sexe;Établissement;Adresse;Naissances",
+    "es": "Nombre;Apellidos;DNI;Domicilio particular;Teléfono;Fecha nacimiento;Sexo;Centro;Dirección;Nacimientos",
+    "it": "Nome;Cognome;Tessera sanitaria;Indirizzo di residenza;Telefono;Data di nascita;Sesso;Ente;Indirizzo;Nati",
+    "pt": "Nome;Sobrenome;CPF;Endereço residencial;Telefone;Data de nascimento;Sexo;Escola;Endereço;Nascimentos",
+    "nl": "Voornaam;Achternaam;BSN;Woonadres;Telefoon;Geboortedatum;Geslacht;Instelling;Adres;Geboorten",
+    "pl": "Imię;Nazwisko;PESEL;Adres zamieszkania;Telefon;Data urodzenia;Płeć;Placówka;Adres;Urodzenia",
+    "cs": "Jméno;Příjmení;Rodné číslo;Bydliště;Telefon;Datum narození;Pohlaví;Škola;Adresa;Počet narozených",
+    "sv": "Förnamn;Efternamn;Personnummer;Hemadress;Telefon;Födelsedatum;Kön;Skola;Adress;Antal födda",
+    "da": "Fornavn;Efternavn;CPR-nr;Privatadresse;Telefon;Fødselsdato;Køn;Institution;Adresse;Antal fødte",
+    "no": "Fornavn;Etternavn;Fødselsnummer;Hjemmeadresse;Telefon;Fødselsdato;Kjønn;Skole;Adresse;Antall fødte",
+    "fi": "Etunimi;Sukunimi;Henkilötunnus;Kotiosoite;Puhelin;Syntymäaika;Sukupuoli;Koulu;Osoite;Syntyneet",
+}
+ROWS = range(10, 34)
+STREETS = [f"Testa {row}" for row in ROWS]
+CELLS = (
+    ["Anna", "Peter", "Maria", "Jan", "Eva", "Martin", "Sara", "Daniel"],
+    [f"Test{letter}ova" for letter in "abcdefghij"],
+    [f"0000{row}000{row}" for row in ROWS],
+    STREETS,
+    [f"+00 555 01{row}" for row in ROWS],
+    [f"19{row + 40}-03-{row - 9:02}" for row in ROWS],
+    ["F", "M"],
+    [f"Alfa {letter}" for letter in "ABCDEFGHIJKL"],
+    STREETS,
+    [row * 7 for row in ROWS],
+)
+
+
+@pytest.mark.parametrize("language", HEADERS)
+@pytest.mark.parametrize(
+    ("places", "personal"),
+    [((0, 1), True), ((2, 6), True), ((3, 4), True), ((5, 6), True), ((7, 8, 4), False), ((6, 9), False)],
+)
+def test_each_kind_in_each_language(language, places, personal):
+    headers = HEADERS[language].split(";")
+    made = table({headers[place]: CELLS[place] for place in places})
+    assert describes_people(tagged(made), observe([made])[0]) == personal
+
+
+def test_a_catalogue_of_works_is_not_about_its_authors():
+    works = {"Title": ["Tides", "North", "Glass"], "Author": ["Anna Hill", "Peter Ward", "Maria Lopez"]}
+    for columns, personal in ((works, False), (works | {"Date of birth": CELLS[5][:3]}, True)):
+        made = table(columns)
+        assert describes_people(tagged(made), observe([made])[0]) == personal

@@ -2,6 +2,7 @@ import random
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from tagger.tagging.vocabulary import shipped_vocabulary
 from tagger.training.column_cases import column_cases
@@ -20,8 +21,8 @@ def labels_learnt(*tags):
 
 
 def test_copies_keep_their_labels_but_bare_numbers_need_a_name():
-    published, headless, renamed = labels_learnt("none", "postcode", "none")
-    assert published == headless == ["identifier", "postcode", "category"]
+    published, by_senses, garbled, headless, renamed = labels_learnt("none", "postcode", "none")
+    assert published == by_senses == garbled == headless == ["identifier", "postcode", "category"]
     assert renamed == ["identifier", "none", "category"]
 
 
@@ -29,6 +30,7 @@ def test_labels_that_use_general_tags_mean_it_when_they_say_none():
     assert labels_learnt("identifier", "postcode", "none")[0] == ["identifier", "postcode", "none"]
 
 
+@pytest.mark.slow
 def test_invented_tables_are_repeatable_and_use_the_vocabulary():
     first, second = (list(invented_tables(100, random.Random(3))) for _ in range(2))
     assert [(each.table.headers, each.table.sample) for each in first] == [

@@ -22,11 +22,13 @@ def conventions() -> dict[str, object]:
         if spelling.isalpha()
     }
     postal = {code: i18naddress.load_validation_data(code.lower())[code]["zip"] for code in ("CA", "GB", "NL", "PT")}
+    missing = [word.rstrip(".") for code in language_codes() for word in libraries.value_words(code)["missing"]]
     return {
         "months": dict(sorted(months.items())),
         "currencies": libraries.currency_codes(),
         "postcodes": postal,
         "phones": {country: _dialled(country) for country in ("AU", "CO", "DE", "ES", "FR", "GB", "NL", "US")},
+        "placeholders": sorted({each for word in missing for each in (word, fold(word))}),
         "vat_prefixes": sorted({*(code.upper() for code in MEMBER_STATES), "EL", "GB", "NO"}),
     }
 

@@ -1,4 +1,4 @@
-"""Fills each kind of the gazetteers, from libraries and from the few lists in graphs/value-words.toml."""
+"""Fills each kind of the gazetteers, from libraries and from each language's values.toml."""
 
 import re
 from collections import Counter
@@ -11,24 +11,43 @@ from babel import Locale, localedata
 
 from tagger.evidence.gazetteer import NAMES, WORDS, entries
 from tagger.evidence.words import Words
+from tagger.languages import ENGLISH
 from tagger.primitives.conventions import REFERENCE
 from tagger.primitives.texts import Texts
+from tagger.text import fold
 from tagger.training.reference import libraries
-from tagger.training.reference.libraries import HOME_COUNTRIES, LOCALES, faker_lists, mimesis_lists
+from tagger.training.reference.lexicon import listed_words
+from tagger.training.reference.libraries import HOME_COUNTRIES, LANGUAGES, LOCALES, faker_lists, mimesis_lists
 
 _SPOKEN = [locale for locales in LOCALES.values() for locale in locales]
+_SHORT = frozenset(("bv", "nv", "ev", "kg", "ug", "oy", "ry", "ul", "av", "nr"))
 
 
 def write_gazetteers() -> None:
-    own = libraries.written_words()
     names, words = _names(), _single_words()
+    directions = {word for code in LANGUAGES for word in libraries.value_words(code)["area"]}
     # Some country has a region called "North", but a column of such words is one of directions.
     for kind in ("state", "subdivision", "county", "town"):
-        names[kind] = [name for name in names[kind] if name.strip().lower() not in own["area"]]
-    whole = [_words([*names.get(kind, ()), *own.get(kind, ())]) for kind in NAMES]
+        names[kind] = [name for name in names[kind] if name.strip().lower() not in directions]
+    whole = [_words([*names.get(kind, ()), *_listed_values(kind)]) for kind in NAMES]
     np.save(REFERENCE / "names.npy", entries([each.text_hashes()[each.counts > 0] for each in whole]))
-    single = [_words([*words.get(kind, ()), *own.get(kind, ())]) for kind in WORDS]
+    single = [_words([*words.get(kind, ()), *_listed_words(kind)]) for kind in WORDS]
     np.save(REFERENCE / "words.npy", entries([each.hashes[each.lengths > 1] for each in single]))
+
+
+def _listed_values(kind: str) -> list[str]:
+    return [value for code in LANGUAGES for value in libraries.value_words(code)[kind]]
+
+
+def _listed_words(kind: str) -> list[str]:
+    """Cells of every language are looked up together, so another's word must not be an English one or too short."""
+    english = set(libraries.english_words())
+    return [
+        word
+        for code in LANGUAGES
+        for word in listed_words(code, kind)
+        if word.isalpha() and (code == ENGLISH or (fold(word) not in english and len(word) > 2) or word in _SHORT)
+    ]
 
 
 def _words(texts: Iterable[str]) -> Words:
@@ -51,8 +70,9 @@ def _names() -> dict[str, list[str]]:
         "subdivision": [re.split(r"[,\[(]", each.name)[0] for each in libraries.subdivisions()]
         + [name for name in local_areas if len(name) > 3],
         "county": counties + [name.rsplit(" ", 1)[0] for name in counties],
-        "big-city": [town.name for town in towns if town.people >= 100_000],
+        "big-city": [town.name for town in towns if town.people >= 100_000] + libraries.other_town_names(200_000),
         "town": [town.name for town in towns if town.country in HOME_COUNTRIES or town.people >= 15_000]
+        + libraries.other_town_names(20_000)
         + list(faker_lists("address", "cities", "municipalities", "communes", locales=_SPOKEN))
         + list(mimesis_lists("address", "city")),
         "currency": [locale.currencies.get(code, "") for locale in locales for code in currencies]
@@ -85,7 +105,7 @@ def _single_words() -> dict[str, list[str]]:
         "place": [town.name for town in libraries.towns() if " " not in town.name and town.people >= 20_000]
         + [each.name for each in libraries.subdivisions(HOME_COUNTRIES) if " " not in each.name],
         "calendar": [name for language in LOCALES for _, name in libraries.calendar_names(language, "months")],
-        "common": [*faker_lists("lorem", "word_list", locales=("en_US", "es_ES", "fr_FR", "nl_BE", "de_DE"))]
+        "common": [*faker_lists("lorem", "word_list", locales=_SPOKEN)]
         + [word for word in mimesis_lists("text", "words") if word.islower()],
     }
 

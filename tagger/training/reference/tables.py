@@ -3,21 +3,24 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import methodcaller
 
 import pandas as pd
 
+from tagger.evidence.lexicon import lexicon
+from tagger.languages import ENGLISH
 from tagger.tables.frames import table_from_frame
 from tagger.training.labelled import LabelledTable
 from tagger.training.labels import Label
 from tagger.training.reference.lexicon import words_by_sense
-from tagger.training.reference.libraries import LOCALES, written_words
+from tagger.training.reference.libraries import LOCALES
 from tagger.training.reference.values import Cell, Values
 
 
 @dataclass(frozen=True)
 class Recipe:
     tag: str
-    # Ways to make a header: each is a run of senses from graphs/header-senses.toml, of words in quotes,
+    # Ways to make a header: each is a run of senses from a language's headers.toml, of words in quotes,
     # and of "_" for any word at all.
     headers: str
     cells: Callable[[Values], Cell]
@@ -90,10 +93,58 @@ _GROUPS: tuple[tuple[Recipe, ...], ...] = (
     (Recipe("phone", "phone, phone _, _ phone", lambda v: v.codes("%######", "3#########", "%###### - %######")),
      Recipe("postcode", "postcode, _ postcode", lambda v: v.codes("%###", "%#####", "%########", "%####.0"))),
     (Recipe("ethnicity", "ethnicity, ethnicity kind, person ethnicity",
-            lambda v: v.some_of(written_words()["ethnic"], 3)),
+            lambda v: v.listed_as("ethnic")),
      Recipe("gender", "gender, gender code", lambda v: v.rng.choice([v.sexes(), v.whole(1, 2)]))),
     (Recipe("street-address", "street name, street, _ street", lambda v: v.faked("last_name")),),
-    (Recipe("none", "time, weekday, day time", lambda v: v.codes("0#:00-1#:30", "0# a 1#", "#am - #pm")),),
+    (Recipe("opening-hours", "opening-hours, opening-hours, time, weekday, day time", Values.opening_hours),),
+    (Recipe("register-number", "register-number, register-number, party register-number, id, code, _",
+            Values.register_numbers),
+     Recipe("organisation", "organisation, organisation name, party, name", lambda v: v.faked("company"))),
+    (Recipe("register-number", "register-number, party register-number, register-number number",
+            lambda v: v.codes("########", "##-#######", "#########", "??######")),),
+    (Recipe("political-party", "political-party, political-party, political-party name, _",
+            lambda v: v.listed_as("political-party")),),
+    (Recipe("parcel-identifier", "parcel, parcel, parcel number, parcel id",
+            lambda v: v.codes("%#########", "%##", "%#-###-##", "%##/%", "#####??####")),),
+    (Recipe("industry-code", "activity-code, activity-code, activity-code code",
+            lambda v: v.codes("%#####", "%#.##", "##.##?", "%###", "##.##0")),),
+    (Recipe("surface-area", "surface, surface, total surface, _ surface", Values.measures),),
+    (Recipe("elevation", "altitude, altitude, place altitude",
+            lambda v: v.whole(2, 1800, v.rng.choice(["d", ".1f"]))),),
+    (Recipe("species", "species, species name, _, name", Values.scientific_names),
+     Recipe("species", "species, species name", Values.labels)),
+    (Recipe("area-identifier", _AREA_HEADERS, lambda v: v.local_codes("area-code")), _CITY),
+    *[(Recipe("area-identifier", f"code, code, id, number, _, {tag} code, {tag}", Values.area_codes),
+       Recipe(tag, f"name, name, _, {tag}, {tag} name", methodcaller("places", tag)))
+      for tag in ("city", "region") * 2],
+    *[(Recipe("identifier", "code, code, id, number, thing code, _", Values.area_codes),
+       Recipe("none", "name, name, text, _, thing", lambda v: v.labels(3)))] * 2,
+    *[(Recipe(tag, "name, place, _, _ name", methodcaller("places", tag)),) for tag in ("city", "region")],
+    *[(Recipe("area-identifier", "region, city, district, district number, region code, _ district, district id",
+              Values.area_codes),)] * 2,
+    (Recipe("area-identifier", "_, code, area-code",
+            lambda v: v.codes(*(v.country + end for end in ("?%", "%#", "%##")))),),
+    (Recipe("region", "region, region, district",
+            lambda v: v.some_of([v.fake.lexify("???").upper() for _ in range(9)], 4)),),
+    (Recipe("date", "money when, event when, event, date",
+            lambda v: v.whole(40000, 40000 + v.rng.choice([40, 4000]))),),
+    *[(Recipe("none", "text, name, kind, thing, _", methodcaller("phrases_with", "money")),
+       *[Recipe("money", header, Values.budgets)] * 2)
+      for header in ("'2019', '2021', value", "planned '2020', planned")],
+    *[(Recipe("none", "text, name, kind, _", methodcaller("phrases_with", "percent")),
+       *[Recipe("percentage", "'2019', value, statistic, statistic statistic", Values.shares)] * 2)] * 2,
+    *[(group, *[Recipe("percentage", "statistic, statistic statistic, value, _ statistic", Values.shares)] * 2)
+      for group in (Recipe("age", "age, age kind", Values.age_bands), Recipe("gender", "gender", Values.sexes))],
+    (Recipe("none", "text, name, kind, _", methodcaller("phrases_with", "count")),
+     *[Recipe("count", "'2019', '2021', value, total", Values.counts)] * 2),
+    (Recipe("money", "money, money, _ money, money-unit", lambda v: v.some_of([0, 5, 10, 12, 15, 20, 25, 40, 75], 4)),),
+    (Recipe("money", "money, money _, _ money, total money, money thing, money party", Values.budgets),),
+    (Recipe("measurement", "ratio, group ratio, _ ratio", Values.shares),
+     Recipe("measurement", "_, statistic, measure, statistic measure", Values.measures)),
+    (Recipe("percentage", "rate, _ rate, statistic rate, money rate, rate count", Values.shares),),
+    *[(Recipe("percentage", "proportion, proportion rate, statistic proportion, _ proportion", Values.shares),)] * 2,
+    (Recipe("organisation", "name, _, party, organisation, organisation text", Values.institutions),),
+    (Recipe("postcode", "postcode, party postcode", lambda v: v.local_codes("postcode")), _CITY),
     (Recipe("date", "_, event, _ date", lambda v: v.dates("yMMdd", "yMMdd000000")),),
     (Recipe("category", "'unit', kind, value 'unit'", lambda v: v.some_of(["%", "Percent", "Percentage"])),
      Recipe("percentage", "value, statistic, _ value", Values.shares),
@@ -136,8 +187,9 @@ _CHECKED_CODES = (
 
 
 def invented_tables(count: int, rng: random.Random) -> Iterator[LabelledTable]:
+    languages = [code for code, locales in LOCALES.items() if locales]
     for number in range(count):
-        values = Values(rng.choice(LOCALES[rng.choice(list(LOCALES))]), rng)
+        values = Values(rng.choice(LOCALES[rng.choice(languages)]), rng)
         recipes = [
             recipe for group in rng.sample([*_GROUPS, *_CHECKED_CODES * 3], rng.randint(3, 7)) for recipe in group
         ]
@@ -154,13 +206,17 @@ def invented_tables(count: int, rng: random.Random) -> Iterator[LabelledTable]:
 def _header_words(recipe: Recipe, values: Values) -> list[str]:
     rng = values.rng
     senses = rng.choice(recipe.headers.split(", ")).split()
-    known = words_by_sense("en") | {"_": values.plain_words()}
-    words = [rng.choice(known.get(sense, [sense])).strip("*'") for sense in senses]
-    # Spanish and French put the thing named first, and what qualifies it after.
-    return [words[1], "de", words[0]] if len(words) == 2 and rng.random() < 0.3 else words
+    known = words_by_sense(values.language) | {"_": values.plain_words()}
+    words = [
+        rng.choice(known.get(sense) or words_by_sense(ENGLISH).get(sense, [sense])).strip("*'") for sense in senses
+    ]
+    grammar = lexicon().grammars[values.language]
+    if len(words) == 2 and grammar.links and rng.random() < 0.2:
+        return [words[1], rng.choice(sorted(grammar.links)), words[0]]
+    return words[::-1] if grammar.head_first else words
 
 
 def _column(cell: Cell, rows: int, rng: random.Random) -> list[str]:
-    gaps, capitals = rng.choice([0, 0, 0, 0.3]), rng.choice([False, False, False, True])
+    gaps, capitals = rng.choice([0, 0, 0, 0, 0, 0.3]), rng.choice([False, False, False, True])
     cells = [str(cell()) if row == 0 or rng.random() >= gaps else "" for row in range(rows)]
     return [text.upper() if capitals else text.strip() for text in cells]

@@ -1,39 +1,42 @@
 """Makers of invented cells. Each method settles how one column is written, and returns what makes its cells."""
 
 import random
+import re
 import string
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import cache
+from importlib import import_module
+from itertools import cycle, islice
 
 import pycountry
-from babel import Locale
+from babel import Locale, localedata
 from babel.dates import format_date, format_time
 from babel.numbers import format_currency, format_decimal, format_percent
 from faker import Faker
 from stdnum.iso7064 import mod_11_10
 
-from tagger.evidence.lexicon import word_parts
+from tagger.evidence.lexicon import lexicon, word_parts
+from tagger.languages import ENGLISH
 from tagger.text import fold
 from tagger.training.reference import libraries
+from tagger.training.reference.lexicon import listed_words
 
 Cell = Callable[[], object]
 
-_YES_AND_NO = {
-    "en": ("Yes No", "Y N", "true false", "T F", "Yes No Unsure", "Y N U"),
-    "es": ("Sí No", "SI NO", "S N", "Verdadero Falso"),
-    "fr": ("Oui Non", "O N", "vrai faux"),
-    "nl": ("Ja Nee", "J N", "waar onwaar"),
-    "de": ("Ja Nein", "J N", "wahr falsch"),
-}
-_SEXES = {
-    "en": ("Male Female", "M F", "Men Women All", "Male Female Persons", "Woman Man Non-binary"),
-    "es": ("Hombre Mujer", "H M", "Masculino Femenino", "M F"),
-    "fr": ("Homme Femme", "H F", "Masculin Féminin"),
-    "nl": ("Man Vrouw", "M V", "Mannen Vrouwen Totaal"),
-    "de": ("männlich weiblich divers", "m w", "Männer Frauen Insgesamt"),
-}
-_YEARS = {"en": " years", "es": " años", "fr": " ans", "nl": " jaar", "de": " Jahre"}
+_REGISTERS = (
+    ("fr.siren", "%########"),
+    ("no.orgnr", "9########"),
+    ("cz.dic", "%#######"),
+    ("se.orgnr", "556###-####"),
+    ("fi.ytunnus", "#######-#"),
+    ("es.cif", "B########"),
+    ("pl.nip", "%#########"),
+    ("it.iva", "0######0%##"),
+    ("br.cnpj", "##.###.###/0001-##"),
+)
+_GENERA = ("Acer", "Quercus", "Tilia", "Pinus", "Betula", "Salix", "Larus", "Carex", "Ulmus", "Fraxinus", "Salmo")
+_EPITHETS = ("alba", "nigra", "vulgaris", "major", "sylvestris", "europaeus", "rubrum", "pendula", "repens")
 
 
 @cache
@@ -48,7 +51,8 @@ def _towns(country: str) -> list[libraries.Town]:
 
 @cache
 def _nouns(language: str) -> list[str]:
-    return [word for word in libraries.mimesis_lists("text", "words", languages=[language]) if len(word) > 4]
+    listed = libraries.mimesis_lists("text", "words", languages=[language])
+    return [word for word in listed if len(word) > 4] or _nouns(ENGLISH)
 
 
 @cache
@@ -60,11 +64,14 @@ class Values:
     """One table's locale and the town that it is about."""
 
     def __init__(self, locale: str, rng: random.Random) -> None:
-        self.rng, self.locale, self.language, self.country = rng, locale, locale[:2], locale[-2:]
+        self.rng, self.language, self.country = rng, locale[:2], locale[-2:]
+        self.locale = locale if localedata.exists(locale) else self.language
+        self.listed = libraries.value_words(self.language)
         self.fake = _faker(locale)
         self.fake.seed_instance(rng.getrandbits(32))
         town = rng.choice(_towns(self.country))
         self._centre = town.latitude, town.longitude
+        self._areas = rng.choice([8, 12, 60])
         self._reach = 10 ** rng.uniform(-1.7, 1.2)
         self._grid = rng.uniform(1e5, 9e5), rng.choice([rng.uniform(1e5, 7e5), rng.uniform(1e6, 7e6)])
 
@@ -91,6 +98,32 @@ class Values:
     def amounts(self) -> Cell:
         return self._written(self._skewed(1, 6.5), self.rng.choice([0, 2, 2]), grouped=True)
 
+    def budgets(self) -> Cell:
+        amount, step, falls = self._skewed(3, 7), self.rng.choice([1, 100, 1000]), self.rng.choice([0, 0.1, 0.5])
+        return self._written(lambda: round(amount() / step) * step * (-1) ** (self.rng.random() < falls), 0, True)
+
+    def phrases_with(self, sense: str) -> Cell:
+        """Row headings, of which some have a word of that sense."""
+        words, noun = listed_words(self.language, f"{sense}-word"), self.labels()
+        return lambda: f"{noun()} {self.rng.choice(words) if self.rng.random() < 0.5 else ''}"
+
+    def places(self, sense: str) -> Cell:
+        """All different, as in a list of areas, and perhaps with a word such as "county"."""
+        regions = [each.name for each in libraries.subdivisions((self.country,))]
+        towns = [town.name for town in _towns(self.country)]
+        word = self.rng.choice(listed_words(self.language, f"{sense}-word")[:3])
+        layout = self.rng.choice(["{0}", "{0}", "{0}", "{0} {1}", "{1} {0}"])
+        names = regions if sense == "region" and layout == "{0}" else towns
+        return self._in_turn([layout.format(name, word) for name in self.rng.sample(names, min(len(names), 60))])
+
+    def _in_turn(self, items: Sequence[str]) -> Cell:
+        return cycle(items[: self._areas]).__next__
+
+    def area_codes(self) -> Cell:
+        layout = self.rng.choice(["##", "###", "0###", "%###", "#####", "%#####", "%######", f"{self.country}%##"])
+        code = self.rng.choice([self.codes(layout), self.local_codes("area-code")])
+        return self._in_turn(list(dict.fromkeys(str(code()) for _ in range(300))))
+
     def prices(self) -> Cell:
         amount, currency = self._skewed(1, 6), self.rng.choice(["EUR", "GBP", "USD"])
         return lambda: format_currency(amount(), currency, locale=self.locale)
@@ -102,7 +135,9 @@ class Values:
         return self._written(self._skewed(0, 4), self.rng.choice([1, 1, 2, 3, 6]))
 
     def shares(self) -> Cell:
-        whole, places = self.rng.choice([(100, 0), (100, 1), (100, 1), (100, 2), (100, 6), (1, 2), (1, 4)])
+        whole, places = self.rng.choice(
+            [(100, 0), (100, 1), (100, 1), (100, 2), (100, 4), (100, 9), (1, 2), (1, 4), (1, 9)]
+        )
         shape = self.rng.uniform(0.6, 5), self.rng.uniform(0.6, 8)
         return self._written(lambda: whole * self.rng.betavariate(*shape), places)
 
@@ -142,15 +177,20 @@ class Values:
         return self.some_of([layout.format(year, year + 1, (year + 1) % 100) for year in range(1998, 2026)])
 
     def age_bands(self) -> Cell:
-        width, unit = self.rng.choice([5, 10, 15]), self.rng.choice(["", _YEARS[self.language]])
+        width, unit = self.rng.choice([5, 10, 15]), self.rng.choice(["", f" {self.listed['age'][0]}"])
         dash = self.rng.choice(["-", " - ", "–"])
         return self.some_of([f"{age}{dash}{age + width - 1}{unit}" for age in range(0, 75, width)] + ["75+"], 4)
 
     def answers(self) -> Cell:
-        return self.some_of(self.rng.choice(_YES_AND_NO[self.language]).split(), 2)
+        return self._pair_of("answer")
 
     def sexes(self) -> Cell:
-        return self.some_of(self.rng.choice(_SEXES[self.language]).split(), 2)
+        return self._pair_of("sex")
+
+    def _pair_of(self, kind: str) -> Cell:
+        """A language lists such words beside their opposites."""
+        start = self.rng.randrange(min(len(self.listed[kind]) - 1, 10))
+        return self.some_of([word.title() for word in self.listed[kind][start : start + self.rng.choice([2, 2, 3])]], 2)
 
     def towns(self) -> Cell:
         return self.some_of([town.name for town in _towns(self.country)])
@@ -191,8 +231,38 @@ class Values:
 
         return german
 
+    def register_numbers(self) -> Cell:
+        module, layout = self.rng.choice(_REGISTERS)
+        drawn = (self.fake.numerify(layout) for _ in range(2000))
+        return self.some_of(list(islice(filter(import_module(f"stdnum.{module}").is_valid, drawn), 12)), 12)
+
+    def local_codes(self, kind: str) -> Cell:
+        """Digits that fit the language's layout of that kind, all as many."""
+        layout = re.compile(lexicon().grammars[self.language].layouts[kind])
+        for digits in self.rng.sample(range(3, 9), 6):
+            drawn = (f"{self.rng.randrange(10**digits):0{digits}}" for _ in range(300))
+            if fitting := list(filter(layout.fullmatch, drawn)):
+                return lambda: self.rng.choice(fitting)
+        return self.codes("E0#00####")
+
+    def listed_as(self, kind: str) -> Cell:
+        style = self.rng.choice([str.title, str.title, str.upper])
+        return self.some_of([style(word) if len(word) > 4 else word.upper() for word in self.listed[kind]], 4)
+
+    def scientific_names(self) -> Cell:
+        return self.some_of([f"{genus} {epithet}" for genus in _GENERA for epithet in _EPITHETS], 4)
+
+    def opening_hours(self) -> Cell:
+        days = [name for _, name in libraries.calendar_names(self.language, "days")[7:14]]
+        span = self.rng.choice(["{0}:00-{1}:30", "{0:02}:00 - {1}:00", "{0}h-{1}h", "{0}.00–{1}.00", "{0}am-5pm"])
+        start = self.rng.choice(["", f"{days[0]}-{days[4]} ", f"{days[1]}, {days[3]}: "])
+        return lambda: start + span.format(self.rng.randint(6, 11), self.rng.randint(12, 22))
+
     def isbns(self) -> Cell:
-        make, separator = self.rng.choice([(self.fake.isbn13, ""), (self.fake.isbn13, "-"), (self.fake.isbn10, "-")])
+        # Some locales' own ranges have gaps, which make Faker fail.
+        books = _faker("en_US")
+        books.seed_instance(self.rng.getrandbits(32))
+        make, separator = self.rng.choice([(books.isbn13, ""), (books.isbn13, "-"), (books.isbn10, "-")])
         return lambda: make(separator)
 
     def plain_words(self) -> list[str]:
@@ -202,7 +272,7 @@ class Values:
         return self.some_of([self.fake.city() for _ in range(15)] + [self.fake.last_name() for _ in range(8)], 4)
 
     def institutions(self) -> Cell:
-        kinds, town = self.rng.sample(libraries.written_words()["body"], 3), self.towns()
+        kinds, town = self.rng.sample(self.listed["body"], 3), self.towns()
         name = self.rng.choice([town, self.fake.last_name, self.labels()])
         layout = self.rng.choice(["{0} {1}", "{1} {0}", "{1} of {0}", "{1} de {0}"])
         return lambda: layout.format(name(), self.rng.choice(kinds).title())
@@ -210,7 +280,7 @@ class Values:
     def brands(self) -> Cell:
         names = list(libraries.mimesis_lists("finance", "company", "name", languages=[self.language]))
         acronyms = [self.fake.lexify("?" * self.rng.randint(3, 5), string.ascii_uppercase) for _ in range(20)]
-        return self.some_of(self.rng.choice([names, names, acronyms]))
+        return self.some_of(self.rng.choice([names, names, acronyms]) or acronyms)
 
     def listed_names(self) -> Cell:
         layout = self.rng.choice(["{1}, {0}", "{0} {1}", "{0[0]}. {1}", "{0} {2[0]} {1}", "{1} {2} {0}"])

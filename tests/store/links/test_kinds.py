@@ -56,6 +56,7 @@ def test_a_few_values_find_a_very_large_key(shelf):
         ("Season", "Season", range(1990, 2020), "aa", "", False),
         ("Pupils", "Pupils", range(100, 130), "aa", "count", False),
         ("ZIP", "Postal code", range(10001, 10031), "ab", "postcode", True),
+        ("IČO", "Příjemce", range(27_000_000, 27_000_300, 10), "ab", "register-number identifier", True),
         ("Mail", "Mail", [f"box{n}@town.example" for n in range(30)], "aa", "email contact", False),
     ],
 )
