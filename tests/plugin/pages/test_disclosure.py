@@ -53,6 +53,7 @@ def public_outputs(council, app, datasets):
     for dataset in datasets:
         name = dataset["name"]
         paths += [f"/dataset/{name}", f"/dataset/{name}.ttl", f"/autotag/dataset/{name}.ttl"]
+        paths += [f"/autotag/dataset/{name}/{page}" for page in ("links", "series")]
         paths += [f"/api/action/autotag_{action}?id={name}" for action in ("dataset_show", "link_list", "verdict_list")]
         for resource in dataset["resources"]:
             paths += [
@@ -60,8 +61,6 @@ def public_outputs(council, app, datasets):
                 f"/api/action/autotag_resource_show?id={resource['id']}",
             ]
     outputs = {path: app.get(path).body for path in paths}
-    onward = set(re.findall(r'href="(/autotag/(?:series|links?)/[^"#]+)', "".join(outputs.values())))
-    outputs |= {path: app.get(path).body for path in onward}
     for marker in MARKERS:
         outputs[f"search for {marker}"] = marker * council.call(None, "package_search", q=marker)["count"]
     return outputs
