@@ -40,7 +40,7 @@ def translations(locale: str) -> Translations:
     path = next(filter(Path.is_file, paths), None)
     try:
         return _compiled(path) if path else Translations()
-    except (ValueError, pofile.PoFileError) as error:
+    except (ValueError, LookupError, pofile.PoFileError) as error:
         log.warning("%s cannot be read, so English is shown: %s", path, error)
         return Translations()
 
