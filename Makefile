@@ -25,10 +25,11 @@ test: lint
 	$(BIN)/pytest tests/plugin
 
 # What CKAN's own 2.11 image runs: that release on Python 3.10.
+# The commands' tests need a newer click than it allows.
 test-portals: install
 	$(MAKE) install CKAN=2.11 VENV=.venv-2.11 PYTHON="$$($(BIN)/python -m scripts.stack python 3.10)"
 	scripts/install-browser .venv-2.11
-	PATH="$(abspath .venv-2.11)/bin:$$PATH" && pytest -p no:ckan -p no:ckan_fixtures -m "not slow" && pytest tests/plugin
+	PATH="$(abspath .venv-2.11)/bin:$$PATH" && pytest -p no:ckan -p no:ckan_fixtures -m "not slow" --ignore tests/cli && pytest tests/plugin
 
 lint: install
 	$(BIN)/ruff check

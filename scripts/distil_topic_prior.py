@@ -7,12 +7,12 @@ python scripts/distil_topic_prior.py CORPUS/topics/train.jsonl CORPUS/topics/eu-
 """
 
 import sys
-import tomllib
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import tomllib
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 

@@ -16,7 +16,7 @@ _OTHER_CODES = {"nb": "no", "nn": "no"}
 
 
 def language_code(stated: str) -> str:
-    """ "de" for "de-CH", "de_DE", "ger", "German" or the EU's IRI that ends in "/DEU". Empty if it names no language."""
+    """Gives "de" for "de-CH", "ger", "German" or the EU's IRI that ends in "/DEU". Empty if it names no language."""
     name = re.split(r"[-_@]", stated.strip().rstrip("/").rpartition("/")[2])[0].lower()
     if len(name) > 2:
         name = _longer_names().get(name, "")

@@ -56,7 +56,8 @@ def harvest(
     # Datasets that could not be tagged are listed at the end.
     logging.getLogger("tagger.pipeline").setLevel(logging.CRITICAL)
     # Being told to stop is an interruption too, and counts against no file.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.get_current_context().call_on_close(partial(signal.signal, signal.SIGTERM, before))
     place = _place(source, out)
     hosts = (*typed_hosts([place] if isinstance(place, str) else []), *allow_host)
     settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts, proxy_variables=True), **options)

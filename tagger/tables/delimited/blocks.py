@@ -83,7 +83,8 @@ def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int]
         return None
     names = [str(place) for place in range(width)]
     try:
-        table = pyarrow.csv.read_csv(
+        # Not `read_csv`, which on Python 3.10 walks every object in memory each time that it is called.
+        table = pyarrow.csv.open_csv(
             pa.BufferReader(block),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
             pyarrow.csv.ParseOptions(
@@ -97,7 +98,7 @@ def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int]
                 include_columns=[names[place] for place in places],
                 null_values=[],
             ),
-        )
+        ).read_all()
     except pa.ArrowInvalid:
         return None
     return next(iter(table.combine_chunks().to_batches()), None)
