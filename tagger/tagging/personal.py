@@ -17,11 +17,11 @@ from tagger.tagging.results import TaggedColumn
 TRAITS = frozenset({"gender", "ethnicity", "age", "birth", "sensitive"})
 REACHABLE = frozenset({"email", "phone", "iban", "ip-address"})
 # What rows have when they are businesses, offices or amenities.
-ESTABLISHMENT = frozenset({"organisation", "url", "register-number", "opening-hours"})
+ESTABLISHMENT = frozenset({"organisation", "url", "register-number", "opening-hours", "office"})
 # With this many values, or this share of its cells different, a column tells rows apart.
 MANY_VALUES, VARIED_SHARE = 20, 0.3
 # One or two contact details in a column of text are an office's, given again and again.
-FEWEST_MENTIONS = 3
+FEWEST_MENTIONS, FREQUENT_SHARE = 3, 0.1
 
 _KIND_OF_GIST = {"email": "email", "phone": "phone", "street": "street-address", "sex": "gender", "iban": "iban"}
 _KIND_OF_GIST |= {"postcode": "postcode", "ip-address": "ip-address"}
@@ -47,20 +47,24 @@ def personal_sign(columns: Sequence[TaggedColumn], observed: Sequence[ColumnObse
     held = set(holding)
     varied = {kind for kind, found in holding.items() if any(map(_tells_rows_apart, found))}
     of_establishments = bool(held & ESTABLISHMENT)
+    # Notices of events or courses have titles, and now and then a number to ring.
+    mentioning = ("frequent-mentions" if "named-thing" in varied else "mentions") in held
     signs = {
         "identity numbers": "personal-number" in varied or ("shared-number" in varied and not of_establishments),
         "names": _names_people(holding["person-name"], held, varied),
         # A catalogue that credits its authors or artists is about their works, unless it says more of them.
-        "credits": "credit" in varied and bool(held & (TRAITS | {"email", "phone", "home-address"})),
+        "credits": "credit" in varied and bool(held & (TRAITS - {"age"} | {"email", "phone", "home-address"})),
         # A phone number is as often a library's as a person's, so it is not enough alone.
         "contact details": bool(varied & (REACHABLE - {"phone"}) and not of_establishments)
         or ("email" in varied and any(names_in_mailboxes(column.examples) for column in holding["email"])),
-        "details in text": "private-mentions" in held or ("mentions" in held and not varied & ESTABLISHMENT),
+        "details in text": "private-mentions" in held or (mentioning and not varied & ESTABLISHMENT),
         "homes": bool(varied & {"home-address", "home-phone"} and {"street-address", "phone"} <= varied)
         and not varied & (ESTABLISHMENT | {"named-thing"}),
         # Without a name, a trait and a doorstep still single someone out.
         "traits": bool(held & TRAITS and varied & (REACHABLE | {"street-address"}) and not varied & ESTABLISHMENT),
-        "birth dates": "birth-date" in varied and bool(held & (TRAITS - {"birth", "age"} | {"postcode"})),
+        "birth dates": "birth-date" in varied
+        and bool(held & (TRAITS - {"birth", "age"} | {"postcode"}))
+        and "species" not in held,
         "case records": "individual-id" in varied and bool(held & {"sensitive", "birth-date"}),
     }
     return next((sign for sign, shown in signs.items() if shown), None)
@@ -70,6 +74,9 @@ def _kinds(column: ColumnObservation, header: Header | None, tags: set[str]) -> 
     senses, heads = (set(header.senses), set(header.heads)) if header else (set(), set())
     gist = column.evidence.get("gist")
     kinds = tags | {_KIND_OF_GIST.get(str(gist), "")}
+    if column.distinct == 1 and "gender" not in heads:
+        # A lone "M" or "V" may be anything.
+        kinds.discard("gender")
     quantity = bool(tags & _QUANTITIES or heads & {"count", "percent", "money"})
     if _holds_names(column, senses, heads):
         kinds.add("person-name")
@@ -88,7 +95,9 @@ def _kinds(column: ColumnObservation, header: Header | None, tags: set[str]) -> 
     if senses & {"home", "individual"} and "office" not in senses:
         kinds |= {home for kind, home in (("street-address", "home-address"), ("phone", "home-phone")) if kind in kinds}
     if heads & {"name", "title", "organisation"} and not kinds & {"person-name", "location"}:
-        kinds.add("named-thing")
+        kinds |= {"named-thing", "office"} if "office" in senses else {"named-thing"}
+    if "species" in senses:
+        kinds.add("species")
     language = header.language if header else ENGLISH
     return kinds | {*_number_kinds(column, senses, tags, language), *_mention_kinds(column, language)}
 
@@ -131,8 +140,10 @@ def _mention_kinds(column: ColumnObservation, language: str) -> Iterator[str]:
     mentions = count_mentions(column.examples, language) if column.mentions is None else column.mentions
     if mentions.get("private-email", 0) >= FEWEST_MENTIONS or "personal-number" in mentions:
         yield "private-mentions"
-    if mentions.get("email", 0) + mentions.get("phone", 0) >= FEWEST_MENTIONS:
+    if (count := mentions.get("email", 0) + mentions.get("phone", 0)) >= FEWEST_MENTIONS:
         yield "mentions"
+        if count >= min(MANY_VALUES, FREQUENT_SHARE * column.distinct):
+            yield "frequent-mentions"
 
 
 def _names_people(names: list[ColumnObservation], held: set[str], varied: set[str]) -> bool:

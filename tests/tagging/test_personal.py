@@ -183,3 +183,10 @@ def test_a_catalogue_of_works_is_not_about_its_authors():
     for columns, personal in ((works, False), (works | {"Date of birth": CELLS[5][:3]}, True)):
         made = table(columns)
         assert describes_people(tagged(made), observe([made])[0]) == personal
+
+
+def test_animals_and_branches_are_not_people():
+    born = {"Date of birth": CELLS[5], "Sex": ["F", "M"]}
+    assert flagged(born) and not flagged(born | {"Breed": ["Collie", "Beagle"]})
+    mailboxes = {"Email": [f"box{row}@example.org" for row in ROWS]}
+    assert flagged(mailboxes) and not flagged(mailboxes | {"Branch name": CELLS[7]})
