@@ -15,26 +15,15 @@ def current_page() -> str:
     vocabulary = shipped_vocabulary()
     tables = {
         "Column tags": _table(
-            ("Id", "Label", "Holds", "Implies", "On datasets", "Personal"),
-            (
-                (
-                    f"`{tag}`",
-                    it.label,
-                    it.definition,
-                    _code(vocabulary.broader(tag)),
-                    _yes(it.findable),
-                    _yes(it.personal),
-                )
-                for tag, it in vocabulary.tags.items()
-            ),
+            ("Tag", "Narrower tags"),
+            ((_marked(tag), _narrower(tag)) for tag, it in vocabulary.tags.items() if not it.broader),
         ),
         "Topics": _table(
-            ("Id", "Label", "Covers", "EU theme"),
-            ((f"`{topic}`", it.label, it.definition, it.theme or "") for topic, it in vocabulary.topics.items()),
+            ("Topic", "EU theme"), ((f"`{topic}`", it.theme or "") for topic, it in vocabulary.topics.items())
         ),
         "Primitive types": _table(
             ("Type", "Under", "Examples"),
-            ((f"`{name}`", _code(it.parents), _code(it.examples[:4])) for name, it in PRIMITIVES.items()),
+            ((f"`{name}`", _code(it.parents), _code(it.examples[:2])) for name, it in PRIMITIVES.items()),
         ),
     }
     page = PAGE.read_text(encoding="utf-8")
@@ -53,8 +42,14 @@ def _code(items: Iterable[str]) -> str:
     return ", ".join(f"`{item}`" for item in items)
 
 
-def _yes(flag: bool) -> str:
-    return "yes" if flag else ""
+def _marked(tag: str) -> str:
+    concept = shipped_vocabulary().tags[tag]
+    return f"`{tag}`{'†' * concept.personal}{'°' * (not concept.findable)}"
+
+
+def _narrower(broader: str) -> str:
+    tags = [tag for tag, it in shipped_vocabulary().tags.items() if it.broader == broader]
+    return ", ".join(f"{_marked(tag)} ({below})" if (below := _narrower(tag)) else _marked(tag) for tag in tags)
 
 
 if __name__ == "__main__":
