@@ -5,7 +5,8 @@ from tagger import translation
 from tagger.messages import Message, Quote, packed, unpacked
 from tagger.translation import LocalWording, catalogue_path, translations
 
-HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\nPlural-Forms: nplurals=2; plural={};\\n"\n\n'
+HEADER = 'msgid ""\nmsgstr "Language: de\\nContent-Type: text/plain; charset=utf-8\\n"\n'
+HEADER += '"Plural-Forms: nplurals=2; plural={};\\n"\n\n'
 
 
 @pytest.fixture
