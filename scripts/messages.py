@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 TEMPLATE = FOLDER / f"{DOMAIN}.pot"
 # Used in CKAN's own sense, so CKAN translates them, into more languages than we could.
 CKANS_OWN = {"Not found", "Dataset not found", "Resource not found", "Tag not found", "Missing value"}
-CKANS_OWN |= {"Not authorized to see this page"}
+CKANS_OWN |= {"Not authorized to see this page", "Datasets", "Unnamed resource"}
 
 # A context or None, and a string or its singular and plural.
 Key = tuple[str | None, str | tuple[str, ...]]

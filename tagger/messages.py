@@ -30,8 +30,12 @@ class Quote(str):
     """A publisher's own words, which are shown in quotation marks and never translated."""
 
 
+class PeriodCode(str):
+    """Such as "2024-03", "2024-Q1" or "2011–2012". A reader gets its months and days in their own language."""
+
+
 class Wording:
-    """Puts messages into words. A subclass may write quotes and numbers as its language does."""
+    """Puts messages into words. A subclass may write quotes, dates and numbers as its language does."""
 
     def __init__(self, translate: Translate = str) -> None:
         self.translate = translate
@@ -53,10 +57,15 @@ class Wording:
             return ", ".join([self._value(each, format_spec) for each in value])
         if isinstance(value, Quote):
             return self.quoted(value)
+        if isinstance(value, PeriodCode):
+            return self.period_code(value)
         return self(value) if isinstance(value, str) else self.number(value, format_spec)
 
     def quoted(self, text: str) -> str:
         return f"“{text}”"
+
+    def period_code(self, code: str) -> str:
+        return code
 
     def number(self, value: float, format_spec: str) -> str:
         return format(value, format_spec)
@@ -76,6 +85,8 @@ def packed(value: Any) -> Any:
         return {"t": value.template, "v": {name: packed(each) for name, each in value.values.items()}}
     if isinstance(value, Quote):
         return {"q": str(value)}
+    if isinstance(value, PeriodCode):
+        return {"p": str(value)}
     return [packed(each) for each in value] if isinstance(value, tuple) else value
 
 
@@ -83,5 +94,7 @@ def unpacked(data: Any) -> Any:
     if isinstance(data, dict):
         if "q" in data:
             return Quote(data["q"])
+        if "p" in data:
+            return PeriodCode(data["p"])
         return Message(data["t"], **{name: unpacked(each) for name, each in data["v"].items()})
     return tuple(map(unpacked, data)) if isinstance(data, list) else data

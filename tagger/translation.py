@@ -4,13 +4,15 @@ They are read from their .po files when first needed, so there is no compiled co
 """
 
 import logging
+import re
 import unicodedata
+from datetime import date
 from functools import cache
 from io import BytesIO
 from pathlib import Path
 from string import Formatter
 
-from babel import Locale, numbers
+from babel import Locale, dates, numbers
 from babel.messages import catalog, mofile, pofile
 from babel.support import Translations
 
@@ -27,6 +29,7 @@ MESSAGE, TAG = "message", "tag"
 
 # Jinja trusts a translation as HTML, and fills it in with the % operator.
 _SPECIAL = '<>"%'
+_MONTH_OR_DAY = re.compile(r"\d{4}-\d\d(-\d\d)?")
 
 
 def catalogue_path(name: str) -> Path:
@@ -73,6 +76,15 @@ def _skeleton(template: str) -> tuple[set[tuple], list[str]]:
     return {part[1:] for part in parts if part[1] is not None}, special
 
 
+def period_label(code: str, locale: Locale | str) -> str:
+    """Months and days as the language writes them. Other periods keep their codes."""
+    ends = code.split("–")
+    if not _MONTH_OR_DAY.fullmatch(ends[0]):
+        return code
+    form = "medium" if ends[0].count("-") == 2 else "LLLL y"
+    return " – ".join(dates.format_date(date.fromisoformat(f"{end}-01"[:10]), form, locale) for end in ends)
+
+
 class LocalWording(Wording):
     """Words messages with a locale's translations, quotation marks and numbers."""
 
@@ -92,12 +104,18 @@ class LocalWording(Wording):
         found = self.catalogue.upgettext(MESSAGE, template)
         return found if found != template else self.catalogue.upgettext(TAG, template)
 
-    def quoted(self, text: str) -> str:
-        # What `bdi` does in a page, for text that is also sent through the API.
+    def isolated(self, text: str) -> str:
+        """What `bdi` does in a page, for text that is also sent through the API."""
         mixed = any(unicodedata.bidirectional(each) in ("R", "AL") for each in text)
         if mixed or self.locale.text_direction == "rtl":
-            text = f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
-        return self(Message("“{text}”", text=str(text)))
+            return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+        return str(text)
+
+    def quoted(self, text: str) -> str:
+        return self(Message("“{text}”", text=self.isolated(text)))
+
+    def period_code(self, code: str) -> str:
+        return self.isolated(period_label(code, self.locale))
 
     def number(self, value: float, format_spec: str) -> str:
         if format_spec.endswith("%"):

@@ -2,7 +2,7 @@ import pytest
 from babel import Locale
 
 from tagger import translation
-from tagger.messages import Message, Quote, packed, unpacked
+from tagger.messages import Message, PeriodCode, Quote, packed, unpacked
 from tagger.translation import LocalWording, catalogue_path, translations
 
 HEADER = 'msgid ""\nmsgstr "Language: de\\nContent-Type: text/plain; charset=utf-8\\n"\n'
@@ -29,6 +29,18 @@ def test_a_stored_reason_is_worded_for_its_reader():
     assert german(Message("it follows from the narrower tag {tag}", tag=Message("Money"))).endswith("Geldbetrag")
     assert german(Message("This JSON is not valid at line {line:,}.", line=12345)).count("12.345") == 1
     assert german("dates") == "dates"
+
+
+@pytest.mark.parametrize(
+    ("code", "german"),
+    [("2024-03", "März 2024"), ("2024-03-01–2024-03-09", "01.03.2024 – 09.03.2024"), ("2011–2012", "2011–2012")],
+)
+def test_a_stored_period_is_written_as_its_reader_would(code, german):
+    reason = unpacked(packed(Message("A later edition: {period}", period=PeriodCode(code))))
+    assert (reason, LocalWording(Locale("de"))(reason)) == (
+        f"A later edition: {code}",
+        f"Eine spätere Ausgabe: {german}",
+    )
 
 
 def test_a_quotation_that_runs_the_other_way_is_isolated():

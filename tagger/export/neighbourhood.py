@@ -31,7 +31,8 @@ def neighbourhood_svg(title: str, links: Sequence[Link], labels: Mapping[str, st
     return (
         f'<svg class="autotag-neighbourhood" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" height="{height}" '
         f'role="img" aria-label="{escape(f"{title}. {said}")}" fill="currentColor" font-size="12" '
-        f'style="max-width:100%;height:auto">{spokes}<circle cx="{_HUB_X}" cy="{middle}" r="16" opacity=".15"/>'
+        f'style="max-width:100%;height:auto;direction:ltr">{spokes}'
+        f'<circle cx="{_HUB_X}" cy="{middle}" r="16" opacity=".15"/>'
         f'<circle cx="{_HUB_X}" cy="{middle}" r="10"><title>{escape(title)}</title></circle></svg>'
     )
 

@@ -7,7 +7,7 @@ from tagger.links.cards import KINDS, Card, Finding, JoinColumn
 from tagger.links.joins import find_join
 from tagger.links.related import find_related
 from tagger.links.series import Edition
-from tagger.messages import Message
+from tagger.messages import Message, PeriodCode
 
 _MOST_RELATED = 20
 
@@ -67,7 +67,7 @@ def _series_links(own: Edition, others: Sequence[Neighbour]) -> Iterator[tuple[N
 
 
 def _series_reason(own: Edition, other: Edition) -> Message:
-    period = f"{other.period}" if other.period else ""
+    period = PeriodCode(other.period or "")
     if other.position[0] != own.position[0] or not own.period:
         return Message("The same for {edition}", edition=tuple(filter(None, (other.place, period))) or other.title)
     if other.position > own.position:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import msgspec
 
 from tagger.links.words import digest
-from tagger.messages import Message
+from tagger.messages import Message, PeriodCode
 from tagger.text import words
 
 Unit = Literal["day", "week", "month", "quarter", "half", "year"]
@@ -33,12 +33,9 @@ class Period(msgspec.Struct, frozen=True, order=True):
 
     def label(self, language: str = "en") -> str:
         """With months and days as the language writes them. `language` is a locale that CLDR knows."""
-        if self.unit not in ("day", "month"):
-            return str(self)
-        from babel.dates import format_date
+        from tagger.translation import period_label
 
-        form = "medium" if self.unit == "day" else "LLLL y"
-        return " – ".join(dict.fromkeys(format_date(day, form, language) for day in (self.first, self.last)))
+        return period_label(str(self), language)
 
     def _code(self, day: date) -> str:
         if self.unit == "week":
@@ -195,7 +192,7 @@ def _description(members: Sequence[Member], places: int) -> Message:
     periods = sorted({member.period for member in members if member.period})
     if len(periods) < 2:
         return Message("{count} datasets, for {places} places", count=len(members), places=places)
-    first, last = str(periods[0]), str(periods[-1])
+    first, last = PeriodCode(periods[0]), PeriodCode(periods[-1])
     if places == 1:
         return Message("{count} datasets, from {first} to {last}", count=len(members), first=first, last=last)
     counts = {"count": len(members), "places": places}

@@ -42,7 +42,7 @@ class ResultWording(LocalWording):
             return None
         if len(runs := coverage.year_runs()) > 1:
             return ", ".join(runs)
-        start, end = self.day(coverage.start), self.day(coverage.end)
+        start, end = self.isolated(self.day(coverage.start)), self.isolated(self.day(coverage.end))
         return start if start == end else self.pgettext("period", "{start} to {end}").format(start=start, end=end)
 
     def link_kinds(self) -> dict[str, str]:
