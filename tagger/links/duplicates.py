@@ -10,8 +10,10 @@ from tagger.messages import Message
 WIDE_REACH, NARROW_REACH = 10, 2
 _MOST_FILES = 3
 _MOST_VALUES, _SAME_DESCRIPTION, _FEWEST_WORDS = 0.5, 0.85, 5
-# Words that a second listing adds to a title.
-_COPY_WORDS = frozenset({"copy", "data", "dataset", "csv", "archived", "deprecated", "old", "new", "kopie", "copia"})
+# Words that a second listing may add to a title.
+_COPY_WORDS = frozenset(
+    {"the", "and", "copy", "data", "dataset", "csv", "archived", "deprecated", "old", "new", "kopie", "copia"}
+)
 
 _TEXT, _SETS = ("exact", "levenshtein", "jaro-winkler", "dice", "contains"), ("exact", "dice", "contains")
 # The comparators that make sense for each field.
@@ -94,9 +96,9 @@ def _overlap(left: str, right: str) -> float:
     return dice(frozenset(left.split()), frozenset(right.split()))
 
 
-def _title_words(listing: Listing, numbers: bool) -> set[str]:
-    found = text.words(listing.title)
-    return {stem(word) for word in found if (numbers or not word.isdigit()) and not is_stop_word(word)} - _COPY_WORDS
+def _title_words(listing: Listing, numbers: bool) -> list[str]:
+    found = (stem(word) for word in text.words(listing.title) if numbers or not word.isdigit())
+    return sorted(word for word in found if word not in _COPY_WORDS and not (len(word) == 2 and is_stop_word(word)))
 
 
 def duplicate_reason(left: Listing, right: Listing) -> Message:

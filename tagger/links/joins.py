@@ -171,6 +171,9 @@ def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: boo
     elif "9" in ours.shape and _SERIAL.fullmatch(ours.shape):
         # Anyone may number things A1, A2, A3.
         meant = one_publisher or _same_subject(column, key) or (column.tag == key.tag and key.tag in _PUBLIC_CODES)
+    elif len(ours.shape) <= 2:
+        # Colours, states and grades are all written as a letter or two.
+        meant = bool(column.subject & subject) or (column.tag == key.tag and key.tag not in ("", "category"))
     elif "9" not in ours.shape:
         # A list of anything names a few towns or colours. A look-up table names each once, and not very many more.
         handful = ours.distinct < min(_HANDFUL, theirs.distinct / 10) and key.tag in _EVERYDAY

@@ -53,6 +53,8 @@ def test_a_few_values_find_a_very_large_key(shelf):
         ("ogc_fid", "ogc_fid", range(1, 30), "aa", "identifier", False),
         ("gml_id", "gml_id", [f"layer.{n}" for n in range(30)], "aa", "identifier", False),
         ("SIREN", "Siren du bénéficiaire", range(552_081_317, 552_081_347), "ab", "register-number", True),
+        ("Code", "Colour", [a + b for a in "BGRW" for b in "EKLRTY"], "ab", "category", False),
+        ("State code", "Home state", [a + b for a in "BGRW" for b in "EKLRTY"], "ab", "category", True),
         ("Season", "Season", range(1990, 2020), "aa", "", False),
         ("Pupils", "Pupils", range(100, 130), "aa", "count", False),
         ("ZIP", "Postal code", range(10001, 10031), "ab", "postcode", True),
