@@ -55,7 +55,7 @@ class Tagger:
         if engine not in ("exact", "pymc"):
             raise ValueError(f"The engine is 'exact' or 'pymc', not {engine!r}.")
         self.model = Model.load(None if model is None else Path(model))
-        self._indexer = Indexer(self.model)
+        self._indexer = Indexer(self.model, language=self.language)
         self._inspector = Inspector(self.model, limits, engine, explain, seed, datatypes=datatypes)
 
     def tag(self, source: "Source | pd.DataFrame") -> TaggedFile:

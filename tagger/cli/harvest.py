@@ -60,7 +60,8 @@ def harvest(
     click.get_current_context().call_on_close(partial(signal.signal, signal.SIGTERM, before))
     place = _place(source, out)
     hosts = (*typed_hosts([place] if isinstance(place, str) else []), *allow_host)
-    settings = PipelineSettings(DownloadSettings(allowed_hosts=hosts, proxy_variables=True), **options)
+    download = DownloadSettings(allowed_hosts=hosts, proxy_variables=True)
+    settings = PipelineSettings(download, language=language, **options)
     try:
         with progress_bars() as progress:
             run = Harvest(place, out, settings, suffix, {"turtle", *rdf}, partial(_bar, progress), retry, language).run

@@ -47,8 +47,9 @@ def _json(dataset: ListedDataset, about: About) -> str:
 
 
 def _text(dataset: ListedDataset, about: About, explain: bool) -> str:
+    published = {claim.id for claim in about.topics}
     said = ", ".join(f"{claim.id} {percent(claim.probability)}" for claim in about.topics) or "no topic"
-    others = [f"{c.id} {percent(c.probability)}" for c in about.likeliest_topics if c not in about.topics]
+    others = [f"{c.id} {percent(c.probability)}" for c in about.likeliest_topics if c.id not in published]
     explained = [(claim.id, claim) for claim in about.topics if explain]
     return answer_text(dataset, f"{said} (not published: {', '.join(others)})", explained)
 

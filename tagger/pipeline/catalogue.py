@@ -32,6 +32,8 @@ class PipelineSettings:
     seed: int = 0
     # Where the files are likely to be from. By default, the country that most of the datasets show.
     country: str | None = None
+    # The likeliest language of a dataset that states none.
+    language: str = ""
     amend: Amend | None = None
     # Of the tags and topics that `amend` adds.
     vocabulary: Vocabulary = field(default_factory=Vocabulary)

@@ -278,7 +278,7 @@ class Pipeline:
         )
         vocabulary = settings.vocabulary | portal_vocabulary | model.vocabulary
         rules = parse_rules(version.rules, "the portal's rules") if version.rules else ()
-        infer = Indexer(model, vocabulary, rules=rules).claims
+        infer = Indexer(model, vocabulary, rules=rules, language=settings.language).claims
         describer = Describer(vocabulary, settings.amend, infer, model.id, settings.country)
         self._tools = _Tools(version, inspector, describer, scratch)
         return self._tools

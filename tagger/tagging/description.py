@@ -86,6 +86,8 @@ def completed(summary: Summary, inferred: Sequence[Claim], vocabulary: Vocabular
 
 
 def with_claims(summary: Summary, claims: Sequence[Claim], vocabulary: Vocabulary) -> Summary:
+    # A curator may have accepted a concept of a thesaurus that has since been removed.
+    claims = [each for each in claims if each.origin != "curator" or ":" not in each.id or vocabulary.concept(each.id)]
     subjects = {claim.id: subject for claim in claims if (subject := vocabulary.subject(claim.id))}
     shown = [claim for claim in claims if claim.id in subjects and not subjects[claim.id].off]
     return replace(

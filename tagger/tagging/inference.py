@@ -13,7 +13,7 @@ from tagger.tagging.model import Model
 from tagger.tagging.results import Claim
 from tagger.tagging.rules import Rule, apply_rules
 from tagger.tagging.subjects.indexer import Observer, weigh
-from tagger.tagging.topics.inference import MOST_TOPICS, observe_topics
+from tagger.tagging.topics.inference import MOST_TOPICS, main_topics, observe_topics
 from tagger.tagging.vocabulary import KEYWORD, Vocabulary
 from tagger.text import words
 
@@ -38,7 +38,7 @@ class About:
     subjects: tuple[Claim, ...]
     doubtful: tuple[Claim, ...]
     topics: tuple[Claim, ...]
-    # However unlikely they are.
+    # Each with the chance that it is the main one, however small.
     likeliest_topics: tuple[Claim, ...]
     # That of its title, or else of whatever it has.
     language: str
@@ -107,7 +107,7 @@ class Indexer:
         candidates = weigh(model.subjects, observations, DOUBTFUL)
         chosen = observe_topics(model.topics, known, datasets, observations, candidates)
         weighed = weigh(model.topic_choice, chosen, DOUBTFUL)
-        for seen, claims, likeliest in zip(observations, candidates, weighed, strict=True):
+        for seen, claims, likeliest in zip(chosen, candidates, weighed, strict=True):
             claims = [each for each in claims if each.id not in self._off]
             subjects = _sure(claims, model.subjects.network.threshold)
             doubtful = _sure(claims[len(subjects) :], DOUBTFUL)[:MOST_DOUBTFUL]
@@ -116,7 +116,7 @@ class Indexer:
             sure = _sure(likeliest, model.topic_choice.network.threshold)[:MOST_TOPICS]
             topics = tuple(each for each in likeliest if each in sure or each.id in implied)
             language = next((each.language for each in seen.passages.values()), "")
-            yield About(subjects, doubtful, topics, tuple(likeliest), language)
+            yield About(subjects, doubtful, topics, main_topics(likeliest, seen.candidates), language)
 
     def _concepts(self, datasets: Sequence[DatasetText]) -> Iterator[tuple[Claim, ...]]:
         threshold = self.model.subjects.network.threshold

@@ -99,5 +99,5 @@ def test_any_text_gets_five_ranked_topics_whatever_its_batch(title, description,
     dataset = DatasetText(title, description, columns)
     (claims,) = likeliest(dataset)
     chances = [claim.probability for claim in claims]
-    assert len(chances) == 5 and chances == sorted(chances, reverse=True)
+    assert len(chances) == 5 and chances == sorted(chances, reverse=True) and sum(chances) <= 1.001
     assert likeliest(DatasetText("Bus stops"), dataset)[1] == claims

@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from ckan.plugins import toolkit as tk
+
 from ckanext.autotag.catalogue import PortalCatalogue
 from ckanext.autotag.database import engine
 from ckanext.autotag.extensions import added_vocabulary, amend
@@ -30,6 +32,7 @@ def open_pipeline() -> Iterator[Pipeline]:
         download_settings(),
         engine=option("engine"),
         country=country(),
+        language=tk.config["ckan.locale_default"] or "",
         amend=amend,
         vocabulary=added_vocabulary(),
         batch_size=int(option("batch_size")),

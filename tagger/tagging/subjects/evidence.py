@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from tagger.bayes.network.cases import Value
+from tagger.languages import ENGLISH
 from tagger.messages import Message
 from tagger.tagging.dataset_text import DatasetText
 from tagger.tagging.subjects.detection import EXPECTED, OVERRULES, detect_language
@@ -60,7 +61,8 @@ def read_passages(dataset: DatasetText, lexicon_of: Callable[[str], Lexicon]) ->
         "columns": [name[:200] for name in dataset.columns[:_MOST_COLUMNS]],
         "values": [value[:80] for value in dataset.values],
     }
-    expected = dataset.language or dataset.likely_language
+    # English is what a catalogue is set to when nobody has set it, so that says nothing.
+    expected = dataset.language or dataset.likely_language.replace(ENGLISH, "")
     lead = OVERRULES if dataset.language else EXPECTED
     said = [*parts["title"], *parts["description"][:3]]
     language = detect_language(said if dataset.title else [*said, *parts["columns"], *parts["values"]], expected, lead)

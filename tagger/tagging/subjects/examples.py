@@ -19,8 +19,10 @@ NEIGHBOURS = 30
 RIDGE = 0.3
 # A feature finds only the examples in which it weighs most, so that a search takes no longer in a larger portal.
 _MOST_EXAMPLES_A_FEATURE = 1500
-_FIELD_WEIGHTS = {"title": 2.0, "description": 1.0, "columns": 0.7}
-_PUBLISHER, _PAIR, _LETTERS = 2.0, 0.6, 0.35
+_FIELD_WEIGHTS = {"title": 1.4, "description": 1.0, "columns": 0.7}
+_PUBLISHER, _PAIR, _LETTERS = 2.0, 1.3, 0.3
+# Likeness counts for this much across publishers, and a feature's rarity is tempered by this power.
+_OTHER_PUBLISHER, _RARITY = 0.5, 0.6
 _BATCH = 64
 
 
@@ -42,11 +44,13 @@ class Examples:
     concepts: sparse.csr_array
     # A hash of each example's id, so that a dataset is not its own neighbour.
     ids: np.ndarray
+    # A hash of each example's publisher. The examples are in order, oldest first.
+    publishers: np.ndarray
 
     @cached_property
     def _rarity(self) -> np.ndarray:
         uses = np.bincount(self.features.indices, minlength=FEATURES)
-        return np.log((len(self.ids) + 1) / (uses + 0.5)).astype(np.float32)
+        return np.log((len(self.ids) + 1) / (uses + 0.5), dtype=np.float32) ** _RARITY
 
     @cached_property
     def _vectors(self) -> sparse.csr_array:
@@ -69,27 +73,34 @@ class Examples:
         weighted.data /= np.repeat(np.maximum(lengths, 1e-9), np.diff(weighted.indptr))
         return weighted
 
-    def neighbourhoods(self, features: sparse.csr_array, ids: np.ndarray) -> Iterator[Neighbourhood]:
+    def neighbourhoods(
+        self, features: sparse.csr_array, ids: np.ndarray, publishers: np.ndarray
+    ) -> Iterator[Neighbourhood]:
         vectors = self._weighted(features)
         for start in range(0, len(ids), _BATCH):
             rough = vectors[start : start + _BATCH] @ self._index
             for row, (low, high) in enumerate(pairwise(rough.indptr), start):
                 found, likeness = rough.indices[low:high], rough.data[low:high]
+                likeness = likeness * np.where(self.publishers[found] == publishers[row], 1, _OTHER_PUBLISHER)
                 if ids[row]:
                     likeness = np.where(self.ids[found] == ids[row], -1, likeness)
                 # Of equally like examples, the newer.
-                likest = np.lexsort((-found, -likeness.round(5)))[:NEIGHBOURS]
+                likest = np.argsort(-likeness.round(4) - 1e-5 * found / len(self.ids))[:NEIGHBOURS]
                 query = slice(vectors.indptr[row], vectors.indptr[row + 1])
                 yield self._neighbourhood(
-                    vectors.indices[query], vectors.data[query], found[likest[likeness[likest] > 0]]
+                    vectors.indices[query], vectors.data[query], publishers[row], found[likest[likeness[likest] > 0]]
                 )
 
-    def _neighbourhood(self, features: np.ndarray, weights: np.ndarray, neighbours: np.ndarray) -> Neighbourhood:
+    def _neighbourhood(
+        self, features: np.ndarray, weights: np.ndarray, publisher: int, neighbours: np.ndarray
+    ) -> Neighbourhood:
         used, vectors = _dense(self._vectors, neighbours)
         concepts, has = _dense(self.concepts, neighbours)
+        by = self.publishers[neighbours]
         _, mine, theirs = np.intersect1d(features, used, assume_unique=True, return_indices=True)
-        likeness = vectors[:, theirs] @ weights[mine]
-        shares = np.linalg.solve(vectors @ vectors.T + RIDGE * np.eye(len(neighbours)), likeness)
+        likeness = vectors[:, theirs] @ weights[mine] * np.where(by == publisher, 1, _OTHER_PUBLISHER)
+        kernel = vectors @ vectors.T * np.where(by == by[:, None], 1, _OTHER_PUBLISHER)
+        shares = np.linalg.solve(kernel + RIDGE * np.eye(len(neighbours)), likeness)
         votes = likeness**2 / (likeness @ likeness + 1e-9)
         return Neighbourhood(concepts, shares @ has, votes @ has, (likeness[:, None] * has).max(axis=0, initial=0))
 

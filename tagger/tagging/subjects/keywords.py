@@ -34,8 +34,6 @@ _HABIT_HALF_LIFE, _FASHION_HALF_LIFE = 15, 100
 class PortalKeywords:
     spellings: Sequence[str]
     examples: Examples
-    # A hash of each example's publisher. The examples are in order, oldest first.
-    publishers: np.ndarray
     # For each keyword: the examples whose text has it, and how many of those were given it.
     found: np.ndarray
     found_and_given: np.ndarray
@@ -53,7 +51,7 @@ class PortalKeywords:
                 keywords=concepts.indices,
                 keyword_ends=concepts.indptr,
                 ids=self.examples.ids,
-                publishers=self.publishers,
+                publishers=self.examples.publishers,
                 found=self.found,
                 found_and_given=self.found_and_given,
             )
@@ -71,8 +69,8 @@ class PortalKeywords:
                     sparse.csr_array(cells, (len(ids), FEATURES)),
                     sparse.csr_array(given, (len(ids), len(spellings))),
                 )
-                counts = (arrays[name] for name in ("publishers", "found", "found_and_given"))
-                return cls(spellings, Examples(*matrices, ids), *counts)
+                examples = Examples(*matrices, ids, arrays["publishers"])
+                return cls(spellings, examples, arrays["found"], arrays["found_and_given"])
         except (OSError, EOFError, ValueError, KeyError, BadZipFile, msgspec.DecodeError) as error:
             raise AutotagError(f"{path} is not a whole file of keywords: {error}") from error
 
@@ -100,9 +98,8 @@ def learn_keywords(datasets: Sequence[DatasetText]) -> PortalKeywords:
                 found_and_given[number] += number in own
         features.append(feature_row(dataset, passages))
         given.append((own, [1.0] * len(own)))
-    ids, publishers = (_hashes(getattr(each, name) for each in examples) for name in ("id", "publisher"))
-    known = Examples(stacked(features, FEATURES), stacked(given, len(kept)), ids)
-    return PortalKeywords(spellings, known, publishers, found, found_and_given)
+    known = Examples(stacked(features, FEATURES), stacked(given, len(kept)), *_hashes(examples))
+    return PortalKeywords(spellings, known, found, found_and_given)
 
 
 class KeywordObserver:
@@ -118,11 +115,11 @@ class KeywordObserver:
     def observe(self, datasets: Sequence[DatasetText]) -> list[Observation]:
         passages = [read_passages(_without_keywords(each), self._lexicon) for each in datasets]
         features = stacked(map(feature_row, datasets, passages), FEATURES)
-        around = self._keywords.examples.neighbourhoods(features, _hashes(each.id for each in datasets))
+        around = self._keywords.examples.neighbourhoods(features, *_hashes(datasets))
         return list(map(self._observe, datasets, passages, around))
 
     def is_usual(self, keyword: str) -> bool:
-        return bool(2 * self._uses[self._numbers[keyword]] > len(self._keywords.publishers))
+        return bool(2 * self._uses[self._numbers[keyword]] > len(self._keywords.examples.publishers))
 
     def _observe(self, dataset: DatasetText, passages: Mapping[str, Passage], near: Neighbourhood) -> Observation:
         spellings, habit = self._keywords.spellings, self._habit(dataset.publisher)
@@ -169,12 +166,12 @@ class KeywordObserver:
 
     @cached_property
     def _fashion(self) -> dict[int, float]:
-        return self._recent_shares(np.arange(len(self._keywords.publishers)), _FASHION_HALF_LIFE)
+        return self._recent_shares(np.arange(len(self._keywords.examples.publishers)), _FASHION_HALF_LIFE)
 
     def _habit(self, publisher: str) -> dict[int, float]:
         key = hashed(publisher)
         if key not in self._habits:
-            theirs = np.flatnonzero(self._keywords.publishers == key)
+            theirs = np.flatnonzero(self._keywords.examples.publishers == key)
             if not (key and len(theirs)):
                 return {}
             self._habits[key] = self._recent_shares(theirs, _HABIT_HALF_LIFE)
@@ -201,5 +198,7 @@ def _without_keywords(dataset: DatasetText) -> DatasetText:
     return replace(dataset, keywords=(), values=())
 
 
-def _hashes(texts: Iterable[str]) -> np.ndarray:
-    return np.array(list(map(hashed, texts)), np.uint32)
+def _hashes(datasets: Sequence[DatasetText]) -> tuple[np.ndarray, np.ndarray]:
+    """Of their ids, and of their publishers."""
+    ids, publishers = [hashed(each.id) for each in datasets], [hashed(each.publisher) for each in datasets]
+    return np.array(ids, np.uint32), np.array(publishers, np.uint32)

@@ -1,13 +1,16 @@
 """Infers datasets' topics, from their subjects and from the network of topics.graph together."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from tagger.bayes.classifier.inference import Classifier, Prediction
 from tagger.bayes.classifier.reasons import Term, heaviest_terms
 from tagger.messages import Message, Quote
+from tagger.tagging.columns import SUREST
 from tagger.tagging.dataset_text import DatasetText
 from tagger.tagging.results import Claim
 from tagger.tagging.subjects.evidence import Candidate
@@ -20,6 +23,8 @@ LIKELIEST = 5
 MOST_TOPICS = 3
 # The words of topics.graph are quoted from this probability.
 _EXPLAINED = 0.3
+# Stands in for the probability of a topic that topics.graph does not have, and keeps it from ruling any out.
+_UNKNOWN_TOPIC, _LEAST_BY_WORDS = 0.15, 0.02
 _WORDS_WEIGHT, _NAME_WEIGHT = 0.7, 0.5
 _FIELDS = {"title_words": "title", "description_words": "description", "column_words": "columns"}
 
@@ -42,6 +47,21 @@ def observe_topics(
         chosen.append(Observation(seen.passages, _candidates(topics, by_words, seen, claims, vocabulary), {}))
     _quote_words(classifier, prediction, chosen)
     return chosen
+
+
+def main_topics(claims: Sequence[Claim], candidates: Sequence[Candidate]) -> tuple[Claim, ...]:
+    """From the chance that each topic applies to the chance that it is the main one, which topics.graph knows best."""
+    by_words = {each.concept: each.evidence.get("by_words", _UNKNOWN_TOPIC) for each in candidates}
+    factors = [cast(float, by_words[claim.id]) + _LEAST_BY_WORDS for claim in claims]
+    total = sum(claim.probability * factor for claim, factor in zip(claims, factors, strict=True))
+    total += _UNKNOWN_TOPIC * math.prod(1 - claim.probability for claim in claims)
+    scaled = []
+    for claim, factor in zip(claims, factors, strict=True):
+        low, mean, high = (
+            min(each * factor / total, SUREST) for each in sorted([claim.probability, *(claim.interval or ())])
+        )
+        scaled.append(replace(claim, probability=mean, interval=(low, high)))
+    return tuple(sorted(scaled, key=lambda claim: -claim.probability))
 
 
 def _candidates(

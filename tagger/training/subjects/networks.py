@@ -24,8 +24,8 @@ FEWEST_DATASETS = 50
 # Each portal's keywords are learnt from these shares of its datasets, and tried on the next quarter.
 _LEARNT_SHARES = (0.25, 0.5, 0.75)
 _PARTIAL_WEIGHT = 0.4
-# A dataset with more keywords than this counts no more than one with this many.
-_USUAL_KEYWORDS = 6
+# A dataset with more keywords than this, or a portal with more datasets, counts for no more.
+_USUAL_KEYWORDS, _USUAL_DATASETS = 6, 400
 
 
 @dataclass(frozen=True)
@@ -140,13 +140,14 @@ def _keyword_cases(datasets: Sequence[ListedDataset]) -> Iterator[Case]:
     for each in sorted((each for each in datasets if each.keywords), key=lambda each: str(each.issued or "")):
         by_portal[each.portal or ""].append(each.as_text())
     for portal, texts in by_portal.items():
+        evened = min(1, _USUAL_DATASETS / len(texts))
         for share in _LEARNT_SHARES:
             cut = int(share * len(texts))
             keywords, newer = learn_keywords(texts[:cut]), texts[cut : cut + len(texts) // 4]
             spellings = {each.casefold(): each for each in keywords.spellings}
             fair = [{spellings[k] for k in map(str.casefold, text.keywords) if k in spellings} for text in newer]
             examples = [
-                Example(text, own, portal=portal, weight=min(1, _USUAL_KEYWORDS / len(own)))
+                Example(text, own, portal=portal, weight=min(1, _USUAL_KEYWORDS / len(own)) * evened)
                 for text, own in zip(newer, fair, strict=True)
                 if own
             ]
