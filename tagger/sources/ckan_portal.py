@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from tagger.download.downloader import Downloader
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.sources.ckan_package import dataset_of, field_text
 from tagger.sources.documents import Document, fetch_document, fetch_pages, received
 from tagger.sources.listing import Counter, Gap, Listing
@@ -30,7 +31,8 @@ def list_portal(address: str, downloader: Downloader, count: Counter) -> Listing
         except FileError as error:
             if not start:
                 raise
-            gaps.append(Gap("", f"The portal stopped answering after {start} datasets. {error}"))
+            said = Message("The portal stopped answering after {count} datasets. {why}", count=start, why=error.message)
+            gaps.append(Gap("", said))
             break
         before = len(datasets)
         listed = (_dataset(each, site) for each in packages if isinstance(each, dict) and each.get("id"))
@@ -42,7 +44,8 @@ def list_portal(address: str, downloader: Downloader, count: Counter) -> Listing
             break
     # A dataset deleted between two pages shifts the rest, so that another is never shown.
     if not gaps and (len(totals) > 1 or len(datasets) < max(totals)):
-        gaps.append(Gap("", f"The portal counts {max(totals)} datasets, but listed {len(datasets)}."))
+        counts = {"total": max(totals), "listed": len(datasets)}
+        gaps.append(Gap("", Message("The portal counts {total} datasets, but listed {listed}.", **counts)))
     title, description = _about(site, downloader)
     return Listing("ckan", title, [each for each in datasets.values() if not each.private], gaps, description, site)
 
@@ -65,7 +68,7 @@ def list_dkan(address: str, downloader: Downloader, count: Counter) -> Listing:
                 raise FileError("not-ckan", "The answer is not a dataset.")
             datasets.append(_dataset(package, site))
         except FileError as error:
-            gaps.append(Gap("", f"{url}: {error}"))
+            gaps.append(Gap("", at_address(url, error.message)))
         count(len(datasets))
     public = sorted((each for each in datasets if not each.private), key=lambda each: each.id)
     return Listing("dkan", urlsplit(site).netloc, public, gaps, homepage=site)

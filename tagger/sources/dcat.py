@@ -11,6 +11,7 @@ from rdflib.term import Node
 
 from tagger.download.downloader import Downloader
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.sources.documents import Document, fetch_document, joined
 from tagger.sources.listing import Counter, Gap, Listing, clean_text, unconfirmed
 from tagger.sources.rdf_documents import RdfReader, rdf_syntax
@@ -52,12 +53,13 @@ def list_catalogue(first: Document, downloader: Downloader, count: Counter) -> L
             document = fetch_document(downloader, url, ACCEPT)
             page = _Page(reader, document)
         except FileError as error:
-            gaps.append(Gap("", f"{url}: {error}"))
+            gaps.append(Gap("", at_address(url, error.message)))
             break
     if not datasets and catalogue is None:
         raise FileError("not-dcat", "This describes no DCAT catalogue or dataset.")
     if not gaps and (len(totals - {0}) > 1 or len(datasets) < max(totals)):
-        gaps.append(Gap("", f"The catalogue counts {max(totals)} datasets, but listed {len(datasets)}."))
+        counts = {"total": max(totals), "listed": len(datasets)}
+        gaps.append(Gap("", Message("The catalogue counts {total} datasets, but listed {listed}.", **counts)))
     return Listing("dcat", title, list(datasets.values()), gaps, description, homepage)
 
 

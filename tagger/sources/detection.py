@@ -9,6 +9,7 @@ from urllib.parse import quote, urlsplit
 from tagger.download.downloader import Downloader
 from tagger.download.settings import DownloadSettings
 from tagger.errors import AutotagError, FileError
+from tagger.messages import Message
 from tagger.sources.ckan_portal import list_dkan, list_portal
 from tagger.sources.dcat import ACCEPT, list_catalogue
 from tagger.sources.documents import LARGEST_DOCUMENT, Document, fetch_document, joined, read_bounded
@@ -76,7 +77,8 @@ def _detect(address: str, downloader: Downloader, count: Counter) -> Listing:
     if rdf_syntax(page):
         return list_catalogue(page, downloader, count)
     if 'name="generator" content="ckan' in page.start:
-        raise FileError(api_error.kind, f"This is a CKAN portal, but its API did not answer here. {api_error}")
+        message = Message("This is a CKAN portal, but its API did not answer here. {why}", why=api_error.message)
+        raise FileError(api_error.kind, message)
     if not says_index(page) and (listing := _other_portal(address, downloader, count)):
         return listing
     try:

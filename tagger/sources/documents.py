@@ -8,6 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from tagger.download.downloader import Downloaded, Downloader, Outcome, Request
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.tables.limits import MEGABYTE
 
 # A page is parsed in memory.
@@ -72,5 +73,6 @@ def received(outcome: Outcome) -> Document:
 
 def read_bounded(path: Path, truncated: bool = False) -> bytes:
     if truncated or path.stat().st_size > LARGEST_DOCUMENT:
-        raise FileError("too-large", f"A page of a catalogue may hold {LARGEST_DOCUMENT // MEGABYTE} MB at most.")
+        message = Message("A page of a catalogue may hold {size} MB at most.", size=LARGEST_DOCUMENT // MEGABYTE)
+        raise FileError("too-large", message)
     return path.read_bytes()

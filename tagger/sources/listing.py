@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tagger.messages import Message
 from tagger.tagging.records import Dataset
 
 # Told how many datasets have been found so far.
@@ -20,8 +21,13 @@ class Gap:
     failed: bool = True
 
 
+def at_address(url: str, reason: Message) -> Message:
+    return Message("{name}: {reason}", name=url, reason=reason)
+
+
 def unconfirmed(prefix: str, url: str) -> Gap:
-    return Gap(prefix, f"{url}: The reply may have been cut short, so nothing that it lacks is removed.", failed=False)
+    reason = Message("The reply may have been cut short, so nothing that it lacks is removed.")
+    return Gap(prefix, at_address(url, reason), failed=False)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from rdflib import Dataset, Graph
 
 from tagger.download.downloader import Downloader
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.sources.documents import Document, fetch_document
 
 MOST_CONTEXTS = 20
@@ -85,7 +86,8 @@ class RdfReader:
         except Exception as error:
             # rdflib's parsers have no error in common.
             detail = " ".join(str(error).split())[:160]
-            raise FileError("bad-rdf", f"This is not valid {syntax}: {detail}") from error
+            message = Message("This is not valid {syntax}: {detail}", syntax=str(syntax), detail=str(detail))
+            raise FileError("bad-rdf", message) from error
 
     def _inlined(self, value: Any, base: str) -> Any:
         if isinstance(value, list):
@@ -107,12 +109,14 @@ class RdfReader:
         url = urljoin(base, context)
         if url not in self._contexts:
             if len(self._contexts) >= MOST_CONTEXTS:
-                raise FileError("bad-rdf", f"The catalogue names more than {MOST_CONTEXTS} JSON-LD contexts.")
+                message = Message("The catalogue names more than {count} JSON-LD contexts.", count=MOST_CONTEXTS)
+                raise FileError("bad-rdf", message)
             # A context that includes itself finds this.
             self._contexts[url] = {}
             try:
                 fetched = fetch_document(self._downloader, url, "application/ld+json, application/json")
             except FileError as error:
-                raise FileError(error.kind, f"Its JSON-LD context could not be fetched. {error}") from error
+                message = Message("Its JSON-LD context could not be fetched. {why}", why=error.message)
+                raise FileError(error.kind, message) from error
             self._contexts[url] = self._context(json.loads(fetched.body)["@context"], fetched.url)
         return self._contexts[url]

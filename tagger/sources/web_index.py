@@ -11,6 +11,7 @@ from protego import Protego
 
 from tagger.download.downloader import Downloader
 from tagger.errors import FileError
+from tagger.messages import Message
 from tagger.sources.documents import Document, fetch_document, fetch_pages, received
 from tagger.sources.folders import file_resource, folder_dataset, is_clutter
 from tagger.sources.listing import Counter, Gap, Listing, unconfirmed
@@ -35,7 +36,7 @@ def list_index(address: str, first: Document, downloader: Downloader, count: Cou
             try:
                 waiting += crawl.read(pages[url], received(page))
             except FileError as error:
-                crawl.gaps.append(Gap(crawl.identifier + pages[url], f"{url}: {error}"))
+                crawl.gaps.append(Gap(crawl.identifier + pages[url], at_address(url, error.message)))
             count(len(crawl.files))
     title = unquote(crawl.root.partition("://")[2].rstrip("/"))
     return Listing(
@@ -73,7 +74,8 @@ def _robots_rules(root: str, downloader: Downloader) -> Callable[[str], bool]:
         )
     except FileError as error:
         if error.retry_after is not None:
-            raise FileError(error.kind, f"Its robots.txt could not be read. {error}") from error
+            message = Message("Its robots.txt could not be read. {why}", why=error.message)
+            raise FileError(error.kind, message) from error
         text = ""
     rules = Protego.parse(text)
     return lambda url: rules.can_fetch(url, downloader.settings.user_agent)
@@ -111,13 +113,14 @@ class _Crawl:
         for path in sorted(paths - self._seen):
             parent, slash, name = path.rpartition("/")
             if not self.allows(self.root + path):
-                reason = f"{self.root}{path}: Left out, as the server's robots.txt asks."
+                reason = at_address(self.root + path, Message("Left out, as the server's robots.txt asks."))
                 self.gaps.append(Gap(self.identifier + path, reason, failed=False))
             elif name:
                 self.files[parent + slash].add(name)
             elif len(self._seen) >= MOST_FOLDERS or path.count("/") > DEEPEST:
-                reason = f"An index is followed to {MOST_FOLDERS} folders and {DEEPEST} levels."
-                self.gaps.append(Gap(self.identifier + path, f"{self.root}{path}: {reason}"))
+                limits = {"folders": MOST_FOLDERS, "levels": DEEPEST}
+                reason = Message("An index is followed to {folders} folders and {levels} levels.", **limits)
+                self.gaps.append(Gap(self.identifier + path, at_address(self.root + path, reason)))
             else:
                 self._seen.add(path)
                 inner.append(path)
