@@ -52,5 +52,10 @@ def test_parts_that_the_page_no_longer_names_are_removed(tmp_path, monkeypatch):
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert any(name.endswith(".js") for name in before - after)
     assert all(path.stem in page for path in (tmp_path / parts.PARTS).iterdir())
+    (tmp_path / parts.PARTS / f".rows-{'0' * 16}.js.part").write_text("left by a run that was killed")
+    (mine := tmp_path / parts.PARTS / "mine.js").write_text("not ours")
+    write(tmp_path, entries())
+    assert list((tmp_path / parts.PARTS).iterdir()) == [mine]
+    mine.unlink()
     write(tmp_path, entries())
     assert not (tmp_path / parts.PARTS).exists()

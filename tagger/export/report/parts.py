@@ -3,6 +3,7 @@
 import base64
 import gzip
 import hashlib
+import re
 import sqlite3
 from collections import defaultdict
 from pathlib import Path
@@ -18,6 +19,7 @@ MOST_EMBEDDED = 1_200_000
 # Before compression.
 PART_BYTES = 500_000
 
+_PART_OR_DRAFT = re.compile(r"\.?[a-z]+-[0-9a-f]{16}\.js(\.part)?")
 # Messages are a subclass of `str`, which the encoder does not know.
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
@@ -53,8 +55,8 @@ class Parts:
     def remove_stale(self) -> None:
         """Call it once the new page is in place, since the old page needs the old parts."""
         current = {f"{name}.js" for parts in self.listed.values() for _, name in parts if name not in self.embedded}
-        for path in self._folder.glob("*.js"):
-            if path.name not in current:
+        for path in self._folder.glob("*"):
+            if _PART_OR_DRAFT.fullmatch(path.name) and path.name not in current:
                 path.unlink()
         if self._folder.is_dir() and not any(self._folder.iterdir()):
             self._folder.rmdir()

@@ -28,7 +28,7 @@ from tagger.text import fold
 # About how many letters of the first datasets a reader without JavaScript gets.
 PLAIN_LETTERS = 150_000
 # Of each facet, the values that are counted here so that the first view needs no index.
-_MOST_COUNTED = 200
+_MOST_COUNTED = 500
 _SCRIPTS = ("data.js", "search.js", "facets.js", "lists.js", "dataset.js", "routes.js")
 _NUMBER = re.compile(r"\d+")
 

@@ -1,7 +1,7 @@
 // The filters beside a list, and the chips that show which are chosen.
 
 const FACET_ROWS = 8;
-const MOST_FACET_ROWS = 200;
+const MOST_FACET_ROWS = 500;
 const conceptLabel = (id) => named("concept", id).label;
 const FACETS = {
   topic: { label: conceptLabel, values: (row) => row.topics },
