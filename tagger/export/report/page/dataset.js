@@ -5,7 +5,7 @@ const heading = (title) => element("h2", { tabIndex: -1 }, isolated(title));
 const grounds = ([, sureness, reasons]) => `${sureness}${reasons.length ? ": " : ""}${reasons.join("; ")}`;
 const fact = (name, ...content) => [element("dt", {}, name), element("dd", {}, content)];
 // The report's writer drew these pictures, and escaped their text.
-const picture = (svg) => svg && element("div", { className: "picture", dir: "ltr", innerHTML: svg });
+const picture = (svg) => svg && element("div", { className: "picture", innerHTML: svg });
 
 function subjectsByTopic({ subjects, topics }) {
   const byTopic = grouped(subjects, (subject) => subject[3]);

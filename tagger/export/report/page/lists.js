@@ -75,9 +75,9 @@ async function failuresView(asked) {
   const entries = (await matching(asked)).flatMap((row) =>
     row.unread.filter((entry) => !causes.length || causes.includes(entry.cause)).map((entry) => ({ ...entry, row })));
   const counts = { cause: tally(entries, (entry) => [entry.cause]), publisher: tally(entries, ({ row }) => FACETS.publisher.values(row)) };
-  const words = wordsOf(asked.get("q") ?? "");
+  const finders = wordsOf(asked.get("q") ?? "").map(finder);
   const gaps = (chosenFilters(asked).length ? [] : await loadAll("gaps"))
-    .filter(([reason]) => words.every((word) => searchable(reason).includes(` ${word}`))).sort((a, b) => b[1] - a[1]);
+    .filter(([reason]) => finders.every((isIn) => isIn(reason))).sort((a, b) => b[1] - a[1]);
   const gapItem = ([reason, failed]) => element("li", { className: failed ? "bad" : "" }, isolated(reason));
   const titled = (name, cards) => cards.length && [element("h2", {}, strings[name]), cards];
   const content = [causeCards("failed", entries),

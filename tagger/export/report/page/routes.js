@@ -88,6 +88,8 @@ function leave({ target }) {
 history.scrollRestoration = "manual";
 byId("filters").open = matchMedia("(min-width: 800px)").matches;
 for (const field of FIELDS) field.addEventListener("input", typed);
+// A large index takes a moment to load, which passes while the reader types.
+byId("q").addEventListener("focus", () => loadAll("rows"));
 document.querySelector("form").addEventListener("submit", (event) => event.preventDefault());
 addEventListener("click", leave);
 addEventListener("scrollend", () => document.body.ariaBusy || keep({ scroll: scrollY }));

@@ -10,14 +10,15 @@ const SHORTEST_NEEDED = 4;
 // Terms are mostly singular, so a typed word may have a plural's ending.
 const LONGEST_ENDING = 2;
 
-const spaced = (text) => ` ${text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase()
-  .replace(/[ßæœøł]/g, (letter) => PLAIN[letter]).replace(/[^\p{L}\p{N}\p{M}]+/gu, " ")}`;
-const wordsOf = (text) => spaced(text).split(" ").filter(Boolean);
+const folded = (text) => (/[^\0-\x7f]/.test(text)
+  ? text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace(/[ßæœøł]/g, (letter) => PLAIN[letter])
+  : text.toLowerCase());
+const wordsOf = (text) => folded(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
 
-// "wardCode" is found by "wardc" and by "code".
-function searchable(text) {
-  const split = text.replace(HUMP, " ");
-  return spaced(split === text ? text : `${text} ${split}`);
+// Tells whether a text, given with its folded form, has a word that begins so. "wardCode" has "wardc" and "code".
+function finder(word) {
+  const start = new RegExp(UNSPACED.test(word) ? word : `(?<![\\p{L}\\p{N}\\p{M}])${word}`, "u");
+  return (text, plain = folded(text)) => plain.includes(word) && (start.test(plain) || start.test(folded(text.replace(HUMP, " "))));
 }
 
 function yearRuns(row) {
@@ -26,7 +27,7 @@ function yearRuns(row) {
 const coversYears = (row, from, to) => yearRuns(row).some(([first, last]) => first <= to && last >= from);
 
 const loadTerms = remembered(async () => (await loadAll("terms")).map(([kind, id, labels, terms]) =>
-  ({ kind, id, labels: spaced(labels.join(" ")), terms: terms.map(wordsOf) })));
+  ({ kind, id, labels: wordsOf(labels.join(" ")), terms: terms.map(wordsOf) })));
 
 // For each word, the concepts and places that it names. A term counts only whole: "water" is not "water sports".
 async function meanings(words) {
@@ -38,7 +39,7 @@ async function meanings(words) {
     const whole = terms.filter((term) => term.every((word) => (word.length < SHORTEST_NEEDED && term.length > 1) || isTyped(word)));
     words.forEach((word, at) => {
       const inTerm = word.length >= SHORTEST_NEEDED - 1 && whole.some((term) => term.some((each) => means(word, each)));
-      if (inTerm || labels.includes(` ${word}`)) meant[at][kind].add(id);
+      if (inTerm || labels.some((each) => each.startsWith(word))) meant[at][kind].add(id);
     });
   }
   return meant;
@@ -50,14 +51,14 @@ async function search(rows, query) {
   if (!words.length) return rows;
   const meant = await meanings(words);
   const tests = words.map((word, at) => {
-    const start = UNSPACED.test(word) ? word : ` ${word}`;
+    const isIn = finder(word);
     const isMeant = (id) => meant[at].concept.has(id);
     const year = /^\d{4}$/.test(word) && Number(word);
     return (row) => {
-      if ((row.titleWords ??= searchable(row.title)).includes(start)) return 3;
+      if (isIn(row.title, (row.plainTitle ??= folded(row.title)))) return 3;
       if (row.subjects.some(isMeant) || meant[at].place.has(row.place)) return 2;
-      row.allWords ??= searchable(`${row.publisher} ${row.words}`) + spaced(row.summary);
-      return Number(row.allWords.includes(start) || [row.topics, row.tags, row.columnTags].some((ids) => ids.some(isMeant))
+      const text = `${row.publisher} ${row.words} ${row.summary}`;
+      return Number(isIn(text, (row.plainText ??= folded(text))) || [row.topics, row.tags, row.columnTags].some((ids) => ids.some(isMeant))
         || (year && coversYears(row, year, year)));
     };
   });
