@@ -13,7 +13,7 @@ FEWEST_VALUES = 5
 _KEY_UNIQUENESS = 0.8
 # How often a bitmap may hold a whole sample of values that were never put in it.
 _CHANCE = 1e-6
-_GLIMPSE = 8
+_FIRST_FEW = 8
 
 
 class Sketch(msgspec.Struct, frozen=True, dict=True):
@@ -47,7 +47,7 @@ class Sketch(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def first_few(self) -> tuple[int, ...]:
-        return struct.unpack_from(f"<{min(len(self.sample) // 4, _GLIMPSE)}I", self.sample)
+        return struct.unpack_from(f"<{min(len(self.sample) // 4, _FIRST_FEW)}I", self.sample)
 
 
 def read_sketch(packed: bytes) -> Sketch:

@@ -16,7 +16,7 @@ from tagger.tagging.results import TaggedColumn
 _LARGELY = 0.7
 _MOST_KEYS, _MOST_COLUMNS = 5, 24
 # A column's smallest hashes are looked for among a key's. A key lists more, since it may hold far more values.
-_ANCHORS, _KEY_ANCHORS = 4, 24
+_HASHES, _KEY_HASHES = 4, 24
 
 _NEVER = frozenset({"time", "coordinates", "money", "percentage", "count", "measurement", "boolean", "free-text"})
 # Not keys in any table, even where the tag is too doubtful to publish.
@@ -28,7 +28,7 @@ _REGISTERED = frozenset({"vat-number", "register-number"})
 _CODES = _PUBLIC_CODES | {"identifier"}
 _ROW_WORDS = frozenset(words("row line index record serial sequence seq object rank order unnamed item entry feature"))
 # What programs call the numbers that they give to rows, whatever else the header says.
-_MADE_UP = frozenset(
+_GENERATED = frozenset(
     words("objectid fid oid gid ogc ogr gml cartodb rowid rownum recno pk pkid lfd laufende volgnummer progressivo lp")
 )
 _SERIAL = re.compile(r"[^9]*9{1,4}a?|.{1,4}")
@@ -46,7 +46,7 @@ def join_column(column: TaggedColumn, sketch: Sketch) -> JoinColumn | None:
     if (_NEVER | _PERSONAL).intersection(tags) or _PERSONAL.intersection(suspected):
         return None
     subject = subject_of(column.header or "")
-    if subject & _MADE_UP:
+    if subject & _GENERATED:
         return None
     if sketch.numbers and (_are_years(sketch.numbers) or (subject and subject <= _ROW_WORDS and _is_dense(sketch))):
         return None
@@ -73,11 +73,11 @@ def best_columns(columns: Sequence[JoinColumn]) -> tuple[JoinColumn, ...]:
 def join_terms(card: Card, columns: Sequence[JoinColumn]) -> Iterator[tuple[str, str, bool]]:
     """For each index entry: the term to list it under, the term to look up, and whether that is the publisher's own."""
     for position, column in enumerate(columns):
-        for term, own in _terms(card, column, column.subject, _ANCHORS, by_looks=True):
+        for term, own in _terms(card, column, column.subject, _HASHES, by_shape=True):
             yield f"refers {term}", f"key {term}", own
         if column.sketch.key_like and (position < _MOST_KEYS or _is_small(column.sketch)):
-            large = column.sketch.distinct > 2 * _KEY_ANCHORS
-            for term, own in _terms(card, column, _key_subject(card, column), _KEY_ANCHORS, by_looks=large):
+            large = column.sketch.distinct > 2 * _KEY_HASHES
+            for term, own in _terms(card, column, _key_subject(card, column), _KEY_HASHES, by_shape=large):
                 yield f"key {term}", f"refers {term}", own
 
 
@@ -90,16 +90,16 @@ def publishers_place(card: Card, dataset_id: str) -> int:
 
 
 def _terms(
-    card: Card, column: JoinColumn, subject: frozenset[str], anchors: int, by_looks: bool
+    card: Card, column: JoinColumn, subject: frozenset[str], hashes: int, by_shape: bool
 ) -> Iterator[tuple[str, bool]]:
     sketch = column.sketch
     if sketch.numbers or "9" in sketch.shape:
         owners = [" ".join(sorted(name)) for name in card.scope.values()]
         yield from ((f"{card.publisher} {word}", True) for word in sorted(subject)[:4] + owners)
     if not _is_small(sketch):
-        yield from ((str(each), False) for each in sketch.hashes[:anchors])
-    if by_looks and not _is_small(sketch):
-        # A few values of a very large key are seldom among its anchors, but they look alike or are named alike.
+        yield from ((str(each), False) for each in sketch.hashes[:hashes])
+    if by_shape and not _is_small(sketch):
+        # A few values of a very large key are seldom among its indexed hashes, but they look alike or are named alike.
         if sketch.prefix:
             yield f"{sketch.shape} {sketch.prefix}", False
         if column.tag not in ("", "identifier", "category"):

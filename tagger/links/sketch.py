@@ -16,11 +16,11 @@ _MOST_BITS = 2**19
 _MOST_SEEN = 2**14
 _BITS_A_VALUE = 16
 _LONGEST_KEY = 80
-_GLANCE = 32
+_EXAMPLES = 32
 _KEY_TYPES = frozenset({"string", "integer", "float", "postcode", "url", "vat-number", "isbn"})
 
 _WHOLE = re.compile(r"\d{1,18}(\.0+)?", re.ASCII)
-_POINTED = re.compile(r"\d+\.0+")
+_WITH_POINT = re.compile(r"\d+\.0+")
 _SEPARATORS = re.compile("[ ./-]")
 _SHAPES = str.maketrans(string.digits + string.ascii_lowercase, "9" * 10 + "a" * 26, " ")
 # Odd multipliers, one for each place in a value. Stored sketches depend on them.
@@ -30,8 +30,8 @@ _MULTIPLIERS = np.cumprod(np.full(256, 0x9E3779B97F4A7C15, np.uint64))
 class Accumulator:
     """Values are compared without regard to case, spaces or leading zeros, which spreadsheets drop."""
 
-    def __init__(self, glance: list[str], pointed: bool, repetitive: bool, punctuated: bool = False) -> None:
-        self._glance, self._pointed, self._repetitive = glance, pointed, repetitive
+    def __init__(self, examples: list[str], decimal_point: bool, repetitive: bool, punctuated: bool = False) -> None:
+        self._examples, self._decimal_point, self._repetitive = examples, decimal_point, repetitive
         self._punctuated = punctuated
         self._filled = 0
         self._smallest = np.empty(0, np.uint32)
@@ -45,7 +45,7 @@ class Accumulator:
         self._filled += int(np.count_nonzero(np.diff(_offsets(cells))))
         if self._repetitive:
             cells = cells.unique()
-        if self._pointed:
+        if self._decimal_point:
             cells = pc.replace_substring_regex(cells, r"\.0+\s*$", "")
         if self._punctuated:
             cells = pc.replace_substring_regex(cells, _SEPARATORS.pattern, "")
@@ -65,7 +65,7 @@ class Accumulator:
         distinct = self._distinct(bits)
         if distinct < FEWEST_VALUES:
             return None
-        sketch = Sketch(self._filled, distinct, self._smallest.astype("<u4").tobytes(), **_form(self._glance))
+        sketch = Sketch(self._filled, distinct, self._smallest.astype("<u4").tobytes(), **_form(self._examples))
         if bits is not None and sketch.key_like:
             size = min(_MOST_BITS, 1 << (distinct * _BITS_A_VALUE).bit_length())
             folded = bits.reshape(-1, size).any(axis=0)
@@ -95,17 +95,17 @@ def sketch_accumulator(observed: ColumnObservation, sample: pa.StringArray) -> A
     if observed.filled < len(sample):
         sample = sample.filter(pc.binary_length(sample).cast(pa.bool_()))
     # The first rows and the last show a counter, and the range of a sorted column.
-    ends = [sample] if len(sample) <= _GLANCE else [sample[: _GLANCE // 2], sample[-_GLANCE // 2 :]]
-    glance = [value for end in ends for cell in end.to_pylist() if (value := cell.strip().lower())]
+    ends = [sample] if len(sample) <= _EXAMPLES else [sample[: _EXAMPLES // 2], sample[-_EXAMPLES // 2 :]]
+    examples = [value for end in ends for cell in end.to_pylist() if (value := cell.strip().lower())]
     # Some programs write whole numbers as 12.0.
-    pointed = observed.primitive in ("integer", "float") and all(map(_POINTED.fullmatch, glance))
-    if (observed.primitive == "float" and not pointed) or sum(map(len, glance)) >= _LONGEST_KEY * len(glance):
+    decimal_point = observed.primitive in ("integer", "float") and all(map(_WITH_POINT.fullmatch, examples))
+    if (observed.primitive == "float" and not decimal_point) or sum(map(len, examples)) >= _LONGEST_KEY * len(examples):
         return None
     # One publisher writes a register number with its dots and dashes, and another without.
-    punctuated = not pointed and observed.evidence.get("check_digits") in (("organisation",), ("either",))
+    punctuated = not decimal_point and observed.evidence.get("check_digits") in (("organisation",), ("either",))
     if punctuated:
-        glance = [_SEPARATORS.sub("", value) for value in glance]
-    return Accumulator(glance, pointed, 2 * observed.distinct < observed.filled, punctuated)
+        examples = [_SEPARATORS.sub("", value) for value in examples]
+    return Accumulator(examples, decimal_point, 2 * observed.distinct < observed.filled, punctuated)
 
 
 def _offsets(values: pa.StringArray) -> np.ndarray:
@@ -129,9 +129,9 @@ def _hashes(values: pa.StringArray) -> np.ndarray:
     return (sums >> 32).astype(np.uint32)
 
 
-def _form(glance: list[str]) -> dict:
-    numbers = [int(value.partition(".")[0]) for value in glance if _WHOLE.fullmatch(value)]
-    if 2 * len(numbers) > len(glance):
+def _form(examples: list[str]) -> dict:
+    numbers = [int(value.partition(".")[0]) for value in examples if _WHOLE.fullmatch(value)]
+    if 2 * len(numbers) > len(examples):
         steps = Counter(map(int.__sub__, numbers[1:], numbers))
         ordered = sorted(numbers)
         low, middle, high = ordered[0], ordered[len(ordered) // 2], ordered[-1]
@@ -140,7 +140,7 @@ def _form(glance: list[str]) -> dict:
             "numbers": (low, middle, high),
             "counter": steps[1] > 0.8 * len(numbers),
         }
-    shapes = [value.translate(_SHAPES) for value in glance]
+    shapes = [value.translate(_SHAPES) for value in examples]
     shape = Counter(shapes).most_common(1)[0][0]
-    prefix, count = Counter(value[:2] for value in glance).most_common(1)[0]
-    return {"shape": shape, "prefix": prefix if count > 0.7 * len(glance) else ""}
+    prefix, count = Counter(value[:2] for value in examples).most_common(1)[0]
+    return {"shape": shape, "prefix": prefix if count > 0.7 * len(examples) else ""}

@@ -74,5 +74,5 @@ def _telling_words(texts: Iterable[str]) -> dict[str, str]:
 
 def _is_telling(header: str) -> bool:
     said = subject_of(header)
-    bland = (len(word) < 3 or is_catalogue_word(word) or hints(word).says(*_GENERIC) for word in said)
-    return _ADDED.isdisjoint(said) and not all(bland)
+    generic = (len(word) < 3 or is_catalogue_word(word) or hints(word).says(*_GENERIC) for word in said)
+    return _ADDED.isdisjoint(said) and not all(generic)

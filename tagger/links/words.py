@@ -9,7 +9,7 @@ from tagger.languages import language_codes, language_file
 
 _MOST_CHARACTERS = 300
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_BLAND = frozenset(
+_GENERIC = frozenset(
     {"id", "identifier", "code", "cd", "key", "no", "nr", "num", "number", "numero", "ref", "reference", "unique"}
     | {"name", "of", "the", "to", "de"}
 )
@@ -29,7 +29,7 @@ def column_name(header: str) -> str:
 
 def subject_of(header: str) -> frozenset[str]:
     """The words of a header, less those that say that it identifies something but not what."""
-    return frozenset(words(header)) - _BLAND
+    return frozenset(words(header)) - _GENERIC
 
 
 def printable(phrase: str) -> str:

@@ -2,10 +2,11 @@
 
 import html
 import re
-import unicodedata
 from decimal import Decimal
 
-_ACCENTS = re.compile("[\u0300-\u036f'’]")
+from tagger.text import fold
+
+_APOSTROPHES = str.maketrans("", "", "'’")
 # A number keeps its separators, and its sign if it opens the value, so that it can still be read as one.
 # Indic and Thai vowel signs are not letters to `\w`, but are part of the word.
 _WORD = re.compile(r"(?:^-)?\d+(?:[.,]\d+)+|^-\d+|(?:[^\W_]|[\u0900-\u0eff])+")
@@ -16,7 +17,7 @@ _EXPONENT = re.compile(r"-?\d(\.\d+)?e[-+]\d\d?")
 
 
 def clean(value: str) -> str:
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", html.unescape(value).casefold())).strip()
+    plain = fold(html.unescape(value)).translate(_APOSTROPHES).strip()
     words = format(Decimal(plain), "f") if _EXPONENT.fullmatch(plain) else " ".join(_WORD.findall(plain))
     return _one_spelling(words) if words[-1:].isdigit() else words
 

@@ -20,7 +20,7 @@ class LinkVerdict:
     publisher: str
     created_at: float
 
-    def speaks_for(self, dataset_id: str, publisher: str) -> bool:
+    def applies_to(self, dataset_id: str, publisher: str) -> bool:
         """An editor's word counts on the pages of that editor's organisation, and a sysadmin's everywhere."""
         return self.portal_wide or self.dataset_id == dataset_id or (bool(publisher) and self.publisher == publisher)
 
@@ -53,7 +53,7 @@ def link_verdicts(db: Connection, ids: Collection[str] | None = None, kind: str 
     return [each for each in found if kind in ("", each.kind)]
 
 
-def sameness(verdicts: Sequence[LinkVerdict]) -> Equivalence[str]:
+def duplicate_groups(verdicts: Sequence[LinkVerdict]) -> Equivalence[str]:
     """Where answers conflict the newest stands, so that a verdict always takes effect."""
     duplicates = (each for each in reversed(verdicts) if each.kind == "duplicate")
     return Equivalence(Answer(each.dataset_id, each.other, each.accepted) for each in duplicates)

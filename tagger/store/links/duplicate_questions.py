@@ -9,7 +9,7 @@ from sqlalchemy.engine import Connection
 from tagger.links.duplicates import WIDE_REACH, Listing
 from tagger.links.words import digest
 from tagger.review.equivalence import Answer, Contradiction
-from tagger.store.links.answers import LinkVerdict, link_verdicts, sameness
+from tagger.store.links.answers import LinkVerdict, duplicate_groups, link_verdicts
 from tagger.store.links.schema import card, pair
 from tagger.store.schema import dataset
 
@@ -40,7 +40,7 @@ class ListedPair:
 def open_pairs(db: Connection, publishers: Collection[str] | None, skipped: Collection[str] = ()) -> list[ListedPair]:
     """Doubtful pairs that no answers settle, for an editor of these publishers, or of all where None."""
     verdicts = _trusted(link_verdicts(db), publishers)
-    known = sameness(verdicts)
+    known = duplicate_groups(verdicts)
     first, second = (sa.select(card.c.number, dataset).join_from(card, dataset).subquery() for _ in range(2))
     query = (
         sa.select(first.c.id, second.c.id, first.c.publisher)
@@ -66,7 +66,7 @@ def open_pairs(db: Connection, publishers: Collection[str] | None, skipped: Coll
 def answered_pairs(db: Connection, most: int) -> list[tuple[ListedPair, bool]]:
     """The newest answers that stand, each pair once, and whether the two are the same."""
     verdicts = [each for each in link_verdicts(db) if each.kind == "duplicate"]
-    known = sameness(verdicts)
+    known = duplicate_groups(verdicts)
     newest = {_pair_id(each.dataset_id, each.other): (each.dataset_id, each.other) for each in reversed(verdicts)}
     asked = list(newest.values())[:most]
     sides = _sides(db, {each for ids in asked for each in ids})
@@ -79,7 +79,7 @@ def answered_pairs(db: Connection, most: int) -> list[tuple[ListedPair, bool]]:
 
 def contradictions(db: Connection, publishers: Collection[str] | None) -> list[Contradiction[Side]]:
     """Each answer that newer ones overrule, with those. Only datasets that such an editor may read are named."""
-    found = sameness(_trusted(link_verdicts(db), publishers)).contradictions
+    found = duplicate_groups(_trusted(link_verdicts(db), publishers)).contradictions
     chains = [(each.answer, *each.earlier) for each in found]
     ids = {each for chain in chains for answer in chain for each in (answer.left, answer.right)}
     readable = [] if publishers is None else [sa.or_(~dataset.c.private, dataset.c.publisher.in_(publishers))]

@@ -17,7 +17,7 @@ from tagger.links.ranking import Neighbour, rank_links
 from tagger.messages import Message
 from tagger.store.database import insert_rows
 from tagger.store.links.candidates import find_candidates
-from tagger.store.links.pairs import take_turn
+from tagger.store.links.pairs import lock_links
 from tagger.store.links.schema import card, pair, ranked
 from tagger.store.schema import pack
 
@@ -62,7 +62,7 @@ def rank_outdated(engine: Engine, interrupted: Callable[[], bool] = lambda: Fals
         if interrupted():
             return False
         with engine.begin() as db:
-            take_turn(db)
+            lock_links(db)
             # Another worker may have been quicker.
             wanted = db.execute(_UNRANKED.where(card.c.number.in_(numbers[start : start + AT_ONCE]))).scalars().all()
             lists = rank(db, wanted, include_private=True).items()

@@ -30,7 +30,7 @@ class Listed(Protocol):
     def listing(self) -> Listing: ...
 
 
-def take_turn(db: Connection) -> None:
+def lock_links(db: Connection) -> None:
     """Wait for other writers' transactions: two that ran together would each miss the other's datasets."""
     if db.dialect.name == "postgresql":
         db.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
@@ -75,7 +75,7 @@ def update_pairs(db: Connection, numbers: Collection[int], matcher_text: str | N
 
 def judge_again(db: Connection) -> None:
     """Apply the matcher now in use to every pair, as is needed after a switch or a roll-back."""
-    take_turn(db)
+    lock_links(db)
     db.execute(ranked.delete())
     matcher_text = current_version(db).matcher
     firsts = db.execute(sa.select(pair.c.first).distinct()).scalars().all()

@@ -12,7 +12,7 @@ from sqlalchemy.engine import Connection
 from tagger.links.cards import KINDS, MOST_LINKS, Kind, Link
 from tagger.links.words import digest
 from tagger.messages import Message, unpacked
-from tagger.store.links.answers import LinkVerdict, link_verdicts, sameness
+from tagger.store.links.answers import LinkVerdict, duplicate_groups, link_verdicts
 from tagger.store.links.lists import AT_ONCE, Ranked, rank, unpack_list
 from tagger.store.links.schema import card, ranked
 from tagger.store.schema import dataset, pack, verdict
@@ -101,8 +101,8 @@ class _Verdicts:
 
     def __init__(self, dataset_id: str, publisher: str, verdicts: Sequence[LinkVerdict]) -> None:
         self._id = dataset_id
-        trusted = [each for each in verdicts if each.speaks_for(dataset_id, publisher)]
-        self._sameness = sameness(trusted)
+        trusted = [each for each in verdicts if each.applies_to(dataset_id, publisher)]
+        self._duplicates = duplicate_groups(trusted)
         self._direct: defaultdict[str, dict[str, bool]] = defaultdict(dict)
         for each in trusted:
             if each.kind != "duplicate" and dataset_id in (each.dataset_id, each.other):
@@ -113,7 +113,7 @@ class _Verdicts:
         confirmed: dict[str, Kind] = {
             other: kind for other, said in self._direct.items() for kind in reversed(KINDS) if said.get(kind)
         }
-        confirmed |= {other: "duplicate" for other in self._sameness.group(self._id) if other != self._id}
+        confirmed |= {other: "duplicate" for other in self._duplicates.group(self._id) if other != self._id}
         found = {(each.other, each.kind): each for scope in scopes for each in scope}
         kept = [[each for each in scope if each.other not in confirmed and self._stands(each)] for scope in scopes]
         query = sa.select(card.c.dataset_id, card.c.private, card.c.card).where(card.c.dataset_id.in_(confirmed))
@@ -126,5 +126,5 @@ class _Verdicts:
     def _stands(self, link: Ranked) -> bool:
         """A dismissed link does not return as another kind, but what is no duplicate may still be another edition."""
         if link.kind == "duplicate":
-            return self._sameness.infer(self._id, link.other) is not False
+            return self._duplicates.infer(self._id, link.other) is not False
         return all(self._direct.get(link.other, {}).values())

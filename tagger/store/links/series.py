@@ -81,12 +81,13 @@ def _dismissed(series: Series, verdicts: Sequence[LinkVerdict]) -> set[str]:
         for each in sorted(verdicts, key=lambda each: each.created_at)
     }
     rejected = {pair for pair, accepted in latest.items() if not accepted}
-    return {
-        member.id
-        for member in (series.members if rejected else ())
-        if all(
-            frozenset((member.id, beside.id)) in rejected
-            for beside in (series.previous(member.id), series.next(member.id))
-            if beside
-        )
-    }
+    inner, ends = set(), {}
+    for member in series.members if rejected else ():
+        beside = [each.id for each in (series.previous(member.id), series.next(member.id)) if each]
+        if all(frozenset((member.id, other)) in rejected for other in beside):
+            if beside[1:]:
+                inner.add(member.id)
+            else:
+                ends[member.id] = beside[0]
+    # The first or last has one neighbour, which may be the one that does not belong.
+    return inner | {end for end, neighbour in ends.items() if neighbour not in inner}

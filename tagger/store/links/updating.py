@@ -26,7 +26,7 @@ def update_links(
     tagged = load_datasets(db, ids, for_editor=True)
     files = load_files(db, (resource.content_hash for each in tagged for resource in each.resources))
     described = [describe(each, files, vocabulary) for each in tagged]
-    pairs.take_turn(db)
+    pairs.lock_links(db)
     # One may have been forgotten while we waited.
     kept = set(db.execute(sa.select(dataset.c.id).where(dataset.c.id.in_(ids))).scalars())
     save_descriptions(db, [each for each in described if each.id in kept], matcher_text)
@@ -40,7 +40,7 @@ def save_descriptions(db: Connection, described: Sequence[Description], matcher_
 
 def remove_links(db: Connection, ids: Collection[str]) -> None:
     """Take datasets out of the index, and compare those that they stood between."""
-    pairs.take_turn(db)
+    pairs.lock_links(db)
     _replace(db, list(load_descriptions(db, ids).values()), [], current_version(db).matcher)
 
 

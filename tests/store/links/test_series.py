@@ -49,3 +49,10 @@ def test_a_dataset_leaves_when_its_links_to_both_sides_are_dismissed(shelf):
     assert names(shelf, "m0") == ["m0", "m1", "m2", "m3", "m4"]
     shelf.say("m2", "m3", "series", False)
     assert names(shelf, "m0") == ["m0", "m1", "gap", "m3", "m4"]
+
+
+def test_the_first_stays_when_the_second_leaves(shelf):
+    shelf.add(*map(month, range(4)))
+    for other in ("m0", "m2"):
+        shelf.say("m1", other, "series", False)
+    assert names(shelf, "m0") == ["m0", "gap", "m2", "m3"]
