@@ -103,11 +103,11 @@ def small_tables(corpus: Path, folder: Path, repeats: int) -> Iterator[Row]:
     tables = sorted((corpus / "columns/dev").iterdir())
     colscan = [peer("colscan", folder) / "python", "-c", COLSCAN_MANY, *tables]
     ours, theirs = side_by_side(repeats, [*AUTOTAG, *tables], colscan)
-    yield Row(f"{len(tables)} small tables, against colscan", ours.cpu, theirs.cpu, "CPU s", 0.5)
+    yield Row(f"{len(tables)} small tables, against colscan", ours.cpu, theirs.cpu, "CPU s", 1 / 3.5)
     typical = sorted(tables, key=lambda path: path.stat().st_size)[len(tables) // 2]
     detective = [peer("csv-detective", folder) / "csv_detective", typical]
     cold, theirs = side_by_side(2 * repeats, [*AUTOTAG, typical], detective)
-    yield Row("One small table, against csv-detective", cold.wall, theirs.wall, "s", 1 / 1.5)
+    yield Row("One small table, against csv-detective", cold.wall, theirs.wall, "s", 1 / 3.5)
     [sampled] = side_by_side(repeats, [*AUTOTAG, "--engine", "pymc", *tables])
     yield Row("--engine pymc, against the exact engine", sampled.wall, ours.wall, "s", 10)
 
@@ -115,7 +115,7 @@ def small_tables(corpus: Path, folder: Path, repeats: int) -> Iterator[Row]:
 def large_files(folder: Path, repeats: int) -> Iterator[Row]:
     colscan = [peer("colscan", folder) / "colscan", "--json", folder / "100mb.csv"]
     ours, theirs = side_by_side(repeats, [*AUTOTAG, folder / "100mb.csv"], colscan)
-    yield Row("100 MB of CSV, against colscan", ours.wall, theirs.wall, "s", 0.5)
+    yield Row("100 MB of CSV, against colscan", ours.wall, theirs.wall, "s", 1 / 3)
     yield Row("Peak memory at 100 MB, against 500 MB", ours.megabytes, 500, "MB", 1)
     yield Row("Peak memory at 1 GB, against 500 MB", run([*AUTOTAG, folder / "1gb.csv"]).megabytes, 500, "MB", 1)
 

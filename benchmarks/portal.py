@@ -85,7 +85,7 @@ def _retags(site: Site, url: str, harvest_rate: float) -> None:
         return requests.get(luke, timeout=60).json()["index"]["version"]
 
     site.sql("DELETE FROM autotag_backlog; ANALYZE")
-    for label, target in (("first time", 4), ("nothing changed", 20)):
+    for label, target in (("first time", 5.2), ("nothing changed", 20)):
         bodies, version, began = sent(), index_version(), time.monotonic()
         site.ckan("autotag", "retag", "--all")
         rate = _count(site) / (time.monotonic() - began)

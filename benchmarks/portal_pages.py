@@ -32,8 +32,10 @@ def _compare(site: Site, servers: dict[str, str], names: list[str], token: str, 
     pages = {
         "Dataset page": ("/dataset/{}", "/dataset/{}", {}),
         "Search page": ("/dataset/", "/dataset/", {}),
+        "Search for a word": ("/dataset/?q=schools", "/dataset/?q=schools", {}),
         "Review page, beside an editor's dataset page": ("/autotag/review", "/dataset/{}", {"Authorization": token}),
     }
+    own_page = 0.0
     for label, (ours, theirs, headers) in pages.items():
         addresses = {"on": servers["on"] + ours, "off": servers["off"] + theirs}
         seconds = defaultdict(list)
@@ -43,11 +45,23 @@ def _compare(site: Site, servers: dict[str, str], names: list[str], token: str, 
                 requests.get(address.format(name), headers=headers, timeout=120).raise_for_status()
                 seconds[side].append(time.perf_counter() - began)
         on, off = (statistics.median(seconds[side]) for side in ("on", "off"))
+        own_page = own_page or off
         queries = {side: _queries(site, address.format(names[0]), headers) for side, address in addresses.items()}
         print(
             f"{label}, {size:,} datasets: {on * 1000:.0f} ms against {off * 1000:.0f} ms, {on / off - 1:+.0%}"
             f" (target: at most +10%); {queries['on']} queries against {queries['off']}"
         )
+    _time_suggestions(site, servers["on"], token, own_page)
+
+
+def _time_suggestions(site: Site, url: str, token: str, own_page: float) -> None:
+    seconds = []
+    for title, notes in site.sql(f"SELECT title, notes FROM package ORDER BY md5(id) LIMIT {_ROUNDS}"):
+        began, asked = time.perf_counter(), {"title": title, "notes": notes}
+        action = f"{url}/api/action/autotag_keyword_suggest"
+        requests.post(action, json=asked, headers={"Authorization": token}, timeout=120).raise_for_status()
+        seconds.append(time.perf_counter() - began)
+    print(f"Keyword suggestion: {statistics.median(seconds) * 1000:.0f} ms against {own_page * 1000:.0f} ms for a page")
 
 
 def _queries(site: Site, address: str, headers: dict[str, str]) -> int:

@@ -18,8 +18,8 @@ _REWRITES = {
     "resource": {"id": _ID, "package_id": _ID},
     "autotag_dataset": {"id": _ID, "name": _NAME},
     **{f"autotag_{name}": {"dataset_id": _ID} for name in ("resource", "tag", "layout", "question")},
-    "autotag_link_card": {"dataset_id": _ID, "number": _NUMBER},
-    "autotag_link_posting": {"number": _NUMBER},
+    "autotag_link_card": {"dataset_id": _ID, "number": _NUMBER, "series": "left(md5({} || copy), 16)"},
+    **{f"autotag_link_{name}": {"number": _NUMBER} for name in ("posting", "list")},
 }
 
 
