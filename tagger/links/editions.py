@@ -182,7 +182,7 @@ def _without(title: str, stretches: Sequence[Stretch]) -> str:
     pieces, at = [], 0
     for start, end in stretches:
         before = title[at:start].rstrip(_MARKS + "([")
-        while (word := re.search(r"(?<![^\W_])[^\W\d_]+$", before)) and _leads_in(fold(word[0])):
+        while (word := re.search(r"(?<![^\W_])(?<!\.)[^\W\d_]+$", before)) and _leads_in(fold(word[0])):
             before = before[: word.start()].rstrip(_MARKS + "([")
         pieces.append(before)
         at = end + len(re.match(r"[)\]]?", title[end:])[0])  # type: ignore[index]

@@ -74,7 +74,7 @@ class Member:
     place: str
 
     def label(self, language: str = "en") -> str:
-        return ", ".join(filter(None, (self.place, self.period and self.period.label(language))))
+        return ", ".join(filter(None, (self.place, self.period.label(language) if self.period else "")))
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"period": self.period and self.period.to_dict(), "place": self.place or None}
