@@ -36,7 +36,7 @@ class Place:
     # Pairs of a language and the name in it, where that is not the English one.
     translations: tuple[tuple[str, str], ...] = ()
     # From the narrowest to the continent. Their own `wider` is empty.
-    wider: tuple["Place", ...] = ()
+    wider: "tuple[Place, ...]" = ()
 
     @property
     def uri(self) -> str | None:

@@ -11,7 +11,7 @@ from tagger.errors import FileError
 from tagger.messages import Message
 from tagger.sources.ckan_package import dataset_of, field_text
 from tagger.sources.documents import Document, fetch_document, fetch_pages, received
-from tagger.sources.listing import Counter, Gap, Listing
+from tagger.sources.listing import Counter, Gap, Listing, at_address
 from tagger.tagging.records import Dataset
 
 # A portal with a lower ceiling sends fewer.

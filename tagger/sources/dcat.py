@@ -13,7 +13,7 @@ from tagger.download.downloader import Downloader
 from tagger.errors import FileError
 from tagger.messages import Message
 from tagger.sources.documents import Document, fetch_document, joined
-from tagger.sources.listing import Counter, Gap, Listing, clean_text, unconfirmed
+from tagger.sources.listing import Counter, Gap, Listing, at_address, clean_text, unconfirmed
 from tagger.sources.rdf_documents import RdfReader, rdf_syntax
 from tagger.sources.stated import bounds_of, sole_language, span_of
 from tagger.sources.statements import Statements

@@ -14,7 +14,7 @@ from tagger.errors import FileError
 from tagger.messages import Message
 from tagger.sources.documents import Document, fetch_document, fetch_pages, received
 from tagger.sources.folders import file_resource, folder_dataset, is_clutter
-from tagger.sources.listing import Counter, Gap, Listing, unconfirmed
+from tagger.sources.listing import Counter, Gap, Listing, at_address, unconfirmed
 from tagger.tagging.records import Dataset
 
 MOST_FOLDERS = 200_000

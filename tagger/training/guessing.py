@@ -43,8 +43,8 @@ def guess_labels(model: Model, path: Path, label_file: Path) -> Guessed:
 
 
 def _labels(model: Model, path: Path, name: str) -> Iterator[Label]:
-    with open_tables(path, name="") as tables:
-        tables = [table for table in tables if not set(REQUIRED) <= set(table.headers)]
+    with open_tables(path, name="") as opened:
+        tables = [table for table in opened if not set(REQUIRED) <= set(table.headers)]
         observed = observe(tables)
     for table, seen, tagged in zip(tables, observed, tag_columns(model, observed), strict=True):
         for observation, column in zip(seen, tagged, strict=True):

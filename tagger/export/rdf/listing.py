@@ -70,8 +70,10 @@ def _add_listing(description: Description, tagged: TaggedDataset, publication: P
     node = description.root.add("dct:identifier", record.id)
     titles = [text(each.title, each.language) for each in record.translations if each.title]
     notes = [text(each.description, each.language) for each in record.translations if each.description]
-    node.add("dct:title", *titles or [record.title if record.title.strip() else record.name])
-    node.add("dct:description", *notes or [record.description if record.description.strip() else _description(tagged)])
+    node.add("dct:title", *titles or [text(record.title if record.title.strip() else record.name)])
+    node.add(
+        "dct:description", *notes or [text(record.description if record.description.strip() else _description(tagged))]
+    )
     node.add("dcat:landingPage", description.named(record.landing_page, "foaf:Document"))
     if record.publisher.strip():
         name = record.publisher_title.strip() or record.publisher
