@@ -12,7 +12,7 @@ SPECIAL_TAGS = {
     "parcel-identifier": "parcel",
     "industry-code": "activity-code",
     "surface-area": "surface",
-    "elevation": "altitude",
+    "altitude": "altitude",
     "species": "species",
     "opening-hours": "opening-hours",
 }
@@ -39,7 +39,7 @@ def special_tag(column: ColumnObservation, header: Header | None) -> str | None:
         and not counted
         and "per" not in senses
         and (gist in _FRACTIONAL or "district" not in senses),
-        "elevation": numeric and gist != "year" and "altitude" in heads and len(header.words if header else ()) < 3,
+        "altitude": numeric and gist != "year" and "altitude" in heads and len(header.words if header else ()) < 3,
         "species": gist in ("words", "ordinary", "place", "person") and not heads & {"code", "id"},
         "opening-hours": "formats hours" in shares,
     }

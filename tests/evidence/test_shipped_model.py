@@ -102,7 +102,7 @@ def test_every_language_has_such_a_table():
         ("Flurstück", [f"{number * 7}/{number % 9 + 1}" for number in range(20, 60)], "parcel-identifier"),
         ("NACE", ["47.11", "56.10", "86.21", "41.20"], "industry-code"),
         ("Superficie", [f"{rng.uniform(40, 9000):.1f}" for _ in range(60)], "surface-area"),
-        ("Altitude", [rng.randint(200, 1900) for _ in range(60)], "elevation"),
+        ("Altitude", [rng.randint(200, 1900) for _ in range(60)], "altitude"),
         ("Baumart", ["Fagus sylvatica", "Platanus orientalis", "Prunus avium"], "species"),
         ("Öppettider", ["mån-fre 9.00-17.00", "10.00-14.00"], "opening-hours"),
     ],
