@@ -13,6 +13,7 @@ from tagger.tagging.model import Model
 from tagger.tagging.results import Claim
 from tagger.tagging.rules import Rule, apply_rules
 from tagger.tagging.subjects.indexer import Observer, weigh
+from tagger.tagging.subjects.matching import sentences
 from tagger.tagging.topics.inference import MOST_TOPICS, main_topics, observe_topics
 from tagger.tagging.vocabulary import KEYWORD, Vocabulary
 from tagger.text import words
@@ -101,8 +102,15 @@ class Indexer:
             datasets = [replace(each, likely_language=self._language) for each in datasets]
         return [each for start in range(0, len(datasets), _BATCH) for each in infer(datasets[start : start + _BATCH])]
 
+    def _without_boilerplate(self, datasets: Sequence[DatasetText]) -> Sequence[DatasetText]:
+        if not (boilerplate := self.model.boilerplate):
+            return datasets
+        kept = ((part for part in sentences(each.description) if part not in boilerplate) for each in datasets)
+        return [replace(each, description="\n".join(parts)) for each, parts in zip(datasets, kept, strict=True)]
+
     def _about(self, datasets: Sequence[DatasetText]) -> Iterator[About]:
         model, known = self.model, self.vocabulary
+        datasets = self._without_boilerplate(datasets)
         observations = self._subjects.observe(datasets)
         candidates = weigh(model.subjects, observations, DOUBTFUL)
         chosen = observe_topics(model.topics, known, datasets, observations, candidates)
@@ -120,7 +128,9 @@ class Indexer:
 
     def _concepts(self, datasets: Sequence[DatasetText]) -> Iterator[tuple[Claim, ...]]:
         threshold = self.model.subjects.network.threshold
-        for claims in weigh(self.model.subjects, self._thesaurus.observe(datasets), threshold):
+        for claims in weigh(
+            self.model.subjects, self._thesaurus.observe(self._without_boilerplate(datasets)), threshold
+        ):
             yield _sure([each for each in claims if each.id not in self._off], threshold)
 
     @cached_property

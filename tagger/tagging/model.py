@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 VERSION = 1
 MANIFEST, VOCABULARY = "model.json", "vocabulary.toml"
-PORTAL_KEYWORDS, LEARNT_TERMS = "portal-keywords.npz", "learnt-terms.toml"
+PORTAL_KEYWORDS, LEARNT_TERMS, BOILERPLATE = LESSONS = "portal-keywords.npz", "learnt-terms.toml", "boilerplate.txt"
 PARTS = ("columns", "topics", "subjects", "keywords", "topic-choice")
 
 
@@ -80,6 +80,12 @@ class Model:
         return self.folder / PORTAL_KEYWORDS
 
     @cached_property
+    def boilerplate(self) -> frozenset[str]:
+        """Sentences that a portal's publishers repeat, whatever a dataset is about."""
+        path = self.folder / BOILERPLATE
+        return frozenset(path.read_text(encoding="utf-8", errors="replace").splitlines() if path.is_file() else ())
+
+    @cached_property
     def vocabulary_text(self) -> str:
         """The model's own tags, as TOML."""
         path = self.folder / VOCABULARY
@@ -98,7 +104,7 @@ class Model:
         """A digest of everything that decides the model's answers, wherever it is stored."""
         digest = hashlib.sha256(self.vocabulary_text.encode())
         files = [shipped.GRAPHS / VOCABULARY, *(path for name in PARTS for path in sorted(self.part(name).glob("*")))]
-        files += [self.portal_keywords, self.folder / LEARNT_TERMS, *sorted(shipped.GRAPHS.glob("languages/*/*.toml"))]
+        files += [*(self.folder / name for name in LESSONS), *sorted(shipped.GRAPHS.glob("languages/*/*.toml"))]
         for path in filter(Path.is_file, files):
             digest.update(path.read_bytes())
         return digest.hexdigest()[:16]
@@ -131,9 +137,7 @@ def save_model(
         raise AutotagError(f"Cannot write the model to {folder}: {error.strerror}.") from error
 
 
-def copy_learning(
-    model: Model, folder: Path, names: Iterable[str] = (*PARTS[1:], PORTAL_KEYWORDS, LEARNT_TERMS)
-) -> None:
+def copy_learning(model: Model, folder: Path, names: Iterable[str] = (*PARTS[1:], *LESSONS)) -> None:
     """Give a model folder what another has of its own: by default, all but its column network and its tags."""
     if model.folder.resolve() in (shipped.MODEL.resolve(), folder.resolve()):
         return

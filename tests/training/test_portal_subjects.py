@@ -58,3 +58,13 @@ def test_subjects_that_curators_reject_teach_which_terms_to_distrust(tmp_path):
     assert lessons.right_after > lessons.right_before
     assert "gambling" in claims(SHIPPED, "Bingo extract Moor") - claims(model, "Bingo extract Moor")
     assert "libraries" in claims(model, "Libraries")
+
+
+def test_a_sentence_under_titles_on_any_topic_is_boilerplate_and_one_under_a_series_is_not(tmp_path):
+    about_us, series = "Our museums and museum collections are world famous.", "Each row is one of our libraries."
+    titles = ("Bus stops", "Hospitals", "Crime", "Air quality", "Budget", "Births")
+    datasets = [*(DatasetText(title, about_us) for title in titles), *texts("Libraries", description=series)]
+    lessons, model = learnt(tmp_path, datasets, {})
+    assert lessons.boilerplate == 1
+    assert "museums" in claims(SHIPPED, "", description=about_us) - claims(model, "", description=about_us)
+    assert "libraries" in claims(model, "", description=f"{about_us} {series}")

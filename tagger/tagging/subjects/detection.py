@@ -60,7 +60,7 @@ def _surprises() -> np.ndarray:
     """Buckets by languages. A language that was added since the file was written is known by its stop words alone."""
     table = np.load(LETTER_GROUPS)
     known = table.dtype.names
-    typical = None if set(language_codes()) <= set(known) else np.mean([table[code] for code in known], axis=0)
+    typical = np.mean([table[code] for code in known], axis=0).astype(np.uint8)
     return np.column_stack([table[code] if code in known else typical for code in language_codes()])
 
 

@@ -133,7 +133,8 @@ def term_candidates(passages: Mapping[str, Passage], *, leanings: bool = True) -
 
 def _strength(matches: Sequence[tuple[float, Match]], further: float) -> float:
     """The heaviest match, and less for each further one: least if it is the same term again."""
-    total, share, terms, tokens = 0.0, 1.0, set(), set()
+    total, share, terms = 0.0, 1.0, set()
+    tokens: set[int] = set()
     for weight, match in matches:
         if match.first not in tokens:
             total += weight * share * (_AGAIN / further if match.term in terms else 1)

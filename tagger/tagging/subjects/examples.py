@@ -1,7 +1,7 @@
 """Datasets whose concepts are known, and what the likest of them say of another."""
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -121,14 +121,14 @@ def hashed(text: str) -> int:
 
 def feature_row(dataset: DatasetText, passages: Mapping[str, Passage]) -> tuple[np.ndarray, np.ndarray]:
     """Its stems, its title's pairs of stems and runs of letters, and its publisher: hashed, so no word is kept."""
-    weights: Counter[int] = Counter()
-    for name in passages.keys() & _FIELD_WEIGHTS.keys():
+    weights: dict[int, float] = defaultdict(float)
+    for name in filter(_FIELD_WEIGHTS.__contains__, passages):
         stems = [token.word.stem for token in passages[name].tokens if not token.word.stop]
         for stem, count in Counter(stems).items():
             weights[_bucket(stem)] += _FIELD_WEIGHTS[name] * count**0.5 * (0.3 if stem.isdigit() else 1)
         if name == "title":
-            weights.update(dict.fromkeys((hashed(" ".join(pair)) % FEATURES for pair in pairwise(stems)), _PAIR))
-            weights.update(dict.fromkeys((run for stem in stems for run in _letter_runs(stem)), _LETTERS))
+            weights |= dict.fromkeys((hashed(" ".join(pair)) % FEATURES for pair in pairwise(stems)), _PAIR)
+            weights |= dict.fromkeys((run for stem in stems for run in _letter_runs(stem)), _LETTERS)
     if dataset.publisher:
         weights[_bucket(f"@{dataset.publisher}")] += _PUBLISHER
     return np.fromiter(weights, np.int32, len(weights)), np.fromiter(weights.values(), np.float32, len(weights))
@@ -144,7 +144,9 @@ def _letter_runs(stem: str) -> tuple[int, ...]:
     return tuple(hashed(f"#{stem[at : at + 5]}") % FEATURES for at in range(len(stem) - 4))
 
 
-def stacked(rows: Iterable[tuple[Sequence[int], Sequence[float]]], width: int) -> sparse.csr_array:
+def stacked(
+    rows: Iterable[tuple[Sequence[int] | np.ndarray, Sequence[float] | np.ndarray]], width: int
+) -> sparse.csr_array:
     """A matrix from each row's columns and values."""
     columns, values = zip(((), ()), *rows, strict=True)
     cells = (np.concatenate(values).astype(np.float32), np.concatenate(columns).astype(np.int32))

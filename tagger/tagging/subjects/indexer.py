@@ -72,7 +72,7 @@ class Observer:
 
     def topic_of(self, concept: str) -> str | None:
         subject = self._vocabulary.subjects.get(concept)
-        return subject and subject.topic
+        return subject.topic if subject else None
 
 
 def _subject_entries(vocabulary: Vocabulary, code: str) -> Iterable[Entry]:
@@ -143,11 +143,14 @@ def reasons(candidate: Candidate, passages: Mapping[str, Passage]) -> tuple[Mess
     found = []
     for name, passage in passages.items():
         matches = candidate.matches.get(name, [])
-        quotes = [_quote(name, passage, match) for weight, match in matches if weight >= 0.3 * matches[0][0]]
+        quotes = [_quote(name, passage, match) for weight, match in matches if weight >= 0.3 * matches[0][0]][:12]
         if not candidate.matches and name in candidate.leanings:
             quotes = [token.written for token in passage.tokens if candidate.concept in dict(token.word.leanings)]
-        fresh = {quote.casefold(): Quote(quote) for quote in quotes if quote.casefold() not in said}
-        said.update(fresh)
+        spaced = {f" {quote.casefold()} ": Quote(quote) for quote in quotes}
+        # Not "Spending" beside "Spending over 500".
+        inner = {key for key in spaced for other in spaced if key != other and key in other}
+        fresh = {key: quote for key, quote in spaced.items() if key not in said and key not in inner}
+        said.update(spaced)
         if fresh:
             found.append(field_reason(name, tuple(fresh.values())[:_MOST_QUOTES]))
     return (*found, *candidate.reasons)

@@ -15,6 +15,7 @@ _BREAK = 4
 # A phrase may have this many other words inside it.
 _SLACK = 2
 _BODY_NAME = 2
+_MOST_COMPARED = 5000
 _CLAUSE_END = re.compile(r"[.;:!?|]\s|\n")
 _MARKUP = re.compile(r"https?://\S+|www\.\S+|@\S+|<[^<>]*>|&#?\w+;|\{\{\w*\}\}")
 
@@ -65,6 +66,11 @@ def without_markup(text: str) -> str:
 
 def clauses(text: str) -> list[str]:
     return _CLAUSE_END.split(without_markup(text))
+
+
+def sentences(description: str) -> list[str]:
+    """In a form in which they can be compared."""
+    return [" ".join(clause.split()).rstrip(".") for clause in clauses(description[:_MOST_COMPARED])]
 
 
 def tokenise(lexicon: Lexicon, parts: Iterable[str], most: int) -> list[Token]:

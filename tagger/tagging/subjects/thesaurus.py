@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import IO, cast
 
 import msgspec
 
@@ -118,7 +119,7 @@ def _statements(path: Path) -> Iterator[tuple[str, bool, str, str, str | None]]:
 
     wanted = {*_LABELS, SKOS_XL + "literalForm", _TYPE, _DEPRECATED}
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        with cast(IO[bytes], (gzip.open if path.suffix == ".gz" else open)(path, "rb")) as file:
             start = file.read(1024)
             file.seek(3 if start.startswith(b"\xef\xbb\xbf") else 0)
             start = start.removeprefix(b"\xef\xbb\xbf").lstrip()

@@ -68,7 +68,7 @@ def _candidates(
     topics: Sequence[str], by_words: Mapping[str, float], seen: Observation, claims: Sequence[Claim], known: Vocabulary
 ) -> list[Candidate]:
     doubts, surest, terms = dict.fromkeys(topics, 1.0), dict.fromkeys(topics, 0.0), dict.fromkeys(topics, 0.0)
-    reasons = {}
+    reasons: dict[str, tuple[Message, ...]] = {}
     scores = {each.concept: each.score for each in seen.candidates}
     for claim in claims:
         if (topic := known.subjects[claim.id].topic) and topic in doubts:

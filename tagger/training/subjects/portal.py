@@ -1,8 +1,8 @@
-"""What a portal's public datasets teach: its keywords, and from curators' verdicts, new terms and which to trust."""
+"""What a portal's public datasets teach: keywords, boilerplate, and from verdicts, new terms and which to trust."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +12,11 @@ from tagger.bayes.classifier.inference import Classifier
 from tagger.bayes.classifier.training import train
 from tagger.bayes.network.cases import Case
 from tagger.tagging.dataset_text import DatasetText
-from tagger.tagging.model import LEARNT_TERMS, PORTAL_KEYWORDS, Model, save_model
+from tagger.tagging.inference import Indexer
+from tagger.tagging.model import BOILERPLATE, LEARNT_TERMS, PORTAL_KEYWORDS, Model, save_model
 from tagger.tagging.subjects.indexer import APPLIES, DOES_NOT_APPLY, Observer, weigh
 from tagger.tagging.subjects.keywords import learn_keywords
+from tagger.tagging.subjects.matching import sentences
 from tagger.tagging.vocabulary import SubjectConcept, Vocabulary
 
 # By dataset id and subject: whether the verdict that prevails accepts it.
@@ -28,6 +30,7 @@ _VERDICT_WEIGHT = 8.0
 # A word of the title becomes a term once curators have added the subject to this many datasets that have it,
 # if this share of the titles that have it, and have any subject, are on that one.
 _FEWEST_ADDITIONS, _AGREEMENT = 2, 0.75
+_FEWEST_REPEATS, _FEWEST_TOPICS, _MOST_TITLES = 5, 3, 40
 _BATCH = 500
 
 
@@ -35,6 +38,7 @@ _BATCH = 500
 class Lessons:
     keywords: int = 0
     keyworded: int = 0
+    boilerplate: int = 0
     terms: Terms = field(default_factory=dict)
     # Verdicts on subjects that the model had considered, and how many it agreed with when each was held out.
     verdicts: int = 0
@@ -46,6 +50,8 @@ class Lessons:
             yield f"Learnt {self.keywords:,} keywords from {self.keyworded:,} public datasets."
         else:
             yield f"Keywords are learnt once {FEWEST_KEYWORDED} public datasets have some, and two share one."
+        if self.boilerplate:
+            yield f"Found {self.boilerplate:,} sentences that publishers repeat under any title, which will be ignored."
         for subject, by_language in self.terms.items():
             yield f"Learnt terms for {subject}: {', '.join(term for each in by_language.values() for term in each)}."
         if self.verdicts > 1:
@@ -71,6 +77,9 @@ def learn_portal(
     if lessons.keyworded >= FEWEST_KEYWORDED and (keywords := learn_keywords(datasets)).spellings:
         keywords.save(out / PORTAL_KEYWORDS)
         lessons.keywords = len(keywords.spellings)
+    if boilerplate := _boilerplate(vocabulary, datasets):
+        (out / BOILERPLATE).write_text("".join(f"{each}\n" for each in boilerplate), encoding="utf-8")
+        lessons.boilerplate = len(boilerplate)
     if not (judged := [each for each in datasets if verdicts.get(each.id)]):
         return lessons
 
@@ -97,6 +106,26 @@ def learn_portal(
         if lessons.right_after >= lessons.right_before:
             save_model(out, parts={"subjects": training.classifier}, seed=seed)
     return lessons
+
+
+def _boilerplate(vocabulary: Vocabulary, datasets: Sequence[DatasetText]) -> list[str]:
+    """Sentences that stand under titles on many topics. One that a series repeats does say what it is about."""
+    users = defaultdict(list)
+    for dataset in datasets:
+        title = replace(dataset, description="", columns=(), keywords=())
+        for sentence in set(sentences(dataset.description)):
+            if sentence.count(" ") >= 3:
+                users[sentence].append(title)
+    repeated = {sentence: each[:_MOST_TITLES] for sentence, each in users.items() if len(each) >= _FEWEST_REPEATS}
+    titles = list({each.title: each for some in repeated.values() for each in some}.values())
+    answers = zip(titles, Indexer(Model.load(), vocabulary).about(titles), strict=True)
+    topic_of = {each.title: about.topics[0].id for each, about in answers if about.topics}
+    found = []
+    for sentence, some in repeated.items():
+        topics = Counter(topic_of[each.title] for each in some if each.title in topic_of)
+        if len(topics) >= _FEWEST_TOPICS and 2 * max(topics.values()) <= topics.total():
+            found.append(sentence)
+    return sorted(found)
 
 
 def _agreed(classifier: Classifier, chances: np.ndarray, cases: Sequence[Case]) -> int:

@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -178,3 +181,11 @@ def test_any_text_gets_explained_subjects_in_order_whatever_its_batch(title, des
     assert all(claim.reasons for claim in about.subjects)
     assert {MODEL.vocabulary.subjects[claim.id].topic for claim in about.subjects} <= {t.id for t in about.topics}
     assert INDEXER.about([DatasetText("Bus stops"), text])[1] == about
+
+
+@pytest.mark.parametrize("code", ["cs", "pl", "pt", "sv", "da", "no", "fi"])
+def test_model_written_titles_in_the_languages_that_have_no_labelled_data(code):
+    with Path(__file__).with_name("titles.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["language"] == code]
+    missed = [row["title"] for row in rows if row["subject"] not in subjects(row["title"], language=code)]
+    assert len(missed) <= len(rows) / 4, missed
