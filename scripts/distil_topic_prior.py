@@ -12,14 +12,14 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import tomllib
+import tomli
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from tagger.shipped import GRAPHS
 from tagger.tables.records import write_csv
+from tagger.tagging.listing import read_datasets
 from tagger.tagging.topics.evidence import text_words, topic_evidence
-from tagger.training.topics.cases import read_datasets
 from tagger.training.topics.network import PRIOR
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
@@ -28,12 +28,12 @@ NEAREST, SHARPNESS, FAINTEST = 2, 3, 0.04
 
 
 def main(paths: list[Path]) -> None:
-    seeds = {topic: text.split() for topic, text in tomllib.loads((GRAPHS / "topic-words.toml").read_text()).items()}
+    seeds = {topic: text.split() for topic, text in tomli.loads((GRAPHS / "topic-words.toml").read_text()).items()}
     tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
     tokenizer.padding = tokenizer.truncation = None
     compiled = tokenizer.compile()
     uses = Counter(
-        word for each in read_datasets(paths) for word in {*topic_evidence(each.as_input()).get("words", ())}
+        word for each in read_datasets(paths) for word in {*topic_evidence(each.as_text()).get("words", ())}
     )
     known = {word for word in compiled.get_vocab() if word.isascii() and text_words(word) == (word,)}
     words = sorted(known.union(*seeds.values(), (word for word, count in uses.items() if count > 1)))
