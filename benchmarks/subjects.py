@@ -11,7 +11,9 @@ from random import Random
 
 import click
 
+from benchmarks.corpus_portal import serve_corpus
 from benchmarks.files import Row, run, side_by_side
+from scripts.stack.daemons import free_port
 
 AUTOTAG = str(Path(sys.executable).with_name("autotag"))
 SUBJECTS = [AUTOTAG, "subjects", "--format", "json"]
@@ -27,7 +29,7 @@ for command in sys.argv[1:]:
     cli(command.split(), standalone_mode=False)
 """
 PROJECT = "[{0}]\nname={0}\nlanguage=en\nbackend={0}\nanalyzer=simplemma(en)\nvocab=portal\nlimit=100\n"
-# The harvest, with nothing inferred of what datasets are about.
+# The harvest, with nothing inferred of what datasets are about. Later stages then have less to do as well.
 WITHOUT_SUBJECTS = """
 from tagger.cli.main import main
 from tagger.tagging.inference import Indexer
@@ -109,10 +111,11 @@ def large_thesaurus(datasets: Sequence[dict], asked: Path, folder: Path) -> Iter
     yield from growth(f"Loading {CONCEPTS:,} concepts", *commands)
 
 
-def harvest(address: str, folder: Path) -> Iterator[Row]:
-    arguments = ["harvest", address, "--out"]
-    ours = run([AUTOTAG, *arguments, folder / "with"])
-    without = run([sys.executable, "-c", WITHOUT_SUBJECTS, *arguments, folder / "without"])
+def harvest(corpus: Path, folder: Path) -> Iterator[Row]:
+    with serve_corpus(corpus, free_port(), 1) as address:
+        arguments = ["harvest", address, "--out"]
+        ours = run([AUTOTAG, *arguments, folder / "with"])
+        without = run([sys.executable, "-c", WITHOUT_SUBJECTS, *arguments, folder / "without"])
     yield Row("A harvest, against one with no subjects or topics", ours.cpu, without.cpu, "CPU s", 1.15)
 
 
@@ -120,8 +123,7 @@ def harvest(address: str, folder: Path) -> Iterator[Row]:
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("parts", nargs=-1, type=click.Choice(["annif", "portal", "thesaurus", "harvest"]))
 @click.option("--annif", type=click.Path(exists=True, path_type=Path), help="The Python of an environment with Annif.")
-@click.option("--portal", "address", help="A catalogue to harvest. By default, the example files.")
-def main(corpus: Path, parts: tuple[str, ...], annif: Path | None, address: str | None) -> None:
+def main(corpus: Path, parts: tuple[str, ...], annif: Path | None) -> None:
     """Whole commands are timed, start-up included."""
     lines = (corpus / f"catalogues/{PORTAL}.jsonl").read_text(encoding="utf-8").split("\n")
     datasets = [each for each in map(json.loads, filter(None, lines)) if each["keywords"]]
@@ -133,7 +135,7 @@ def main(corpus: Path, parts: tuple[str, ...], annif: Path | None, address: str 
             "annif": lambda: beside_annif(datasets, folder, (annif or _install_annif(folder)).absolute()),
             "portal": lambda: large_portal(datasets, asked, folder),
             "thesaurus": lambda: large_thesaurus(datasets, asked, folder),
-            "harvest": lambda: harvest(address or str(Path(__file__).parents[1] / "examples/portal/files"), folder),
+            "harvest": lambda: harvest(corpus, folder),
         }
         for part in parts or measures:
             for row in measures[part]():
