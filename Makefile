@@ -29,7 +29,7 @@ test: lint
 test-portals: install
 	$(MAKE) install CKAN=2.11 VENV=.venv-2.11 PYTHON="$$($(BIN)/python -m scripts.stack python 3.10)"
 	scripts/install-browser .venv-2.11
-	PATH="$(abspath .venv-2.11)/bin:$$PATH" && pytest -p no:ckan -p no:ckan_fixtures -m "not slow" --ignore tests/cli && pytest tests/plugin
+	PATH="$(abspath .venv-2.11)/bin:$$PATH" && pytest -p no:ckan -p no:ckan_fixtures --ignore tests/cli && pytest tests/plugin
 
 lint: install
 	$(BIN)/ruff check

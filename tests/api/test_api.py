@@ -13,12 +13,14 @@ def column_tags(result):
     return {column.header: column.tags[0].id for column in result.tables[0].columns if column.tags}
 
 
+@pytest.mark.slow
 def test_a_path_and_its_data_frame_get_the_same_tags():
     path = FILES / "wards.csv"
     assert column_tags(tag(path)) == column_tags(tag(pd.read_csv(path)))
     assert column_tags(tag(path))["Latitude"] == "latitude"
 
 
+@pytest.mark.slow
 def test_a_file_gets_the_same_result_alone_and_among_others():
     tagger, paths = Tagger(), sorted(FILES.glob("[b-z]*"))
     assert [each.to_dict() for each in tagger.tag_all(paths)] == [tagger.tag(path).to_dict() for path in paths]

@@ -116,6 +116,7 @@ def test_the_softmax_agrees_with_scikit_learn():
     assert ours == pytest.approx(theirs.predict_proba(design(UNSEEN)), abs=0.01)
 
 
+@pytest.mark.slow
 def test_training_recovers_the_planted_posterior():
     learnt = trained(graph("fruit -> colour, colour_again, size"), baskets(600, 2)).classifier
     colour = np.where(coded(UNSEEN)[:, :1] == np.arange(3), 0.6 + 0.4 / 3, 0.4 / 3)
@@ -162,6 +163,7 @@ def test_folds_split_no_group_and_hold_out_no_invented_case():
     assert (set(folds[:-1]), folds[-1]) == ({0, 1, 2, 3}, -1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["exact", "pymc"])
 def test_the_answer_does_not_depend_on_the_batch(classifier, engine):
     together, alone = (predicted(classifier, cases, engine=engine).draws for cases in (UNSEEN[:60], UNSEEN[12:18]))
@@ -173,6 +175,7 @@ def test_pymc_samples_what_the_exact_engine_computes(classifier):
     assert 0 < np.abs(exact - sampled).max() < 0.005
 
 
+@pytest.mark.slow
 def test_an_edited_edge_changes_the_source_the_drawing_and_both_engines_together(tmp_path):
     gaps = [replace(case, evidence=dict(list(case.evidence.items())[n % 7 :])) for n, case in enumerate(UNSEEN[:60])]
     seen = []
@@ -198,6 +201,7 @@ def test_the_pymc_engine_is_given_no_term(classifier, monkeypatch):
     assert sampled.mean(axis=1) == pytest.approx(expected, abs=0.005)
 
 
+@pytest.mark.slow
 def test_nuts_converges_on_the_posterior(classifier):
     training = trained(WHOLE, sample=True)
     draws, spread = training.classifier.weights.draws, np.sqrt(np.diag(np.linalg.inv(classifier.weights.precision)))
@@ -229,6 +233,7 @@ def test_a_hint_teaches_a_word_that_no_case_has():
     assert hinted.predict([{"words": ("cider",)}]).probabilities[0, 0] > 0.6
 
 
+@pytest.mark.slow
 def test_a_saved_classifier_answers_the_same(classifier, tmp_path):
     save_classifier(classifier, tmp_path)
     assert predicted(load_classifier(tmp_path)).draws == pytest.approx(predicted(classifier).draws, abs=1e-5)

@@ -26,6 +26,7 @@ def density(distribution, values):
     return np.exp(distribution.log_likelihood(distribution.encode(values), np.zeros(len(values), int)))[:, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["discretised", "mte"])
 def test_ranges_show_both_peaks(kind):
     low, valley, high = density(fitted(kind, salaries(0)[1]), [LOW_PEAK, VALLEY, HIGH_PEAK])
@@ -71,6 +72,7 @@ def test_a_rare_class_gets_its_own_range():
     assert class_edges(values, classes) == (0, 0.5, 1)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.sampled_from(KINDS), st.lists(st.floats(-(2.0**40), 2.0**40, width=32) | st.just(float("nan")), max_size=30))
 def test_any_values_give_a_proper_distribution(kind, values):

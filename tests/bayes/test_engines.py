@@ -29,6 +29,7 @@ def test_the_sprinkler_is_exact():
     assert exact_answer(question(SPRINKLER, ["A"], {"C": "true"}))["A"]["true"] == pytest.approx(891 / 2491, abs=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_sprinkler_is_sampled_closely(seed):
     answer = sampled_answer(question(SPRINKLER, ["A"], {"C": "true"}), seed)
@@ -40,6 +41,7 @@ def test_the_seed_decides_the_samples():
     assert first == again != other
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(queries())
 def test_elimination_agrees_with_brute_force(query):
@@ -52,6 +54,7 @@ def test_elimination_agrees_with_brute_force(query):
             exact_answer(posed)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=12, deadline=None)
 @given(queries().filter(lambda query: len(query[0].nodes) > 2 and enumerated(*query)))
 def test_pymc_agrees_with_brute_force(query):
@@ -76,6 +79,7 @@ def test_pymc_finds_a_rare_cause():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["discretised", "gaussian", "mte"])
 @pytest.mark.parametrize("observed", [{"pay": "37000"}, {"manages": "true", "words": "plan, unheard-of"}])
 def test_both_engines_agree_on_continuous_nodes_and_bags(kind, observed):

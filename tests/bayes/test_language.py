@@ -103,12 +103,14 @@ def test_a_file_that_is_not_utf8_is_named(tmp_path):
         read_graph(tmp_path / "old.graph")
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(networks(names=st.text(max_size=4) | st.sampled_from(["node", "P", "a->b", "-", "version", "a\tb"])))
 def test_any_network_survives_writing(network):
     assert parse_graph(write_graph(network)) == network
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.integers(0, len(SPRINKLER)), st.integers(0, 6), st.text('AB,:|=(){}#"<->*\n 01.PN\\', max_size=4))
 def test_a_damaged_file_is_read_or_refused_in_one_line(start, length, inserted):

@@ -32,6 +32,7 @@ def evolved(*arguments):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_rules_predict_each_test_row_whether_or_not_it_has_the_target(tmp_path):
     lines = [line.rpartition(",") for line in MORE_BRIDGES.read_text().splitlines()]
     blind = tmp_path / "blind.csv"
@@ -68,6 +69,7 @@ def test_what_rules_cannot_do_is_said_in_a_line(arguments, status, message):
     assert (result.exit_code, message in result.stderr) == (status, True)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not CENSUS.is_dir(), reason="needs the corpus")
 def test_rules_for_the_census():
     report = evolved("rules", CENSUS / "train.csv", "--target", "income", "--test", CENSUS / "test.csv")
@@ -95,6 +97,7 @@ def test_features_keeps_the_node_that_matters(labelled, tmp_path):
     assert report["held_out"]["evolved"]["f1"] == 1
 
 
+@pytest.mark.slow
 def test_structure_finds_the_missing_edge_and_writes_a_graph_that_train_reads(labelled, tmp_path):
     rng = Random(0)
     for table in range(12):

@@ -86,6 +86,7 @@ def test_draw_writes_svg_with_every_name_as_text_and_png(tmp_path):
     assert (tmp_path / "odd.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_generated_source_runs_on_its_own(tmp_path):
     run("graph", "generate", "sprinkler", "--given", "C=true", "--out", tmp_path / "sprinkler.py")
     run("graph", "generate", "columns", "--given", "tag=date", "--out", tmp_path / "columns.py")

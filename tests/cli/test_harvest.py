@@ -18,6 +18,8 @@ from tests.export.samples import unpacked
 from tests.export.shapes import CHECKOUT, official_shapes, violations
 from tests.sources.web import running_web
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = CHECKOUT / "examples/portal/files"
 
 
@@ -105,7 +107,6 @@ def test_a_file_that_failed_is_tried_again_at_the_next_run(web, harvest):
     assert harvest(web.url)["files_failed"] == 0
 
 
-@pytest.mark.slow
 def test_the_report_does_not_wait_for_a_slow_file_and_a_killed_run_is_resumed(web, out, harvest):
     web.files = {f"/set-{number:02}/a.csv": f"Name,Amount\nx,{number}\ny,2\n" for number in range(56)}
     released = threading.Event()

@@ -96,6 +96,7 @@ def test_an_input_is_never_overwritten(tmp_path):
     assert records.read_text() == LEFT.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not LINKAGE.is_dir(), reason="needs the corpus")
 @pytest.mark.parametrize(
     ("name", "options", "target"),

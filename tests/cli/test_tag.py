@@ -64,6 +64,7 @@ def test_a_wrong_call_exits_with_2():
     assert run().exit_code == run(SPENDING, "--engine", "quick").exit_code == 2
 
 
+@pytest.mark.slow
 def test_tagging_imports_none_of_the_slow_libraries():
     call = f"main(['tag', {SPENDING!r}], standalone_mode=False)"
     code = f"from tagger.cli.main import main; import sys; {call}; print(*sys.modules)"
@@ -78,6 +79,7 @@ def run_apart(*arguments, **options):
     return subprocess.run(command, stderr=subprocess.PIPE, check=False, **options)
 
 
+@pytest.mark.slow
 def test_piped_input_is_shown_on_a_terminal_that_lacks_one_of_its_characters():
     table = "Größe,Preis in €\n1,2.50\n2,3.75\n".encode()
     done = run_apart("-", input=table, stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "latin-1"})
@@ -85,6 +87,7 @@ def test_piped_input_is_shown_on_a_terminal_that_lacks_one_of_its_characters():
     assert "Größe" in done.stdout.decode("latin-1")
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_said_in_a_line():
     with Path("/dev/full").open("w") as full:
         done = run_apart(SPENDING, stdout=full)

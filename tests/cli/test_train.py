@@ -74,6 +74,7 @@ def test_label_never_replaces_a_file_that_is_not_a_label_file(labels):
     assert table.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_evaluate_counts_a_disagreement_and_draws(labels, tmp_path):
     assert figures(labels)["f1"] == 1
     relabel(labels, "Amount (£)", "percentage")
@@ -97,6 +98,7 @@ def test_train_learns_the_graph_and_labels_that_it_is_given(labels, tmp_path):
     assert "payee" in run("query", graph, "tag", "--model", out).stdout
 
 
+@pytest.mark.slow
 def test_an_update_keeps_the_shipped_classes(labels, tmp_path):
     assert run("train", labels, "--out", tmp_path / "model", "--update", "--quick").exit_code == 0
     assert Model.load(tmp_path / "model").columns.classes == Model.load().columns.classes

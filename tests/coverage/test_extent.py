@@ -173,6 +173,7 @@ PIECES = [*"0129-/.,: ()QWTNé٣°′²", "2019", "12", "53", "Jan", "年", "1e9
 NOISE = st.lists(st.sampled_from(PIECES), max_size=8).map("".join) | st.sampled_from(ISO + TOWN)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("header", "first"), FIRST_ROWS)
 @settings(derandomize=True, max_examples=12, deadline=None)
 @given(st.lists(NOISE, max_size=30))

@@ -129,6 +129,7 @@ TIMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("columns", "span"), TIMES.values(), ids=TIMES)
 def test_time(tag, columns, span):
     coverage = tag(columns).coverage

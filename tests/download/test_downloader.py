@@ -226,6 +226,7 @@ def test_a_cut_body_is_not_taken_for_the_file(serve, scratch, body, headers):
     assert not list(scratch.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [b"HTTP/1.1 200 OK\r\nX: ", b"HTTP/1.1 200 OK\r\n\r\n"])
 def test_a_slow_drip_ends(serve, scratch, start):
     def drip(handler):

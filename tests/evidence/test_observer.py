@@ -27,6 +27,7 @@ def observed(columns, **options):
     return observe([table(columns)], **options)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.lists(COLUMNS, min_size=1, max_size=3))

@@ -135,6 +135,7 @@ def test_general_tags_and_checked_codes():
     assert narrowest_tags(table(columns)) == [*expected, "ip-address"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "headers",
     [
@@ -188,6 +189,7 @@ def test_reasons_for_other_columns_do_not_give_away_personal_ones():
     assert not [word for word in ("people", "person", "mail", "phone") if word in reasons]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SPENDING.is_dir(), reason="The corpus is not in ../shared")
 def test_published_spending_files_yield_money_date_and_organisation():
     checked = 0

@@ -46,6 +46,7 @@ def test_an_editors_verdict_serves_the_series_of_that_publisher_only(months):
     assert [months.column_tag(name, AMOUNT) for name in ("february", "elsewhere")] == ["percentage", "money"]
 
 
+@pytest.mark.slow
 def test_a_verdict_on_a_short_table_serves_those_with_the_same_title_but_for_its_date(town):
     town.server.link("short.csv", "Month,Site,Value\n" + "".join(f"{n + 1},Site {n},{n * 3}.5\n" for n in range(12)))
     for name, title in {"a": "Visits, May 2024", "b": "Visits June 2025", "c": "Rainfall, May 2024"}.items():
@@ -61,6 +62,7 @@ def test_a_sysadmins_verdict_serves_the_whole_series_but_yields_to_a_datasets_ow
     assert [months.column_tag(name, AMOUNT) for name in ("february", "elsewhere")] == ["money", "percentage"]
 
 
+@pytest.mark.slow
 def test_a_verdict_on_a_private_dataset_serves_no_other(months):
     months.add("secret", "spending-2025-04.csv", private=True)
     months.run()
@@ -70,6 +72,7 @@ def test_a_verdict_on_a_private_dataset_serves_no_other(months):
     assert [months.column_tag(name, AMOUNT) for name in ("secret", "january")] == ["percentage", "money"]
 
 
+@pytest.mark.slow
 def test_a_verdict_outlives_clearing_new_resource_ids_and_a_new_column_order(months):
     months.judge("january", "Service area", "region")
     reordered = io.StringIO()
@@ -91,6 +94,7 @@ def test_a_verdict_leaves_a_like_named_column_of_another_table_alone(town):
     assert [bool(c.tags) for table in tables for c in table.columns if c.header == "Latitude"] == [False, True]
 
 
+@pytest.mark.slow
 def test_a_datasets_tags_and_topics_can_be_rejected_and_added(months):
     months.give("january", Subject("tag", "money", "money"), False)
     months.give("january", Subject("tag", "health", "health"), True)
@@ -135,6 +139,7 @@ def test_a_place_goes_with_the_coordinates_that_gave_it(town):
     assert town.result("points").summary.coverage.place is None
 
 
+@pytest.mark.slow
 def test_an_added_tag_brings_its_broader_ones_and_takes_them_away_again(months):
     before = months.tags("january")
     months.give("january", Subject("tag", "postcode", "postcode"), True)
@@ -151,6 +156,7 @@ def test_a_sysadmins_rejection_prevails_over_an_editors_later_word(months):
     assert overruling(months.judge("january", AMOUNT, "percentage"), [rejection], shipped_vocabulary()) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("columns", "private"), [(5, True), (3, False)])
 def test_an_answer_is_not_asked_for_again_where_it_does_not_reach(town, columns, private):
     town.server.link("one.csv", "".join(",".join(line.split(",")[:columns]) + "\n" for line in PUZZLE.splitlines()))
@@ -167,6 +173,7 @@ def test_an_answer_is_not_asked_for_again_where_it_does_not_reach(town, columns,
     assert 0 < len(asked) == len(set(asked))
 
 
+@pytest.mark.slow
 def test_questions_are_about_ones_own_datasets_and_are_asked_once_for_a_series(town):
     town.server.link("one.csv", PUZZLE)
     town.server.link("two.csv", PUZZLE + "k1,1.5,1999,Avon,3\n")
@@ -213,6 +220,7 @@ def import_labels(town, path):
     return problems
 
 
+@pytest.mark.slow
 def test_verdicts_come_back_whole_from_their_label_file(months, tmp_path):
     months.judge("january", AMOUNT, "money", accepted=False)
     months.judge("january", AMOUNT, "percentage", sysadmin=True)
@@ -228,6 +236,7 @@ def test_verdicts_come_back_whole_from_their_label_file(months, tmp_path):
     assert [{**vars(v), "created_at": pytest.approx(v.created_at, abs=1e-5)} for v in before] == list(map(vars, after))
 
 
+@pytest.mark.slow
 def test_a_typed_label_file_gives_verdicts_and_names_each_bad_row(months, tmp_path):
     path = tmp_path / "labels.csv"
     path.write_text("table;index;header;tag\r\njanuary;2;;Region\r\nmarch;0;;date\r\njanuary;0;Cost;money\r\n")
@@ -244,6 +253,7 @@ def test_a_verdict_on_its_series_does_not_bring_a_hidden_dataset_back(months):
         assert [each.dataset.id for page in public_pages(db) for each in page] == ["elsewhere", "january"]
 
 
+@pytest.mark.slow
 def test_a_series_stops_following_a_purged_datasets_verdicts(months):
     months.judge("january", AMOUNT, "percentage")
     months.run()

@@ -40,6 +40,7 @@ def published(town, folder):
     return (unpacked(text) + repr(entries)).lower()
 
 
+@pytest.mark.slow
 def test_a_table_of_people_shows_its_size_and_years_and_gives_no_evidence(care):
     care.add("bare", title="Records")
     care.run()
@@ -61,6 +62,7 @@ def test_a_published_column_is_released_alone_for_one_dataset_until_it_is_taken_
     assert "zebrafinch" not in repr(care.result("one"))
 
 
+@pytest.mark.slow
 def test_taking_a_table_back_needs_no_worker(care, tmp_path):
     verdicts = [care.release(name) for name in ("one", "two")]
     care.run()
@@ -71,6 +73,7 @@ def test_taking_a_table_back_needs_no_worker(care, tmp_path):
     assert "zebrafinch" not in published(care, tmp_path / "site")
 
 
+@pytest.mark.slow
 def test_a_table_that_gains_a_column_is_held_back_again(care):
     care.release("one")
     care.server.link("more.csv", "".join(f"{line},Diagnosis\n" for line in clients("zebrafinch").splitlines()))

@@ -1,3 +1,4 @@
+import pytest
 import sqlalchemy as sa
 
 from tagger.store import schema
@@ -6,6 +7,7 @@ from tagger.store.failures import count_failures, failed_datasets, list_failures
 ALL = sa.select(schema.dataset.c.id, schema.dataset.c.name, schema.dataset.c.name.label("title"))
 
 
+@pytest.mark.slow
 def test_failed_files_are_listed_by_name_with_their_attempts(town):
     town.add("mixed", "wards.csv", "gone.csv", "allotments.csv")
     town.add("fine", "wards.csv")

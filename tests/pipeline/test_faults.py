@@ -26,6 +26,7 @@ def test_an_edit_goes_ahead_of_a_bulk_run_and_nothing_is_claimed_twice(town):
     assert [claim(town, 2), claim(town, 2), claim(town, 2), claim(town, 2)] == [["z"], ["a", "b"], ["c"], []]
 
 
+@pytest.mark.slow
 def test_a_dead_workers_batch_is_taken_up_when_its_claim_runs_out(town, later):
     town.add("spending", JANUARY)
     claim(town)
@@ -71,6 +72,7 @@ def test_results_are_published_once_the_index_is_back(town, later, monkeypatch):
     assert (town.published, town.server.answers) == (["spending"], {})
 
 
+@pytest.mark.slow
 def test_a_file_that_kills_every_worker_is_found_and_skipped(town, later, monkeypatch):
     tables = Inspector.tables
 
@@ -92,6 +94,7 @@ def test_a_file_that_kills_every_worker_is_found_and_skipped(town, later, monkey
     assert town.count(schema.backlog) == 0
 
 
+@pytest.mark.slow
 def test_a_dataset_that_always_fails_shows_as_stuck_and_holds_up_no_other(town, later):
     def amend(dataset, resources, summary):
         if dataset.id == "bad":
@@ -121,6 +124,7 @@ def test_a_dataset_that_kills_every_worker_is_tried_ever_less_often(town, later)
     assert claim(town) == ["fatal"]
 
 
+@pytest.mark.slow
 def test_an_unexpected_error_in_reading_is_not_remembered_against_the_file(town, later, monkeypatch):
     town.add("spending", JANUARY)
     with monkeypatch.context() as patch:
@@ -132,6 +136,7 @@ def test_an_unexpected_error_in_reading_is_not_remembered_against_the_file(town,
     assert "money" in town.tags("spending")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deaths", [0, 1, 2])
 def test_interruptions_never_mark_a_file_as_crashing(town, later, monkeypatch, deaths):
     town.add("spending", JANUARY)

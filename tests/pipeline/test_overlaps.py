@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+import pytest
+
 from tagger.store import backlog, schema
 from tagger.store.model_versions import switch_version
 from tagger.tagging.records import Resource
+
+pytestmark = pytest.mark.slow
 
 JANUARY = "spending-2025-01.csv"
 

@@ -15,6 +15,8 @@ from tagger.tagging.model import Model
 from tagger.tagging.records import Resource
 from tests.people import STAFF
 
+pytestmark = pytest.mark.slow
+
 JANUARY = "spending-2025-01.csv"
 
 

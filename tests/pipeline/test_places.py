@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SCHOOLS = b"School,City,Pupils\n" + b"".join(b"School %d,Cordoba,%d\n" % (n, 100 + 7 * n) for n in range(12))
 
 

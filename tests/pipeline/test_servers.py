@@ -14,6 +14,8 @@ from tagger.tagging.records import Resource
 from tests.serving import serving
 from tests.sources.web import running_web
 
+pytestmark = pytest.mark.slow
+
 JANUARY = "spending-2025-01.csv"
 
 
@@ -33,7 +35,6 @@ def silent(town):
         server.release.set()
 
 
-@pytest.mark.slow
 def test_quick_datasets_and_a_later_edit_are_saved_while_a_silent_host_is_awaited(town, silent):
     town.add("a-slow", resources=(Resource("r", silent.link("wards.csv")),))
     for name in ("b", "c", "d"):
@@ -51,7 +52,6 @@ def test_quick_datasets_and_a_later_edit_are_saved_while_a_silent_host_is_awaite
     assert (silent.answers, town.count(schema.backlog)) == ({200: 1}, 0)
 
 
-@pytest.mark.slow
 def test_a_download_that_is_left_unfinished_counts_against_nothing(town, silent):
     town.add("slow", resources=(Resource("r", silent.link("wards.csv")),))
     with closing(Pipeline(town.engine, town, town.settings)) as pipeline:

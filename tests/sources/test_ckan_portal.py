@@ -47,6 +47,7 @@ def test_a_dataset_that_slips_between_pages_is_not_removed(web, listed):
     assert listing.removed([f"{web.url}/dataset/id-2"]) == []
 
 
+@pytest.mark.slow
 def test_a_portal_that_asks_for_a_pause_gets_one(web, listed):
     refusals = [(429, {"Retry-After": "1"})]
     serve_portal(web, 3, lambda start, packages: start and refusals and refusals.pop())

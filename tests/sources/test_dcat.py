@@ -30,6 +30,7 @@ def in_context(context):
     return json.dumps({"@context": context, "@type": "http://www.w3.org/ns/dcat#Dataset", "title": "Trees"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("syntax", ["turtle", "nt", "xml", "pretty-xml", "json-ld"])
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
 def test_a_catalogue_is_known_by_its_content(web, listed, syntax, mark):

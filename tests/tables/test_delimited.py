@@ -106,6 +106,7 @@ def test_rows_survive_a_cut_at_any_byte(rows, data):
     assert [*rows_of(first, Dialect()), *rows_of(rest, Dialect())] == rows
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.binary(max_size=60) | st.text("ab1 ,,;\"'\n\n\r#-:{[\t£\x1f\x1c\u2028", max_size=80))
 def test_any_bytes_give_tables_or_a_reason(read_all, content):

@@ -17,6 +17,7 @@ def lines(note):
     return [f"{number:06},{note(number)},{number % 97}.5\n" for number in range(COUNT)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("written", "read_as"),
     [("plain", "plain"), ('"two\nlines, ""quoted"""', 'two\nlines, "quoted"'), ('5" pipe', '5" pipe'), ("é", "é")],

@@ -143,6 +143,7 @@ def test_real_uploads():
     assert [case["file"] for case in cases if not is_right(case)] == []
 
 
+@pytest.mark.slow
 @needs_corpus
 def test_clean_tables_keep_their_headers_with_or_without_the_short_cut(read, monkeypatch):
     paths = sorted((CORPUS / "columns/dev").iterdir())[::3]

@@ -88,6 +88,7 @@ def test_a_table_gets_the_same_answer_in_any_batch(shops):
     assert tag_columns(MODEL, []) == []
 
 
+@pytest.mark.slow
 def test_the_pymc_engine_agrees(shops):
     for exact, sampled in zip(shops, tag_columns(MODEL, observed(SHOPS), engine="pymc")[0], strict=True):
         expected = {claim.id: claim.probability for claim in exact.tags}

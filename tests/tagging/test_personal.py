@@ -167,6 +167,7 @@ CELLS = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", HEADERS)
 @pytest.mark.parametrize(
     ("places", "personal"),

@@ -13,6 +13,8 @@ from tagger.tagging.columns import tag_columns
 from tagger.tagging.model import Model
 from tagger.training.adaptation import Adaptation, adapt
 
+pytestmark = pytest.mark.slow
+
 MOORING = '[tags.mooring]\nlabel = "Mooring"\ndefinition = "A berth in the harbour."\nbroader = "identifier"\n'
 HEADERS = ["Mooring", "Berth", "Ref", "Code", "Mooring no", "Place", "Berth ref", "Position", "Item", "Key"]
 

@@ -2,6 +2,7 @@ from random import Random
 
 import networkx as nx
 import numpy as np
+import pytest
 
 from tagger.bayes.language.parser import parse_graph
 from tagger.bayes.language.writer import write_graph
@@ -10,6 +11,8 @@ from tagger.bayes.network.structure import Network, Node
 from tagger.evolve.engine import Settings, evolve
 from tagger.evolve.networks import dags
 from tagger.evolve.networks.structure import StructureProblem
+
+pytestmark = pytest.mark.slow
 
 PARENTS = {"a": "", "b": "", "c": "ab", "d": "c", "e": "c", "f": "de", "g": "f", "h": ""}
 QUICK = Settings(population=50, generations=80)

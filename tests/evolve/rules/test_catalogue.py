@@ -18,12 +18,14 @@ def examples():
     return made
 
 
+@pytest.mark.slow
 def test_the_planted_rule_is_found_and_targets_given_at_random_get_none(examples):
     (rule,) = learn_rules(examples, Random(0))
     assert str(rule) == 'money and "supplier" -> spending'
     assert 0.9 < rule.precision < 1
 
 
+@pytest.mark.slow
 def test_datasets_without_a_target_do_not_count_against_a_rule(examples):
     unlabelled = [Example(each.tags, each.texts, ()) for each in examples]
     assert learn_rules([*unlabelled, *examples], Random(0)) == learn_rules(examples, Random(0))

@@ -48,6 +48,7 @@ def test_the_queries_in_the_manual_find_what_it_says():
     ]
 
 
+@pytest.mark.slow
 def test_memory_is_a_small_part_of_what_is_written(tmp_path):
     listed = (dataset_description(tagged(f"dataset-{number}"), [], PUBLICATION) for number in range(500))
     # The vocabulary is loaded and described once, whatever the catalogue's size.

@@ -39,6 +39,7 @@ def read(path):
     return [list(row.values()) for row in table.iterdicts(fname=path)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
@@ -77,6 +78,7 @@ def test_a_title_an_encoding_and_an_empty_column_are_described(tmp_path):
     assert read(path) == [["#1 Mühlenweg", None, Decimal("12.5")], ["Schloßallee über Köln", None, Decimal("8.25")]]
 
 
+@pytest.mark.slow
 def test_a_header_with_a_line_break_is_not_read_as_data(tmp_path):
     path = tmp_path / "table.csv"
     path.write_text('Street,"Height\n(m)"\nMill Lane,12\nHigh Street,8\n')

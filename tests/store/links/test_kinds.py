@@ -38,6 +38,7 @@ def test_a_few_values_find_a_very_large_key(shelf):
     assert shelf.links("crimes")["areas"].reason == "100% of the values in “Where” here are in its “LSOA11CD”"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("key_header", "header", "keys", "publishers", "tag", "joins"),
     [

@@ -1,3 +1,5 @@
+import pytest
+
 from tagger.store.links.series import load_series, public_series, series_containing
 from tests.store.links.shelf import dataset, spending
 
@@ -43,6 +45,7 @@ def test_only_what_the_reader_may_see_counts(shelf):
     assert shelf.links("m1")["m3"].step == 1
 
 
+@pytest.mark.slow
 def test_a_dataset_leaves_when_its_links_to_both_sides_are_dismissed(shelf):
     shelf.add(*map(month, range(5)))
     shelf.say("m2", "m1", "series", False)

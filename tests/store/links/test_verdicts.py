@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from tagger.evolve.matchers.portal import evolve_committee, retune_duplicates
 from tagger.store.links.committee import committee_is_current, next_duplicate_question
 from tagger.store.links.duplicate_questions import contradictions, open_pairs
@@ -92,6 +94,7 @@ def test_a_committee_is_stored_until_the_next_answer(shelf):
         shelf.say(*answered, "duplicate", True)
 
 
+@pytest.mark.slow
 def test_retuning_learns_a_portals_own_idea_of_a_duplicate(shelf):
     # Here, every file is listed again as a draft of the following year, and curators call those the same.
     for n in range(30):
