@@ -2,8 +2,13 @@
 
 import ast
 import re
+import sys
 from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions, requires
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 
@@ -29,3 +34,13 @@ def test_the_plugins_imports_form_no_circle():
         for module, names in found.items()
     }
     assert len(list(TopologicalSorter(graph).static_order())) == len(found)
+
+
+def test_every_dependency_is_imported():
+    tops = {
+        name.partition(".")[0] for part in ("tagger", "ckanext") for names in imports(part).values() for name in names
+    }
+    providers = packages_distributions()
+    used = {canonicalize_name(each) for top in tops - sys.stdlib_module_names for each in providers.get(top, ())}
+    wanted = (Requirement(each) for each in requires("ckanext-autotag") if "extra ==" not in each)
+    assert {canonicalize_name(each.name) for each in wanted} <= used

@@ -48,7 +48,7 @@ def test_the_title_settles_a_namesake_and_a_verdict_takes_the_place_away(town):
     add(town, "schools", SCHOOLS, title="Colegios de Andalucía")
     town.run()
     assert place(town, "schools") == "Córdoba, Spain"
-    verdict = town.judge("schools", "City", "city", accepted=False)
+    verdict = town.judge("schools", "City", town.column_tag("schools", "City"), accepted=False)
     assert place(town, "schools") is None
     town.undo(verdict)
     assert place(town, "schools") == "Córdoba, Spain"
