@@ -29,6 +29,8 @@ DOUBTFUL = 0.3
 # A keyword is put on a dataset unasked only if it is this sure. Less sure ones are for an editor to choose from.
 SURE_KEYWORD = 0.75
 _FAINTEST_KEYWORD = 0.08
+# The share of a dataset's true keywords that are among its candidates.
+_CONSIDERED = 0.8
 _BATCH = 256
 
 
@@ -164,5 +166,5 @@ def _sure(claims: Sequence[Claim], threshold: float) -> tuple[Claim, ...]:
 def _best_set(claims: Sequence[Claim]) -> Sequence[Claim]:
     """As many of the surest as give the highest expected F1."""
     right = np.cumsum([each.probability for each in claims])
-    size = int(np.argmax(right / (np.arange(1, len(claims) + 1) + right[-1]))) + 1 if claims else 0
+    size = int(np.argmax(right / (np.arange(1, len(claims) + 1) + right[-1] / _CONSIDERED))) + 1 if claims else 0
     return [each for each in claims[: min(size, MOST_KEYWORDS)] if each.probability >= _FAINTEST_KEYWORD]
