@@ -1,8 +1,7 @@
 """The files that a harvest leaves in its folder. One whose content has not changed is not touched."""
 
-import gc
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 from tagger.export.entries import Entry
@@ -14,6 +13,7 @@ from tagger.export.rdf.publication import Publication
 from tagger.export.report.parts import PARTS
 from tagger.export.report.writer import Report
 from tagger.formats import replacing, update_file
+from tagger.garbage import collecting_rarely
 from tagger.links.series import Series
 from tagger.sources.listing import Gap
 
@@ -22,18 +22,7 @@ CATALOGUES = {name: f"catalog.{syntax.file_extension}" for name, syntax in SYNTA
 OUTPUTS = (DATASETS, PARTS, REPORT, LINKS, *CATALOGUES.values())
 
 
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """A page of results is many objects and no cycles. Searching them for garbage took a quarter of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_collecting_rarely()
+@collecting_rarely()
 def write_folder(
     folder: Path,
     catalogue: Catalogue,

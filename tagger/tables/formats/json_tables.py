@@ -1,15 +1,14 @@
 """JSON, JSON Lines and GeoJSON: finds the lists of records in a document."""
 
 import csv
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tagger.errors import FileError
+from tagger.garbage import collecting_rarely
 from tagger.messages import Message
 from tagger.tables.budget import Budget
 from tagger.tables.cells import value_as_text
@@ -43,19 +42,7 @@ class _Rows:
     width: int
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """JSON holds no cycles, and looking for them among its many small lists takes longer than parsing it."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
-
-
-@_collector_paused()
+@collecting_rarely()
 def read_json(source: Source) -> list[Table]:
     try:
         document, system = _document(source)
