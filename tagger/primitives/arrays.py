@@ -13,9 +13,11 @@ import pyarrow as pa
 
 
 def strings(texts: Iterable[str]) -> pa.StringArray:
-    encoded = list(map(str.encode, texts))
-    offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int32, len(encoded) + 1)
-    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    texts = texts if isinstance(texts, list) else list(texts)
+    joined = "".join(texts)
+    sizes = map(len, texts if joined.isascii() else map(str.encode, texts))
+    offsets = np.fromiter(accumulate(sizes, initial=0), np.int32, len(texts) + 1)
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(joined.encode()))
 
 
 @lru_cache(maxsize=256)

@@ -144,3 +144,19 @@ def test_the_size_of_the_window_changes_nothing(read, values, size):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_stream, "WINDOW", size)
         assert read(text).rows == [[a, str(b)] for a, b in values]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(st.sampled_from(["x", "}, {}, {", "},{},{},{},{}", "é\n{"]), min_size=2, max_size=40),
+    st.integers(200, 1500),
+    st.sampled_from([("[", ",", "]"), ('{"rows": [\n', ",\n ", "\n]}"), ("", "\n", ""), ("", "\r\n", "\r\n")]),
+)
+def test_text_and_lists_that_look_like_records_stay_in_their_cells(read, texts, size, layout):
+    start, between, end = layout
+    records = [{"a": text, "b": [{"c": "x"}, {"c": "y"}, {"c": "z"}]} for text in texts]
+    with pytest.MonkeyPatch.context() as patch:
+        expected = read(json.dumps(records)).rows
+        patch.setattr(json_stream, "WINDOW", size)
+        assert read(start + between.join(map(json.dumps, records)) + end).rows == expected
+    assert [row[0] for row in expected] == texts

@@ -57,7 +57,7 @@ def _columns(records: Records, rows: np.ndarray, budget: Budget, path: tuple[str
 
 def _column(values: list[Any], rows: np.ndarray, budget: Budget, path: tuple[str, ...]) -> Iterator[tuple[str, Sparse]]:
     try:
-        cells = strings(["" if value is None else value for value in values] if None in values else values)
+        cells = _texts(values)
     except TypeError:
         objects = [value for value in values if isinstance(value, dict)]
         if objects and "coordinates" in objects[0] and "type" in objects[0]:
@@ -68,6 +68,14 @@ def _column(values: list[Any], rows: np.ndarray, budget: Budget, path: tuple[str
         else:
             cells = strings(map(value_as_text, values))
     yield ".".join(path), Sparse(rows, cells)
+
+
+def _texts(values: list[Any]) -> pa.StringArray:
+    """Raises TypeError unless each is text or null."""
+    try:
+        return strings(values)
+    except TypeError:
+        return strings(["" if value is None else value for value in values])
 
 
 def stated_system(document: dict[str, Any]) -> str | None:

@@ -3,7 +3,7 @@
 import codecs
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -27,6 +27,9 @@ _LIBERTIES = (
 )
 # Line breaks and tabs inside strings are one more, and as spaces they do no harm outside.
 _SPACED = bytes.maketrans(bytes(range(32)), b" " * 32)
+# The text up to the last object that another follows, in an array or on the next line.
+_UP_TO_RECORD = re.compile(r".*\}(?=\s*,\s*\{|\r?\n\{)", re.DOTALL)
+_decode = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False).decode
 
 Batches = Iterable[list[Any]]
 # Given an array's name and its items, returns what stands for it in the document.
@@ -43,6 +46,8 @@ class JsonStream:
         self._read = 0
         # Where the item that is being read began, inside an array.
         self._item_start: int | None = None
+        # What must come before a further item, while one is awaited: a comma in an array, or a new line.
+        self._separator = ""
         # The members of the outermost object that have been read so far.
         self.top: dict[str, Any] = {}
 
@@ -50,14 +55,13 @@ class JsonStream:
         """Several values in a row, as in JSON Lines, count as an array."""
         if self._source.size <= min(4 * WINDOW, self._budget.limits.line_bytes):
             with suppress(ValueError):
-                text = "".join(self._texts())
-                document = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, strict=False)
+                document = _decode("".join(self._texts()))
                 self.top = document if isinstance(document, dict) else {}
                 return document
         document = self._outline(*next(self._events), gather, "", 0)
         if following := next(self._events, None):
             self._events = chain([following], self._events)
-            return gather("", chain([[document]], self._batches()))
+            return gather("", chain([[document]], self._batches("\n")))
         return document
 
     def _outline(self, event: str, value: Any, gather: Gather, name: str, depth: int) -> Any:
@@ -68,35 +72,42 @@ class JsonStream:
             return members
         if event != "start_array":
             return _value(event, value, self._events)
-        start, batches = self._read, self._batches()
+        start, batches = self._read, self._batches(",")
         first = next(batches)
         if (second := next(batches, None)) is not None:
             return gather(name, chain([first, second], batches))
         self._budget.keep(self._read - start)
         return first
 
-    def _batches(self) -> Iterator[list[Any]]:
+    def _batches(self, separator: str) -> Iterator[list[Any]]:
         batch: list[Any] = []
         events, full = self._events, self._read + WINDOW
-        self._item_start = self._read
+        self._item_start, self._separator = self._read, separator
         for event, value in events:
             if event == "end_array":
                 break
-            batch.append(_value(event, value, events))
-            self._item_start = self._read
+            self._separator = ""
+            batch += value if event == "items" else [_value(event, value, events)]
+            self._item_start, self._separator = self._read, separator
             if self._read > full:
                 yield batch
                 batch, full = [], self._read + WINDOW
-        self._item_start = None
+        self._item_start, self._separator = None, ""
         yield batch
 
     def _parsed(self) -> Iterator[list[tuple[str, Any]]]:
+        """The events of each piece. One that is whole items skips ijson, as `json` reads it several times as fast."""
         events = ijson.sendable_list()
         parser = ijson.basic_parse_coro(events, multiple_values=True)
-        sent = 0
+        sent, after_object = 0, False
         try:
-            for text in self._texts():
-                parser.send(data := text.encode().translate(_SPACED))
+            for text in self._pieces():
+                data = text.encode()
+                if after_object and (items := _whole_items(data, self._separator)):
+                    events.append(("items", items))
+                    after_object = data.endswith(b"}")
+                else:
+                    after_object = _send(parser, events, data.translate(_SPACED))
                 sent += 1
                 self._read += len(data)
                 if self._item_start is None:
@@ -109,6 +120,16 @@ class JsonStream:
         except (ijson.JSONError, ValueError, ArithmeticError) as error:
             raise self._invalid(sent) from error
         yield events
+
+    def _pieces(self) -> Iterator[str]:
+        """The texts, cut after a record where they seem to have one."""
+        rest = ""
+        for text in self._texts():
+            cut = found.end() if (found := _UP_TO_RECORD.match(text)) else len(text)
+            yield rest + text[:cut]
+            rest = text[cut:]
+        if rest:
+            yield rest
 
     def _texts(self) -> Iterator[str]:
         """The file in pieces, none empty, that end between words."""
@@ -130,7 +151,7 @@ class JsonStream:
         parser = ijson.basic_parse_coro(events, multiple_values=True)
         line, recent = 0, ""
         try:
-            for number, text in enumerate(self._texts()):
+            for number, text in enumerate(self._pieces()):
                 for part in filter(None, re.split(r"(?=\n)", text) if number == good else [text]):
                     line, recent = line + part.count("\n"), recent.rstrip()[-1:] + part
                     parser.send(part.encode().translate(_SPACED))
@@ -146,6 +167,25 @@ class JsonStream:
         with suppress(ijson.JSONError):
             parser.close()
         return FileError("damaged", Message("This JSON is not valid: the file stops in the middle."))
+
+
+def _send(parser: Generator[None, bytes, None], events: list[tuple[str, Any]], data: bytes) -> bool:
+    """Whether the last byte closes an object, so that the parser is not left inside a string."""
+    if len(data) > 1:
+        parser.send(data[:-1])
+    before = len(events)
+    parser.send(data[-1:])
+    return len(events) > before and events[-1][0] == "end_map"
+
+
+def _whole_items(data: bytes, separator: str) -> list[Any]:
+    """Empty unless the data is nothing but items, each after the separator."""
+    with suppress(ValueError):
+        if separator == "," and (text := data.translate(_SPACED).lstrip()).startswith(b",") and text.endswith(b"}"):
+            return _decode(f"[{text[1:].decode()}]")
+        if separator == "\n":
+            return [_decode(line.translate(_SPACED).decode()) for line in data.splitlines() if line]
+    return []
 
 
 def _regular(text: str) -> str:
