@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 # The objects that are made, and not freed, between two searches. With Python's own number, searching takes a fifth
 # of a harvest's time.
-_OBJECTS = 200_000
+_OBJECTS = 500_000
 
 
 @contextmanager

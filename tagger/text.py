@@ -5,16 +5,21 @@ import unicodedata
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that Unicode does not take apart.
-_PLAIN = str.maketrans({"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"})
+_PLAIN = {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"}
+_UNSPLIT = re.compile(f"[{''.join(_PLAIN)}]")
 # "wardCode" and "HTTPCode" are two words each, and "IDs" is one.
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])")
+# It matches the capital that starts the second, since a pattern that starts with a letter is the quickest to seek.
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)(?!s(?![a-z]))(?=[a-z]))")
 # Indic and Thai vowel signs are not letters to `\w`, but are part of the word.
-_WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0900-\u0eff])+")
-_WORD_WITH_DIGITS = re.compile(r"(?:[^\W_]|[\u0900-\u0eff])+")
+_WORD = re.compile(r"\d+|(?:[^\W\d_]+|[\u0900-\u0eff])+")
+_WORD_WITH_DIGITS = re.compile(r"(?:[^\W_]+|[\u0900-\u0eff])+")
 
 
 def unaccented(text: str) -> str:
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN)
+    if text.isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return bare if bare.isascii() else _UNSPLIT.sub(lambda letter: _PLAIN[letter[0]], bare)
 
 
 def fold(text: str) -> str:
@@ -24,9 +29,13 @@ def fold(text: str) -> str:
 
 def split_words(text: str, *, keep_digits: bool = False) -> list[str]:
     """The words as they are written. "pm10" is two words, or one with `keep_digits`."""
-    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(_HUMP.sub(" ", unicodedata.normalize("NFKC", text)))
+    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(_spaced(unicodedata.normalize("NFKC", text)))
 
 
 def words(text: str, *, keep_digits: bool = False) -> list[str]:
     """The words without case or accents."""
-    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(_HUMP.sub(" ", unaccented(text)).casefold())
+    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(_spaced(unaccented(text)).casefold())
+
+
+def _spaced(text: str) -> str:
+    return _HUMP.sub(lambda capital: f" {capital[0]}", text)

@@ -74,19 +74,24 @@ class GeometryAccumulator:
         # Round the shapes that span over half the globe, whose corners alone would seem to lie across the antimeridian.
         self._wide: Box | None = None
         self._longitude_first = True
-        # Gives a row for each axis, in the order written.
-        self.read: Callable[[pa.StringArray], np.ndarray]
-        if any(map(_WKB.fullmatch, examples)):
-            self.read = self._corners_of_wkb
+        self._wkb = any(map(_WKB.fullmatch, examples))
+        # None for shapes, which need what has been seen so far.
+        self._read_points: Callable[[pa.StringArray], np.ndarray] | None
+        if self._wkb:
+            self._read_points = None
         elif any(example.startswith("{") and "latitude" in example for example in examples):
-            self.read = _named_members
+            self._read_points = _named_members
         elif any(map(_MARKED_UP.match, examples)):
             shapes = any(_SHAPE.search(example[:40]) for example in examples)
-            self.read = self._vertices if shapes else _last_two_numbers
+            self._read_points = None if shapes else _last_two_numbers
         else:
             written = any(map(_WRITTEN_PAIR.fullmatch, examples))
-            self.read = read_pairs if written else _bare_pairs
+            self._read_points = read_pairs if written else _bare_pairs
             self._longitude_first = longitude_first and not (written and re.search("[NS]", "".join(examples)))
+
+    def read(self, cells: pa.StringArray) -> np.ndarray:
+        """A row for each axis, in the order written."""
+        return (self._read_points or (self._corners_of_wkb if self._wkb else self._vertices))(cells)
 
     def add(self, cells: pa.StringArray) -> None:
         self._points.add(self.read(cells))

@@ -152,8 +152,8 @@ def _extent_of_days(spread: Spread, short_years: bool = False) -> Extent | None:
     if not len(days):
         return None
     dates = (days - _EPOCH).astype("datetime64[D]")
-    years = np.unique(dates.astype("datetime64[Y]").astype(int)) + 1970
-    return Extent(days=(str(dates[0]), str(dates[-1])), years=tuple(years.tolist()))
+    years = set((dates.astype("datetime64[Y]").astype(int) + 1970).tolist())
+    return Extent(days=(str(dates[0]), str(dates[-1])), years=tuple(sorted(years)))
 
 
 def _stand_ins(days: np.ndarray, counts: np.ndarray, short_years: bool) -> np.ndarray:

@@ -21,8 +21,8 @@ _FOREIGN = (
     r"\x{be6}-\x{bef}\x{c66}-\x{c6f}\x{ce6}-\x{cef}\x{d66}-\x{d6f}\x{e50}-\x{e59}\x{ed0}-\x{ed9}\x{f20}-\x{f29}"
     r"\x{1040}-\x{1049}\x{17e0}-\x{17e9}\x{ff10}-\x{ff19}年년]"
 )
-# In UTF-8 each of those starts with this byte or a higher one, and no Latin letter does.
-_LOWEST_LEAD = 0xD9
+# In UTF-8 each of those starts with one of these bytes, which no Latin letter, dash or quotation mark has.
+_LEADS = b"\xd9\xdb\xe0\xe1\xe5\xeb\xef"
 _LONGEST_FIGURE = 60
 
 
@@ -121,10 +121,11 @@ def flags(array: pa.BooleanArray) -> np.ndarray:
 
 def in_western_figures(cells: pa.StringArray) -> pa.StringArray:
     """The cells, each as `western` gives it, and with a plain minus."""
-    data = cells.buffers()[2]
-    if not data or np.frombuffer(data, np.uint8).max() < _LOWEST_LEAD:
+    data = Texts(cells).bytes.tobytes()
+    if b"\xe2" in data and "−".encode() in data:
+        cells = pc.replace_substring(cells, "−", "-")
+    if not any(lead in data for lead in _LEADS):
         return cells
-    cells = pc.replace_substring(cells, "−", "-")
     short = to_arrow(to_numpy(pc.utf8_length(cells)) <= _LONGEST_FIGURE)
     foreign = pc.and_(pc.match_substring_regex(cells, _FOREIGN), short)
     if not foreign.true_count:

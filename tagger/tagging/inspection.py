@@ -111,7 +111,8 @@ class Inspector:
                     reading = open_tables(file.path, name=file.name, limits=self.limits, truncated=file.truncated)
                     opened.append(stack.enter_context(reading))
                 except FileError as error:
-                    opened.append(error)
+                    # Its traceback would hold this frame, and so every table of the group, in a cycle.
+                    opened.append(error.with_traceback(None))
             whole = self.tables([table for tables in opened if not isinstance(tables, FileError) for table in tables])
         observed, tagged = iter(whole.observed), iter(whole.tagged)
         return [

@@ -84,7 +84,7 @@ def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int]
     names = [str(place) for place in range(width)]
     try:
         # Not `read_csv`, which on Python 3.10 walks every object in memory each time that it is called.
-        table = pyarrow.csv.open_csv(
+        reader = pyarrow.csv.open_csv(
             pa.BufferReader(block),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(block) + 1),
             pyarrow.csv.ParseOptions(
@@ -98,10 +98,11 @@ def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int]
                 include_columns=[names[place] for place in places],
                 null_values=[],
             ),
-        ).read_all()
+        )
+        batches = list(reader)
     except pa.ArrowInvalid:
         return None
-    return next(iter(table.combine_chunks().to_batches()), None)
+    return pa.concat_batches(batches) if len(batches) > 1 else next(iter(batches), None)
 
 
 def parse(block: bytes, dialect: Dialect, width: int) -> Iterator[pa.RecordBatch]:

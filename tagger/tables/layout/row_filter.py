@@ -83,6 +83,8 @@ class RowFilter:
         unwanted = self.suspects(batch.column(self.anchor))
         if not unwanted.any():
             return batch
+        if blank_rows(batch.filter(to_arrow(unwanted))).all():
+            return batch.filter(to_arrow(~unwanted))
         columns = [pc.utf8_trim(column, SPACE) for column in batch.filter(to_arrow(unwanted)).columns]
         lines = pc.binary_join_element_wise(*columns, literal(_JOIN))
         headers = strings(_JOIN.join(row.cells) for row in self._heading)
