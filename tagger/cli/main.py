@@ -1,7 +1,5 @@
 """The entry point. Each command is imported only when called, so that start-up stays quick."""
 
-import atexit
-import gc
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -10,7 +8,7 @@ from typing import Any
 import click
 
 from tagger.errors import AutotagError
-from tagger.garbage import collecting_rarely
+from tagger.garbage import collect_rarely_from_now
 
 # Each is a module of this package that defines a click command of the same name.
 COMMANDS = ("tag", "subjects", "topics", "harvest", "query", "graph", "label", "train", "evaluate", "evolve", "match")
@@ -23,10 +21,11 @@ class LazyCommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return getattr(import_module(f"tagger.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
 
-    @collecting_rarely()
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        collect_rarely_from_now()
+        return super().__call__(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
-        # Or Python would search all that is still in memory for garbage as it exits.
-        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except AutotagError as error:
