@@ -15,7 +15,7 @@ from benchmarks.corpus_portal import harvest_corpus
 def main(corpus: Path | None) -> None:
     statuses = [_run("files", *([corpus] if corpus else [])), _run("links", "scale")]
     if corpus:
-        statuses += [_run(name, corpus) for name in ("harvest", "portal")]
+        statuses += [_run(name, corpus) for name in ("subjects", "harvest", "portal")]
         with TemporaryDirectory() as scratch:
             statuses.append(_run("export", harvest_corpus(corpus, Path(scratch))))
     else:
