@@ -15,7 +15,7 @@ from tagger.translation import DOMAIN, FOLDER, MESSAGE, TAG, catalogue_path, is_
 ROOT = Path(__file__).parent.parent
 TEMPLATE = FOLDER / f"{DOMAIN}.pot"
 # Used in CKAN's own sense, so CKAN translates them, into more languages than we could.
-CKANS_OWN = {"Not found", "Dataset not found", "Resource not found", "Tag not found", "Missing value"}
+CKANS_OWN = {"Not found", "Dataset not found", "Resource not found", "Missing value"}
 CKANS_OWN |= {"Not authorized to see this page", "Datasets", "Unnamed resource"}
 
 # A context or None, and a string or its singular and plural.

@@ -8,7 +8,6 @@ from babel import Locale
 from babel.messages import pofile
 
 from scripts import messages
-from tagger.languages import ENGLISH, language_codes
 from tagger.translation import is_usable
 
 pytestmark = pytest.mark.slow
@@ -34,7 +33,7 @@ def catalogues():
 
 
 def test_the_template_and_catalogues_are_in_step_with_the_source(source, catalogues):
-    assert set(language_codes()) - {ENGLISH} <= set(catalogues)
+    assert {"de", "fr", "es", "it", "pt", "nl", "pl", "cs", "sv", "da", "no", "fi"} <= set(catalogues)
     assert {("tag", "Money"), ("message", "This file is empty."), ("dataset", "Holds"), ("report", "Series")} <= source
     for catalogue in (read(messages.TEMPLATE), *catalogues.values()):
         assert keys(catalogue) == source

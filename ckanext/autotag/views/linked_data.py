@@ -51,7 +51,7 @@ def tag(identifier: str, extension: str | None = None) -> Response:
         return tk.abort(404, tk._("Not found"))
     # A portal's rules give tags that the vocabulary lacks.
     if identifier not in concepts and not page.item_count:
-        return tk.abort(404, tk._("Tag not found"))
+        return tk.abort(404, tk._("There is no such tag."))
     if syntax := _syntax(extension):
         return _rdf(vocabulary_document(_publication(), syntax, identifier), syntax)
     concept = concepts.get(identifier, {"id": identifier, "label": identifier, "name": identifier + suffix()})
