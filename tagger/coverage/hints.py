@@ -66,10 +66,10 @@ class Hints:
                 return "latitude" if self.says(up) else "longitude"
         # "Degrees south" names an axis, but "South ward" does not.
         axes = {axis for point, axis in _COMPASS.items() if self.says(point)}
-        plain = all(
+        plain = len(axes) == 1 and all(
             word_meanings(word) & _COMPASS.keys() or word.startswith(("deg", "gra")) for word in words(self.text)
         )
-        return axes.pop() if len(axes) == 1 and plain else None
+        return axes.pop() if plain else None
 
     @property
     def longitude_first(self) -> bool:

@@ -35,7 +35,9 @@ def look_up(gazetteer: str, hashes: np.ndarray) -> np.ndarray:
     """For each hash, a bit for each kind of `names` or `words` that it is known as."""
     table = _table(gazetteer)
     keys = hashes & ~_KIND_BITS
-    nearest = table.take(np.searchsorted(table, keys), mode="clip")
+    # Keys are found several times as fast in order.
+    order, nearest = keys.argsort(), np.empty_like(keys)
+    nearest[order] = table.take(np.searchsorted(table, keys[order]), mode="clip")
     return ((nearest & _KIND_BITS) * (nearest & ~_KIND_BITS == keys)).astype(np.uint32)
 
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import islice, repeat
 
 from tagger import text
 from tagger.evidence.check_digits import number_holder
@@ -72,6 +73,11 @@ def _phones(cell: str, language: str) -> list[str]:
     found = [digits for digits in _DIGITS.findall(cell) if not _DATE.match(digits)]
     if all(map(_PHONE.fullmatch, found)):
         return found
-    known = (look_up(word, language) for word in text.words(cell) if len(word) > 2)
-    announced = any(part and "phone" in part.senses for part in known)
+    announced = any(map(_names_phone, text.words(cell), repeat(language)))
     return found if announced else list(filter(_PHONE.fullmatch, found))
+
+
+@lru_cache(maxsize=16384)
+def _names_phone(word: str, language: str) -> bool:
+    part = look_up(word, language) if len(word) > 2 else None
+    return part is not None and "phone" in part.senses

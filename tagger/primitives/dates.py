@@ -130,7 +130,7 @@ def last_short_year(years: np.ndarray, ahead: bool | None = None) -> int:
     now = _this_year()
     if ahead is not None or not len(years):
         return now + {True: _FAR_AHEAD, False: 0, None: _SOON}[ahead]
-    different = np.unique(years)
+    different = np.flatnonzero(np.bincount(years))
     start = different[np.diff(different, prepend=different[-1] - 100).argmax()]
     middle = int(start + np.median((years - start) % 100))
     # The run of years goes where its middle is not far in the future.

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tagger.evidence.observation import ColumnObservation
+from tagger.primitives.arrays import to_arrow
 from tagger.primitives.placeholders import are_placeholders
 from tagger.tables.outcomes import Datatype
 
@@ -81,7 +82,7 @@ class DatatypeAccumulator:
         if not self._candidates:
             return
         values = pc.unique(pc.utf8_trim_whitespace(cells))
-        missing = pa.array(are_placeholders(values))
+        missing = to_arrow(are_placeholders(values))
         self._nulls.update(values.filter(missing).to_pylist()[: _MOST_NULLS + 2])
         values = values.filter(pc.invert(missing))
         # One text, so that each pattern is compiled once and for all by `re`, and fails at its first misfit.

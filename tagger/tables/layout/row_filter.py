@@ -93,7 +93,9 @@ class RowFilter:
         for place in self._body.usual:
             if not self._body.holds(place, [NUMBER]) or place == self.anchor:
                 gaps |= to_numpy(pc.binary_length(columns[place])) == 0
-        totals = gaps & to_numpy(pc.match_substring_regex(lines, _TOTAL_ROW)) & (not self._cautious)
+        totals = gaps & (not self._cautious)
+        if totals.any():
+            totals &= to_numpy(pc.match_substring_regex(lines, _TOTAL_ROW))
         unwanted[unwanted] = totals | to_numpy(pc.or_(pc.match_substring_regex(lines, _RULE), pc.is_in(lines, headers)))
         self.filtered = self.filtered or not blank_rows(batch.filter(to_arrow(unwanted))).all()
         return batch.filter(to_arrow(~unwanted))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from tagger.bayes.network.distributions.base import Distribution, Encoded, smoot
 class Categorical(Distribution):
     @cached_property
     def codes(self) -> dict[str, int]:
-        return {state: code for code, state in enumerate(self.states, 1)}
+        return dict(zip(self.states, count(1)))
 
     def encode(self, values: Sequence[Any]) -> Encoded:
         codes = np.fromiter(map(self.codes.get, values, repeat(0)), np.intp, len(values))
