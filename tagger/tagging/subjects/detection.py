@@ -42,16 +42,17 @@ def detect_language(texts: Iterable[str], expected: str = "", lead: float = EXPE
 def letter_groups(word: str) -> list[int]:
     """The buckets of a word's runs of two to five letters. Accents are kept, since they tell languages apart."""
     padded = f" {word} "
-    runs = (padded[at : at + size] for size in (2, 3, 4, 5) for at in range(len(padded) - size + 1))
-    return [zlib.crc32(run.encode()) % BUCKETS for run in runs]
+    runs = [padded[at : at + size] for size in (2, 3, 4, 5) for at in range(len(padded) - size + 1)]
+    return [code % BUCKETS for code in map(zlib.crc32, map(str.encode, runs))]
 
 
 @lru_cache(50_000)
 def _word_scores(word: str) -> np.ndarray:
-    surprise = _surprises()[letter_groups(word[:30])].sum(axis=0) / UNITS_A_NAT
+    surprise = _surprises().take(letter_groups(word[:30]), axis=0).sum(axis=0) / UNITS_A_NAT
     # The groups overlap, so each letter has been counted several times.
     scores = np.maximum((surprise.min() - surprise) / 6, -MOST_A_WORD) * min(len(word) / 5, 1)
-    scores[_stop_words().get(fold(word), [])] += STOP_WORD * min(len(word) / 3, 1)
+    if languages := _stop_words().get(fold(word)):
+        scores[languages] += STOP_WORD * min(len(word) / 3, 1)
     return scores
 
 

@@ -78,7 +78,7 @@ class Grammar:
     def __init__(self, code: str) -> None:
         known = language_file(code, "language")
         self.code, self.compounds = code, bool(known.get("compounds"))
-        self.links = ("", *known.get("links", "").split())
+        self.links = tuple(known.get("links", "").split())
         self.stop, self.common, self.bodies, self.breakdowns = (
             frozenset(words(known.get(name, ""))) for name in ("stop_words", "catalogue_words", "bodies", "breakdowns")
         )
@@ -105,38 +105,42 @@ class Lexicon:
     def __init__(self, code: str, entries: Iterable[Entry]) -> None:
         self.grammar = grammar(code)
         self._entries: list[Entry] = [*entries, *((NEUTRAL, form, "hint") for form in sorted(self.grammar.common))]
+        self._written = [_lower_words(text) for _, text, _ in self._entries]
         uses = defaultdict(list)
-        for number, (_, text, _) in enumerate(self._entries):
-            for written in _lower_words(text):
+        for number, spellings in enumerate(self._written):
+            for written in spellings:
                 uses[written].append(number)
+        spellings = list(uses)
+        self._forms = dict(zip(spellings, _folded(spellings), strict=True))
         # By folded word, the numbers of the entries that have it.
         self._uses: dict[str, list[int]] = {}
         self._by_stem: dict[str, list[str]] = {}
-        spellings = list(uses)
-        for written, form, stem in zip(spellings, _folded(spellings), self.grammar.stems(spellings), strict=True):
+        for (written, form), stem in zip(self._forms.items(), self.grammar.stems(spellings), strict=True):
             self._uses[form] = self._uses[form] + uses[written] if form in self._uses else uses[written]
             self._by_stem.setdefault(stem, []).append(form)
         self._term, self._terms = cache(self._read_term), cache(self._terms_with)
         self.word = lru_cache(_CACHED_WORDS)(self._word)
 
-    def _read_term(self, number: int) -> Term:
+    def _read_term(self, number: int) -> tuple[Term, str]:
+        """With its rarest word."""
         concept, text, kind = self._entries[number]
-        forms = _folded(_lower_words(text))
+        forms = [self._forms[written] for written in self._written[number]]
         telling = [form for form in forms if form not in self.grammar.stop]
         if not (0 < len(telling) <= _LONGEST_TERM or (text.isupper() and len(forms) == 1)):
-            forms = []
-        return Term(concept, text, kind, tuple(dict.fromkeys(telling if len(telling) > 1 else forms)))
+            return Term(concept, text, kind, ()), ""
+        rarest = min(telling, key=lambda each: len(self._uses[each])) if len(telling) > 1 else (telling or forms)[0]
+        return Term(concept, text, kind, tuple(dict.fromkeys(telling if len(telling) > 1 else forms))), rarest
 
     def _terms_with(self, form: str) -> tuple[list[Term], list[Term], dict[str, float]]:
         """The terms that are this word, the phrases whose rarest word it is, and its share in each concept's terms."""
         single, phrases = [], []
         shares: dict[str, float] = defaultdict(float)
-        for term in map(self._term, dict.fromkeys(self._uses[form])):
+        for term, rarest in map(self._term, dict.fromkeys(self._uses[form])):
             if form in term.forms:
                 shares[term.concept] += 1 / len(term.forms)
                 if len(term.forms) == 1:
                     single.append(term)
-                elif form == min(term.forms, key=lambda each: (each in self.grammar.stop, len(self._uses[each]))):
+                elif form == rarest:
                     phrases.append(term)
         return single, phrases, shares
 
@@ -203,7 +207,9 @@ class Lexicon:
         if not compounds and folded in self._uses:
             return
         for cut in range(3, size - 2) if compounds else range(4, size - 3):
-            front, back = self._known_front(folded[:cut]), self._known(folded[cut:]) or self._known(stem[cut:])
+            if not (front := self._known_front(folded[:cut])) and not compounds:
+                continue
+            back = self._known(folded[cut:]) or self._known(stem[cut:])
             if front and back:
                 yield from (Hit(form, "modifier" if compounds else "part", 0, cut) for form in front)
                 yield from (Hit(form, "head" if compounds else "part", cut, size) for form in back)
@@ -223,8 +229,10 @@ class Lexicon:
         return [letters, *found] if letters in self._uses else found
 
     def _known_front(self, letters: str) -> list[str]:
-        links = [link for link in self.grammar.links if letters.endswith(link)]
-        return [form for link in links for form in self._known(letters.removesuffix(link))]
+        found = self._known(letters)
+        if letters.endswith(links := self.grammar.links):
+            found += [form for link in links if letters.endswith(link) for form in self._known(letters[: -len(link)])]
+        return found
 
     def _leanings(self, hits: Iterable[Hit]) -> tuple[tuple[str, float], ...]:
         shares: dict[str, float] = defaultdict(float)
