@@ -6,6 +6,7 @@ from weakref import WeakSet
 
 from babel import Locale
 from ckan.plugins import toolkit as tk
+from flask import Flask
 from flask_babel import get_locale, get_translations
 
 from tagger.review.verdicts import NO_TAG
@@ -22,8 +23,11 @@ def locale() -> Locale:
     return get_locale() or Locale("en")
 
 
-def add_translations(app: object) -> None:
+def add_translations(app: Flask) -> None:
     """Puts our catalogue behind those of CKAN and its plugins, so that it cannot change their pages."""
+    # The signal also comes from any other Flask application in the process.
+    if "babel" not in app.extensions:
+        return
     theirs, ours = get_translations(), translations(str(locale()))
     with _extending:
         if theirs not in _extended:

@@ -69,7 +69,8 @@ def _write(file: IO[bytes], descriptions: Iterable[Description], syntax: str) ->
     whole = chain.from_iterable(each.with_shared(given) for each in descriptions)
     if syntax == "turtle":
         file.write(_PREFIXES)
-        file.writelines(map(_turtle, whole))
+        for each in whole:
+            file.write(_turtle(each))
     else:
         _serialise(file, chain.from_iterable(each.triples() for each in whole), syntax)
 

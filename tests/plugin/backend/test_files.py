@@ -40,7 +40,9 @@ def test_a_limit_can_be_set(publish, run_worker):
     dataset = publish(SPENDING)
     run_worker()
     assert result(dataset)["resources"][0]["tables"][0]["truncated"]
-    assert not result(dataset)["coverage"]["start"]
+    # Its rows give no time, so only the year in its name is known.
+    coverage = result(dataset)["coverage"]
+    assert (coverage["start"], coverage["end"], "name" in coverage["time_source"]) == ("2025", "2025", True)
 
 
 @pytest.mark.ckan_config("ckanext.autotag.allowed_hosts", [])
