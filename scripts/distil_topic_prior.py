@@ -32,9 +32,7 @@ def main(paths: list[Path]) -> None:
     tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
     tokenizer.padding = tokenizer.truncation = None
     compiled = tokenizer.compile()
-    uses = Counter(
-        word for each in read_datasets(paths) for word in {*topic_evidence(each.as_text()).get("words", ())}
-    )
+    uses = Counter(word for each in read_datasets(paths) for word in {*topic_evidence(each.as_text()).get("words", ())})
     known = {word for word in compiled.get_vocab() if word.isascii() and text_words(word) == (word,)}
     words = sorted(known.union(*seeds.values(), (word for word, count in uses.items() if count > 1)))
 

@@ -63,7 +63,7 @@ def test_any_search_gets_the_answer_that_it_gets_without_us(portal, app, q):
 def test_a_place_is_found_by_its_names_and_under_its_country(city, app):
     assert ranked("Cologne") == ranked("Köln") == ranked("Allemagne") == ["kataster"]
     assert found("vocab_auto_places:DE") == {"kataster"}
-    assert "Köln" in labels(BeautifulSoup(app.get("/de/dataset/").body, "html.parser"))
+    assert "Köln" in labels(facet(app, "/de/dataset/", "Orte (automatisch)"))
 
 
 def test_subjects_are_a_facet_under_their_topics(city, app):
