@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -36,6 +37,7 @@ def test_the_plugins_imports_form_no_circle():
     assert len(list(TopologicalSorter(graph).static_order())) == len(found)
 
 
+@pytest.mark.slow
 def test_every_dependency_is_imported():
     tops = {
         name.partition(".")[0] for part in ("tagger", "ckanext") for names in imports(part).values() for name in names

@@ -26,6 +26,7 @@ def test_a_file_gets_the_same_result_alone_and_among_others():
     assert [each.to_dict() for each in tagger.tag_all(paths)] == [tagger.tag(path).to_dict() for path in paths]
 
 
+@pytest.mark.slow
 def test_a_notebook_shows_a_table_in_which_headers_stay_text():
     result = tag(pd.DataFrame({"<b>Price</b>": ["£1.50", "£20.00", "£3.25"], "Empty": [None] * 3}))
     assert list(result.to_frame()["tag"].fillna("")) == ["money", ""]

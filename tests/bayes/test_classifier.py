@@ -170,6 +170,7 @@ def test_the_answer_does_not_depend_on_the_batch(classifier, engine):
     assert np.array_equal(together[12:18], alone)
 
 
+@pytest.mark.slow
 def test_pymc_samples_what_the_exact_engine_computes(classifier):
     exact, sampled = (predicted(classifier, UNSEEN[:120], engine=engine).probabilities for engine in ("exact", "pymc"))
     assert 0 < np.abs(exact - sampled).max() < 0.005

@@ -14,6 +14,7 @@ def case(**facts):
     return Case({name: str(bool(fact)).lower() for name, fact in facts.items()})
 
 
+@pytest.mark.slow
 def test_known_parameters_are_recovered():
     rng = np.random.default_rng(0)
     wet = np.array([[0.99, 0.8], [0.9, 0.05]])

@@ -41,6 +41,7 @@ def test_text_gives_reasons_and_no_escape_from_a_header_reaches_the_terminal(tmp
     assert "[bold]" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("syntax", ["turtle", "json-ld", "xml"])
 def test_rdf_marks_keywords_with_the_suffix(syntax):
     graph = Graph().parse(data=run(SPENDING, "--format", syntax, "--suffix", "-gen").stdout, format=syntax)

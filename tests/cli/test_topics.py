@@ -25,6 +25,7 @@ def listing(folder, lines, encoding="utf-8"):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_five_topics_for_each_line(tmp_path, encoding):
     found = answers(autotag_topics(listing(tmp_path, [*LINES, "", " "], encoding), "--format", "json"))
@@ -54,6 +55,7 @@ def test_text_is_safe_for_a_terminal(tmp_path):
     assert "its title says" in result.stdout
 
 
+@pytest.mark.slow
 def test_training_learns_a_portals_own_words(tmp_path):
     examples = [("Zorbling at quay", "transport"), ("Quaffle in hall", "culture")]
     lines = [

@@ -84,6 +84,7 @@ def test_evaluate_counts_a_disagreement_and_draws(labels, tmp_path):
     assert "Calibration error" in (tmp_path / "plots" / "reliability.svg").read_text()
 
 
+@pytest.mark.slow
 def test_train_learns_the_graph_and_labels_that_it_is_given(labels, tmp_path):
     graph, own, out = tmp_path / "small.graph", tmp_path / "own.toml", tmp_path / "model"
     graph.write_text(SMALL_GRAPH)

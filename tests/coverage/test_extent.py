@@ -183,6 +183,7 @@ def test_any_text_gives_an_ordered_extent_or_none(header, first, cells):
         assert bounds[0] <= bounds[1] + ("~" if found.days else 0)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.lists(NOISE, max_size=6))
 def test_any_text_is_an_ordered_period_or_none(texts):

@@ -246,6 +246,7 @@ BOXES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("columns", "box"), BOXES.values(), ids=BOXES)
 def test_box(tag, columns, box):
     assert tag(columns).coverage.bbox == pytest.approx(box, abs=0.002)

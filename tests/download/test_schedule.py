@@ -2,6 +2,8 @@ import threading
 import time
 from collections import Counter
 
+import pytest
+
 from tagger.download.downloader import Downloaded, Downloader, Request
 from tagger.download.settings import DownloadSettings
 
@@ -57,6 +59,7 @@ def test_a_silent_host_costs_one_timeout_however_many_files_it_has(serve):
     assert len(server.seen) == 4
 
 
+@pytest.mark.slow
 def test_few_files_wait_on_disk_and_none_is_left_behind(serve, scratch):
     outcomes = fetch_all([serve(lambda h: h.reply(b"a"))], 100, total=3)
     next(outcomes)[1].delete()

@@ -64,6 +64,7 @@ def test_placeholders_are_not_values():
     assert (column.primitive, column.filled, column.distinct, column.examples) == ("currency", 3, 2, ("£5", "£7"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("node", NODES)
 def test_one_node_can_be_observed_alone(node):
     columns = {"Town": ["Leeds", "York"], "Cost": ["1.50", "2.25"], "Budget": ["3.00", "4.10"]}

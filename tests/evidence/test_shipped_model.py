@@ -79,6 +79,7 @@ def test_the_model_knows_every_node():
     assert {node.name for node in Model.load().columns.network.nodes} - {"tag"} == set(NODES) - {"header_grams"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", PAYMENTS)
 def test_payments_in_every_language(language):
     assert narrowest_tags(table(PAYMENTS[language])) == ["date", "organisation", "city", "money", "percentage"]
@@ -88,6 +89,7 @@ def test_every_language_has_such_a_table():
     assert set(PAYMENTS) == set(language_codes())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("header", "values", "tag"),
     [

@@ -41,6 +41,7 @@ def test_a_verdict_takes_effect_at_once_and_can_be_undone(months):
     assert "money" in months.tags("february")
 
 
+@pytest.mark.slow
 def test_an_editors_verdict_serves_the_series_of_that_publisher_only(months):
     months.judge("january", AMOUNT, "percentage")
     assert [months.column_tag(name, AMOUNT) for name in ("february", "elsewhere")] == ["percentage", "money"]
@@ -56,6 +57,7 @@ def test_a_verdict_on_a_short_table_serves_those_with_the_same_title_but_for_its
     assert [town.column_tag(name, "Value", for_editor=True) == "currency" for name in "abc"] == [True, True, False]
 
 
+@pytest.mark.slow
 def test_a_sysadmins_verdict_serves_the_whole_series_but_yields_to_a_datasets_own(months):
     months.judge("february", AMOUNT, "money")
     months.judge("january", AMOUNT, "percentage", sysadmin=True)
@@ -86,6 +88,7 @@ def test_a_verdict_outlives_clearing_new_resource_ids_and_a_new_column_order(mon
     assert months.column_tag("january", "SERVICE_AREA") == "region"
 
 
+@pytest.mark.slow
 def test_a_verdict_leaves_a_like_named_column_of_another_table_alone(town):
     town.add("two", "wards.csv", "road-collisions.csv")
     town.run()
@@ -104,6 +107,7 @@ def test_a_datasets_tags_and_topics_can_be_rejected_and_added(months):
     assert ("health", "curator") in [(claim.id, claim.origin) for claim in summary.topics]
 
 
+@pytest.mark.slow
 def test_a_repeated_verdict_is_kept_once_and_one_undo_removes_it(months):
     first, second = (months.judge("january", AMOUNT, "money", accepted=False) for _ in range(2))
     assert (first.id, months.count(schema.verdict)) == (second.id, 1)
@@ -115,6 +119,7 @@ def test_a_repeated_verdict_is_kept_once_and_one_undo_removes_it(months):
         assert (months.count(schema.verdict), "money" in months.tags("january")) == (0, True)
 
 
+@pytest.mark.slow
 def test_what_rested_on_a_rejected_tag_goes_with_it(town):
     town.add("crashes", "road-collisions.csv", title="Collisions in 2023")
     town.run()
@@ -130,6 +135,7 @@ def test_what_rested_on_a_rejected_tag_goes_with_it(town):
     assert ("latitude" in town.tags("crashes"), town.result("crashes").summary.coverage.bbox) == (True, before.bbox)
 
 
+@pytest.mark.slow
 def test_a_place_goes_with_the_coordinates_that_gave_it(town):
     town.server.link("points.csv", "Latitude,Longitude\n" + "".join(f"50.9{n}1,6.9{n}7\n" for n in range(30, 60)))
     town.add("points", "points.csv")

@@ -36,6 +36,7 @@ def test_a_dead_workers_batch_is_taken_up_when_its_claim_runs_out(town, later):
     assert "money" in town.tags("spending")
 
 
+@pytest.mark.slow
 def test_a_dataset_edited_during_its_download_is_tagged_as_edited(town):
     def edit(name):
         if name == JANUARY:

@@ -1,3 +1,5 @@
+import pytest
+
 from tagger.pipeline.suggestions import suggest_keywords
 from tagger.review.verdicts import Subject
 from tagger.store.model_versions import save_model_archive, switch_version
@@ -33,6 +35,7 @@ def test_values_are_evidence_unless_the_table_is_of_people(town):
     assert about(town, "people") == ([], set()) and not town.result("people").summary.doubtful
 
 
+@pytest.mark.slow
 def test_a_verdict_on_a_subject_takes_its_topic_along_and_outlasts_a_retag(town):
     town.add("trees", title="Street trees")
     town.run()

@@ -20,6 +20,7 @@ def written(rows, **options):
     return text.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("delimiter", ",;\t|")
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
@@ -46,6 +47,7 @@ def test_national_encodings(read, towns, encoding):
     assert read(written([["town", "schools"], *rows]).encode(encoding)).rows == rows
 
 
+@pytest.mark.slow
 def test_a_late_pound_sign(read):
     assert read(b"item,cost\n" + b"paper,12\n" * 150_000 + b"ink,\xa35\n").rows[-1] == ["ink", "£5"]
 
@@ -97,6 +99,7 @@ def test_a_truncated_file_loses_its_cut_row(read):
     assert (table.rows, table.truncated) == ([["a", "1"], ["b", "2"]], True)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.lists(st.text('a,"\n\r é', max_size=5), min_size=2, max_size=2).filter(any), max_size=6), st.data())
 def test_rows_survive_a_cut_at_any_byte(rows, data):

@@ -8,6 +8,7 @@ NAMES = "Park;Area;Visits\n"
 DATA = "".join(f"Park {letter};{size}.5;{size * 7}\n" for size, letter in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZ" * 4))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("streamed", [False, True])
 @pytest.mark.parametrize(
     ("content", "expected"),

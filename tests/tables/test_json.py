@@ -137,6 +137,7 @@ def test_reasons(refusal, window, text, reason):
     assert reason in str(refusal(text))
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(st.text('a"\\é]}, /'), st.integers()), min_size=1, max_size=30), st.integers(8, 300))
 def test_the_size_of_the_window_changes_nothing(read, values, size):
@@ -146,6 +147,7 @@ def test_the_size_of_the_window_changes_nothing(read, values, size):
         assert read(text).rows == [[a, str(b)] for a, b in values]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(
     st.lists(st.sampled_from(["x", "}, {}, {", "},{},{},{},{}", "é\n{"]), min_size=2, max_size=40),

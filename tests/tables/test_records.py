@@ -61,6 +61,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=80, deadline=None)
 @given(st.lists(st.text("a1=+-@'\",;\n é#", max_size=6).map(str.strip), max_size=8))
 def test_what_is_written_is_read_back(tmp_path_factory, cells):

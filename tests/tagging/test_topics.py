@@ -50,6 +50,7 @@ def test_any_one_field_can_give_a_topic(dataset, topic):
     assert published(dataset) == [topic]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "dataset",
     [

@@ -43,6 +43,7 @@ def test_a_badly_tagged_dataset_gets_its_neighbours_keywords(tmp_path):
         claims(model, "Ferry")
 
 
+@pytest.mark.slow
 def test_subjects_that_curators_add_teach_terms_but_not_words_that_other_subjects_use(tmp_path):
     added = texts("Greater Wibbleton twitchels")[:3]
     datasets = [*added, *texts("Greater Wibbleton libraries")]

@@ -38,6 +38,7 @@ def test_our_shapes_notice_a_claim_without_a_probability():
     assert "taConfidence" in violations(graph, own_shapes())[0]
 
 
+@pytest.mark.slow
 def test_the_queries_in_the_manual_find_what_it_says():
     graph = catalogue(entries())
     queries = re.findall(r"```sparql\n(.*?)```", (CHECKOUT / "docs/rdf.md").read_text(encoding="utf-8"), re.S)

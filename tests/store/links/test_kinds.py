@@ -141,6 +141,7 @@ def test_without_contents_only_the_same_wording_makes_a_duplicate(shelf, title, 
     assert bool(shelf.links("a", "duplicate")) == same
 
 
+@pytest.mark.slow
 def test_a_short_layout_makes_a_series_only_with_a_like_title(shelf):
     titles = {"a": "Births in Northtown 2020", "b": "Births in Northtown 2021", "c": "Potholes"}
     shelf.add(*(dataset(name, {"Month": [1, 2], "Value": [name, 4]}, title=title) for name, title in titles.items()))

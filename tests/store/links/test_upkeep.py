@@ -113,6 +113,7 @@ def test_five_hundred_files_of_one_layout_give_capped_lists(shelf):
     assert shelf.count(schema.pair) < 500 * 5
 
 
+@pytest.mark.slow
 def test_private_datasets_change_nothing_that_the_public_sees(shelf):
     shelf.add(*CROWD)
     before = shelf.everything()

@@ -51,6 +51,7 @@ def test_each_language_names_every_subject_and_topic(code):
     assert language_file(code, "language")["topics"].keys() == MODEL.vocabulary.topics.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("code", "title"), ROAD_ACCIDENTS.items())
 def test_a_title_gives_its_subject_whether_or_not_it_states_its_language(code, title):
     assert detect_language([title]) == code
@@ -171,6 +172,7 @@ SPELLINGS = ["school", "of", "bus", "by", "Stadt", "Baum-kataster", ".", "CAP", 
 WORDS = st.lists(st.sampled_from(SPELLINGS) | st.text(max_size=8))
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(WORDS, WORDS, WORDS, st.sampled_from(["", "en", "de", "ja"]))
 def test_any_text_gets_explained_subjects_in_order_whatever_its_batch(title, description, columns, language):
