@@ -162,3 +162,8 @@ def test_text_and_lists_that_look_like_records_stay_in_their_cells(read, texts, 
         patch.setattr(json_stream, "WINDOW", size)
         assert read(start + between.join(map(json.dumps, records)) + end).rows == expected
     assert [row[0] for row in expected] == texts
+
+
+def test_a_long_list_in_the_first_of_many_lines_stays_in_its_cell(read, window):
+    lines = [{"town": "Leeds", "stops": [{"n": n} for n in range(200)]}, {"town": "York", "stops": [{"n": 1}]}]
+    assert read("\n".join(map(json.dumps, lines))).rows == read(json.dumps(lines)).rows

@@ -59,9 +59,9 @@ class JsonStream:
                 self.top = document if isinstance(document, dict) else {}
                 return document
         document = self._outline(*next(self._events), gather, "", 0)
-        if following := next(self._events, None):
-            self._events = chain([following], self._events)
-            return gather("", chain([[document]], self._batches("\n")))
+        if next(self._events, None):
+            # From the start again, since a long list in the first value was taken for a table of its own.
+            return gather("", JsonStream(self._source)._batches("\n"))
         return document
 
     def _outline(self, event: str, value: Any, gather: Gather, name: str, depth: int) -> Any:

@@ -38,7 +38,7 @@ def test_an_editor_rejects_adds_dismisses_and_undoes_on_the_dataset_page(months,
     page.get_by_label("Add a missing tag").select_option("health")
     page.get_by_role("button", name="Add the tag").click()
     expect(page.locator("#autotag-editing li", has_text="Health").first).to_contain_text("Confirmed")
-    expect(page.get_by_role("status")).to_be_in_viewport()
+    expect(page.locator(".autotag-notice[role=status]")).to_be_in_viewport()
     page.get_by_role("button", name="Dismiss the link to February").click()
     expect(page.locator("#autotag-links [data-kind=series]")).to_have_count(0)
     expect(page.locator("#autotag-links .autotag-verdicts")).to_contain_text("Rejected: the link to February")
@@ -88,7 +88,7 @@ def test_the_review_page_is_worked_from_the_keyboard(council, page, log_in):
 
     first = press("1")
     assert [v["header"] for v in council.call("editor", "autotag_verdict_list", id="puzzle")] == [first]
-    expect(page.get_by_role("status")).to_contain_text(first)
+    expect(page.locator(".autotag-notice[role=status]")).to_contain_text(first)
     page.go_back()
     expect(header).not_to_have_text(first)
     page.go_forward()
@@ -170,7 +170,7 @@ def test_an_editor_retries_a_failed_file_from_the_list_and_from_its_page(council
     page.goto(resource_path(dataset))
     expect(page.locator("#autotag")).to_contain_text("Tried 2 times")
     page.get_by_role("button", name="Retry late.csv").click()
-    expect(page.get_by_role("status")).to_contain_text("will be tried again")
+    expect(page.locator(".autotag-notice[role=status]")).to_contain_text("will be tried again")
     council.run_worker()
     page.reload()
     expect(page.get_by_role("row", name="Ward name")).to_be_visible()
