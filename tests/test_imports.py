@@ -2,14 +2,12 @@
 
 import ast
 import re
-import sys
 from graphlib import TopologicalSorter
-from importlib.metadata import packages_distributions, requires
+from importlib.metadata import files, requires
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 
@@ -28,6 +26,11 @@ def imports(package):
     return found
 
 
+def provided(distribution):
+    """Its top-level modules, from its files: on Python 3.10 `packages_distributions` misses many."""
+    return {path.parts[0].partition(".")[0] for path in files(distribution) if path.suffix in {".py", ".so"}}
+
+
 def test_the_plugins_imports_form_no_circle():
     found = imports("ckanext/autotag")
     graph = {
@@ -42,7 +45,5 @@ def test_every_dependency_is_imported():
     tops = {
         name.partition(".")[0] for part in ("tagger", "ckanext") for names in imports(part).values() for name in names
     }
-    providers = packages_distributions()
-    used = {canonicalize_name(each) for top in tops - sys.stdlib_module_names for each in providers.get(top, ())}
-    wanted = (Requirement(each) for each in requires("ckanext-autotag") if "extra ==" not in each)
-    assert {canonicalize_name(each.name) for each in wanted} <= used
+    wanted = (Requirement(each).name for each in requires("ckanext-autotag") if "extra ==" not in each)
+    assert [name for name in wanted if not tops & provided(name)] == []
