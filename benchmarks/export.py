@@ -96,7 +96,8 @@ def _export(folder: Path) -> tuple[float, float]:
     began = time.process_time()
     with open_sqlite(folder / DATABASE).connect() as db:
         publication = Publication(shipped_vocabulary())
-        write_folder(folder, Catalogue("Benchmark"), public_entries(db), publication, series=public_series(db))
+        entries = public_entries(db, every_link=True)
+        write_folder(folder, Catalogue("Benchmark"), entries, publication, series=public_series(db))
     # Unlike ru_maxrss, this does not start from the parent's peak.
     peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
     return time.process_time() - began, int(peak.split()[1]) / 1024

@@ -121,6 +121,6 @@ class Harvest:
 
     def _entries(self, db: Connection, total: int) -> Iterator[Entry]:
         show = self.stage("Writing")
-        for done, entry in enumerate(public_entries(db), 1):
+        for done, entry in enumerate(public_entries(db, every_link=True), 1):
             show(done, total)
             yield entry

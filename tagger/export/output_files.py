@@ -14,6 +14,7 @@ from tagger.export.report.parts import PARTS
 from tagger.export.report.writer import Report
 from tagger.formats import replacing, update_file
 from tagger.garbage import collecting_rarely
+from tagger.links.cards import MOST_LINKS, Link
 from tagger.links.series import Series
 from tagger.sources.listing import Gap
 
@@ -45,13 +46,14 @@ def write_folder(
             report.add_series(each)
 
         def written() -> Iterator[Description]:
-            for tagged, links in entries:
+            for tagged, found in entries:
+                links, further = _best_and_rest(found)
                 description = dataset_description(tagged, links, publication)
                 for syntax in syntaxes:
                     name = f"{tagged.dataset.name}.{SYNTAXES[syntax].file_extension}"
                     update_file(folder / DATASETS / name, document([description], syntax))
                     stale.discard(name)
-                report.add(tagged, links)
+                report.add(tagged, links, further)
                 table.add(tagged.dataset.name, links)
                 yield description
 
@@ -67,3 +69,14 @@ def write_folder(
         (folder / DATASETS / name).unlink()
     for syntax in CATALOGUES.keys() - syntaxes:
         (folder / CATALOGUES[syntax]).unlink(missing_ok=True)
+
+
+def _best_and_rest(links: Iterable[Link]) -> tuple[list[Link], list[Link]]:
+    """The best of each kind are published. Only the report has the rest, under "Show all"."""
+    best: list[Link] = []
+    rest: list[Link] = []
+    room = dict(MOST_LINKS)
+    for link in links:
+        room[link.kind] -= 1
+        (best if room[link.kind] >= 0 else rest).append(link)
+    return best, rest

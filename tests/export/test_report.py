@@ -270,3 +270,20 @@ def test_it_can_be_read_without_scripts(browser, report):
     assert "This is a web page, not a table." in shown
     assert "Cologne, Germany" in shown
     assert "Turn JavaScript on" in shown
+
+
+def test_a_cut_list_of_links_opens_to_all_and_only_the_best_are_published(browser, tmp_path):
+    others = [f"park-{number}" for number in range(7)]
+    links = [link(name, "related", 0.9, "Both are about parks") for name in others]
+    listed = [(tagged(), links), *((tagged(name), []) for name in others)]
+    write_folder(tmp_path, Catalogue("Aldermouth"), listed, PUBLICATION)
+    with browser.new_page() as page:
+        page.goto((tmp_path / "index.html").as_uri())
+        page.get_by_role("link", name="Grants", exact=True).click()
+        shown = page.locator(".linked li:visible")
+        expect(shown).to_have_count(5)
+        page.get_by_text("Show all 7").click()
+        expect(shown).to_have_count(7)
+    for published in ("links.csv", "datasets/grants.ttl"):
+        text = (tmp_path / published).read_text(encoding="utf-8")
+        assert [name for name in others if name in text] == others[:5]

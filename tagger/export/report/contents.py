@@ -62,7 +62,9 @@ class Contents:
             "unread": [entry for each in tagged.resources for entry in self._unread(each)],
         }
 
-    def dataset(self, tagged: TaggedDataset, links: Sequence[Link], series: Record | None) -> Record:
+    def dataset(
+        self, tagged: TaggedDataset, links: Sequence[Link], further: Sequence[Link], series: Record | None
+    ) -> Record:
         """What its own page shows."""
         record, summary, coverage = tagged.dataset, tagged.summary, tagged.summary.coverage
         title = record.title or record.name
@@ -88,15 +90,8 @@ class Contents:
             "box": coverage.bbox and self._wording.box(coverage.bbox),
             "series": series,
             "files": files,
-            "links": [
-                (
-                    link.kind,
-                    link.other_name,
-                    link.other_title or link.other_name,
-                    self._reason(link.reason, link.subject),
-                )
-                for link in links
-            ],
+            "links": list(map(self._link, links)),
+            "further": list(map(self._link, further)),
             "picture": neighbourhood_svg(title, links, self._kinds),
         }
 
@@ -120,6 +115,9 @@ class Contents:
             for at, each in enumerate(place.chain):
                 self.places[each.id] = replace(each, wider=place.chain[at + 1 :])
         return place.id if place else None
+
+    def _link(self, link: Link) -> tuple[str, str, str, str]:
+        return link.kind, link.other_name, link.other_title or link.other_name, self._reason(link.reason, link.subject)
 
     def _claim(self, claim: Claim) -> tuple[str, str, list[str]]:
         sureness = self._sureness(round(claim.probability, 2), claim.origin == "curator")

@@ -53,11 +53,11 @@ class Report:
         self.parts.add("series", series.id, self._contents.series(series))
         self._positions |= {member.id: self._contents.position(series, member) for member in series.members}
 
-    def add(self, tagged: TaggedDataset, links: Sequence[Link]) -> None:
+    def add(self, tagged: TaggedDataset, links: Sequence[Link], further: Sequence[Link]) -> None:
         position = self._positions.pop(tagged.dataset.id, None)
         row = self._contents.row(tagged, position["name"] if position else None)
         self.parts.add("rows", _NUMBER.sub(lambda digits: digits[0].zfill(9), fold(row["title"][:200])), row)
-        self.parts.add("datasets", row["name"], self._contents.dataset(tagged, links, position))
+        self.parts.add("datasets", row["name"], self._contents.dataset(tagged, links, further, position))
         self._count(tagged, row)
         if self._plain_room > 0 and (size := len(str(row))) < PLAIN_LETTERS:
             self._plain_room -= size

@@ -53,12 +53,13 @@ function fileCard(file) {
     skipped.length && [element("h4", {}, strings.skipped), element("ul", { className: "quiet" }, skipped)]);
 }
 
-function linksCard({ links, picture: svg }) {
-  const items = links.map(([kind, name, title, reason]) => element("li", {},
+function linksCard({ links, further, picture: svg }) {
+  const item = ([kind, name, title, reason]) => element("li", {},
     element("span", { className: `kind ${kind}` }, overview.kinds[kind]), Object.assign(pageLink("dataset", name, title), { id: "" }),
-    element("span", { className: "quiet" }, reason)));
+    element("span", { className: "quiet" }, reason));
+  const rest = further.length && showAll(links.length + further.length, element("ul", {}, further.map(item)));
   return element("section", { className: "card" }, element("h3", {}, strings.links),
-    element("div", { className: "linked" }, element("ul", {}, items), picture(svg)));
+    element("div", { className: "linked" }, element("div", {}, element("ul", {}, links.map(item)), rest), picture(svg)));
 }
 
 async function datasetPage(found) {
