@@ -17,7 +17,7 @@ _NOT_IN_IRI = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%-]+|[\uf8ff-\U0010ffff]+|%(?![
 
 
 def writable(words: str) -> str:
-    return _UNWRITABLE.sub("\ufffd", words)
+    return words if words.isprintable() else _UNWRITABLE.sub("\ufffd", words)
 
 
 @lru_cache(maxsize=512)

@@ -5,6 +5,8 @@ from functools import lru_cache
 from string import Formatter
 from typing import Any
 
+import msgspec
+
 Translate = Callable[[str], str]
 
 
@@ -16,6 +18,7 @@ class Message(str):
 
     template: str
     values: dict[str, Any]
+    _stored = b""
 
     def __new__(cls, template: str, /, **values: Any) -> "Message":
         message = super().__new__(cls, _ENGLISH.fill(template, values) if values else template)
@@ -24,6 +27,11 @@ class Message(str):
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.template,), self.values
+
+    def stored(self) -> bytes:
+        """In the store a message is one string of bytes, by which it is known again without being opened."""
+        self._stored = self._stored or msgspec.msgpack.encode(packed(self))
+        return self._stored
 
 
 class Quote(str):
@@ -91,6 +99,9 @@ def packed(value: Any) -> Any:
 
 
 def unpacked(data: Any) -> Any:
+    """From what `packed` or `Message.stored` gave."""
+    if isinstance(data, bytes):
+        return _from_store(data)
     if isinstance(data, dict):
         if "q" in data:
             return Quote(data["q"])
@@ -98,3 +109,11 @@ def unpacked(data: Any) -> Any:
             return PeriodCode(data["p"])
         return Message(data["t"], **{name: unpacked(each) for name, each in data["v"].items()})
     return tuple(map(unpacked, data)) if isinstance(data, list) else data
+
+
+@lru_cache(maxsize=4096)
+def _from_store(content: bytes) -> Message:
+    """Most reasons recur, and wording them is most of the cost of loading a result."""
+    message = unpacked(msgspec.msgpack.decode(content))
+    message._stored = content
+    return message

@@ -29,6 +29,8 @@ def test_a_stored_reason_is_worded_for_its_reader():
     assert german(Message("it follows from the narrower tag {tag}", tag=Message("Money"))).endswith("Geldbetrag")
     assert german(Message("This JSON is not valid at line {line:,}.", line=12345)).count("12.345") == 1
     assert german("dates") == "dates"
+    assert german(unpacked(share.stored())) == german(share)
+    assert unpacked(share.stored()).stored() == share.stored()
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """The tables. Each change here needs a migration beside it."""
 
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
 
-from tagger.messages import Message, packed, unpacked
+from tagger.messages import Message, unpacked
 from tagger.review.verdicts import Subject
 from tagger.tables.outcomes import Skipped
 from tagger.tagging.records import Dataset, Failure, ObservedTable, Summary
@@ -16,18 +16,17 @@ metadata = sa.MetaData()
 
 
 def pack(value: Any) -> bytes:
-    return msgspec.msgpack.encode(value, enc_hook=packed)
+    return msgspec.msgpack.encode(value, enc_hook=Message.stored)
 
 
 def _message(_kind: type, data: Any) -> Message:
     # Other plugins, and the first release, give a reason as finished text.
-    return Message(data) if isinstance(data, str) else _known_message(msgspec.msgpack.encode(data))
+    return Message(data) if isinstance(data, str) else unpacked(data)
 
 
-@lru_cache(maxsize=2048)
-def _known_message(content: bytes) -> Message:
-    """Most reasons recur, and wording them is most of the cost of loading a result."""
-    return unpacked(msgspec.msgpack.decode(content))
+@cache
+def _decoder(shape: Any) -> msgspec.msgpack.Decoder:
+    return msgspec.msgpack.Decoder(shape, dec_hook=_message)
 
 
 class Packed(sa.TypeDecorator):
@@ -44,7 +43,7 @@ class Packed(sa.TypeDecorator):
         return None if value is None else pack(value)
 
     def process_result_value(self, value: Any, dialect: sa.engine.Dialect) -> Any:
-        return None if value is None else msgspec.msgpack.decode(value, type=self.shape, dec_hook=_message)
+        return None if value is None else _decoder(self.shape).decode(value)
 
 
 def dataset_key(name: str = "dataset_id", **options: Any) -> sa.Column:

@@ -43,7 +43,7 @@ class Ranked(msgspec.Struct, array_like=True, frozen=True, gc=False):
     title: str
     kind: Kind
     score: float
-    # A packed Message, which is opened only if the link is shown.
+    # A stored Message, which is opened only if the link is shown.
     reason: bytes
     column: str | None
     other_column: str | None
@@ -106,4 +106,4 @@ def rank(db: Connection, numbers: Collection[int], include_private: bool) -> dic
 
 def _ranked(other: Neighbour, found: Finding) -> Ranked:
     details = (found.column, found.other_column, found.subject, found.step)
-    return Ranked(other.id, other.card.title, found.kind, round(found.score, 4), pack(found.reason), *details)
+    return Ranked(other.id, other.card.title, found.kind, round(found.score, 4), found.reason.stored(), *details)

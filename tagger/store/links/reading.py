@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -15,11 +14,11 @@ from tagger.messages import Message, unpacked
 from tagger.store.links.answers import LinkVerdict, duplicate_groups, link_verdicts
 from tagger.store.links.lists import AT_ONCE, Ranked, rank, unpack_list
 from tagger.store.links.schema import card, ranked
-from tagger.store.schema import dataset, pack, verdict
+from tagger.store.schema import dataset, verdict
 
 __all__ = ["Link", "load_links"]
 
-_CONFIRMED = pack(Message("Confirmed by an editor"))
+_CONFIRMED = Message("Confirmed by an editor").stored()
 
 _IDS: Any = sa.bindparam("ids", expanding=True)
 _JUDGED = sa.or_(
@@ -88,12 +87,7 @@ def _order(link: Ranked) -> tuple[int, float]:
 
 def _link(each: Ranked, name: str) -> Link:
     details = (each.column, each.other_column, each.subject, each.step)
-    return Link(each.other, name, each.title, each.kind, each.score, _reason(each.reason), *details)
-
-
-@lru_cache(maxsize=10_000)
-def _reason(packed: bytes) -> Message:
-    return unpacked(msgspec.msgpack.decode(packed))
+    return Link(each.other, name, each.title, each.kind, each.score, unpacked(each.reason), *details)
 
 
 class _Verdicts:
