@@ -142,8 +142,8 @@ class Services:
             "SOLR_LOG_LEVEL": "WARN",
             "SOLR_ULIMIT_CHECKS": "false",
             "SOLR_REQUESTLOG_ENABLED": "false",
-            # The quick compiler and the simple collector leave the cores of a small machine to CKAN.
-            "GC_TUNE": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1",
+            # The simple collector leaves the cores of a small machine to CKAN.
+            "GC_TUNE": "-XX:+UseSerialGC",
         }
         for leftover in folder.glob("solr-*.p*"):
             leftover.unlink()
