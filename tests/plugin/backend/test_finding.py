@@ -1,6 +1,7 @@
 """Finding datasets by what they are about, where and when."""
 
 import json
+from urllib.parse import parse_qs
 
 import pytest
 import requests
@@ -8,6 +9,7 @@ from bs4 import BeautifulSoup
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
+from ckanext.autotag.search import facets
 from tests.plugin.backend.asking import SPENDING, found
 
 COLOGNE = "Nr,Breitengrad,Längengrad\n" + "".join(
@@ -78,6 +80,40 @@ def test_broad_tags_do_not_crowd_the_facet(city, app):
     shown = labels(facet(app, "/dataset/", "Holds (automatic)"))
     assert "Money" in shown
     assert not {"Time", "Location"} & set(shown)
+
+
+def test_each_visitor_gets_labels_in_their_language_and_counts_as_they_now_are(city, app, publish, run_worker):
+    def counts(path, title):
+        links = facet(app, path, title).select("a")
+        return {labels(each)[0]: each.select_one(".item-count").get_text() for each in links}
+
+    assert counts("/dataset/", "Holds (automatic)")["Money"] == "1"
+    publish(SPENDING)
+    run_worker()
+    assert counts("/de/dataset/", "Inhalte (automatisch)")["Geldbetrag"] == "2"
+    assert counts("/dataset/", "Holds (automatic)")["Money"] == "2"
+
+
+def test_a_facets_links_keep_the_search_and_the_one_in_use_removes_itself(city, app):
+    path = "/dataset/?q=road+%26&page=1&vocab_auto_topics=transport-auto"
+    used, subject, *_ = (parse_qs(each["href"][1:]) for each in facet(app, path, "Subjects (automatic)").select("a"))
+    assert used == {"q": ["road &"]}
+    assert subject.pop("vocab_auto_subjects")
+    assert subject == {"q": ["road &"], "vocab_auto_topics": ["transport-auto"]}
+
+
+def test_the_search_page_counts_no_years_and_builds_each_tree_once(city, app, monkeypatch):
+    built, counted = [], {}
+    monkeypatch.setattr(facets, "facet_tree", lambda name, found: built.append(name) or counted.update(found))
+    assert "ext_year_from" in app.get("/dataset/").body
+    assert len(built) == len(set(built)) == 4
+    assert not [item for each in counted.values() for item in each["items"] if item["name"] == "2023"]
+
+
+def test_a_filter_by_one_year_can_be_removed_and_an_empty_search_offers_no_years(city, app):
+    page = BeautifulSoup(app.get("/dataset/?vocab_auto_years=2023").body, "html.parser")
+    assert "Years covered: 2023" in " ".join(page.select_one(".filter-list").get_text().split())
+    assert "ext_year_from" not in app.get("/dataset/?q=elephants").body
 
 
 def test_a_range_of_years_combines_with_other_filters(publish, run_worker, app):
