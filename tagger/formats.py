@@ -3,7 +3,7 @@
 import filecmp
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -46,23 +46,36 @@ def replacing(path: Path | str, *, locked: bool = False) -> Iterator[TextIO]:
     """
     path = Path(path)
     in_place = not locked and (path.is_symlink() or (path.exists() and not path.is_file()))
-    draft = path if in_place else path.with_name(f".{path.name}.{'part' if locked else os.getpid()}")
-    try:
+    with _drafting(path, locked) as draft:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        with (path if in_place else draft).open("w", encoding="utf-8", newline="") as file:
             yield file
         filecmp.clear_cache()
-        if not in_place and not (path.exists() and filecmp.cmp(draft, path, shallow=False)):
-            draft.replace(path)
-    except OSError as error:
-        raise AutotagError(f"{path} cannot be written: {error.strerror}.") from error
-    finally:
-        if not in_place and draft.exists():
+        if in_place:
+            return
+        if path.exists() and filecmp.cmp(draft, path, shallow=False):
             draft.unlink()
+        else:
+            draft.replace(path)
 
 
 def update_file(path: Path, content: bytes) -> None:
-    """`replacing`, for content that is at hand and a folder that is locked."""
+    """`replacing`, for content that is at hand and a folder that exists and is locked."""
     if not path.exists() or path.read_bytes() != content:
-        with replacing(path, locked=True) as file:
-            file.buffer.write(content)
+        with _drafting(path, locked=True) as draft:
+            draft.write_bytes(content)
+            draft.replace(path)
+
+
+@contextmanager
+def _drafting(path: Path, locked: bool) -> Iterator[Path]:
+    """A name to write under, which no failure leaves behind."""
+    draft = path.with_name(f".{path.name}.{'part' if locked else os.getpid()}")
+    try:
+        yield draft
+    except BaseException as error:
+        with suppress(OSError):
+            draft.unlink()
+        if isinstance(error, OSError):
+            raise AutotagError(f"{path} cannot be written: {error.strerror}.") from error
+        raise

@@ -14,6 +14,7 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _HOST = r"(?:[^/?#\s%\[\]]+|\[[0-9a-f:.]+\][:\d]*)(?=[/?#]|$)"
 _START = re.compile(rf"(?:https?|s?ftps?|s3)://{_HOST}|file:///|(?:urn|doi|ark|tag):(?=\S)", re.I)
 _NOT_IN_IRI = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%-]+|[\uf8ff-\U0010ffff]+|%(?![0-9A-Fa-f]{2})")
+_PLAIN = re.compile(r"[\w.:/-]*", re.ASCII)
 
 
 def writable(words: str) -> str:
@@ -24,7 +25,9 @@ def writable(words: str) -> str:
 def safe_iri(address: str) -> str | None:
     """The address with its stray characters escaped, or None where it is no address at all."""
     if start := _START.match(address := address.strip()):
-        rest = _NOT_IN_IRI.sub(lambda stray: segment(stray[0]), address[start.end() :])
+        rest = address[start.end() :]
+        if not _PLAIN.fullmatch(rest):
+            rest = _NOT_IN_IRI.sub(lambda stray: segment(stray[0]), rest)
         head, mark, fragment = rest.partition("#")
         with suppress(ValueError):
             return NamedNode(start[0] + head + mark + fragment.replace("#", "%23")).value
@@ -38,4 +41,4 @@ def reference(address: str) -> NamedNode | None:
 
 @lru_cache(maxsize=512)
 def segment(words: str) -> str:
-    return quote(words, safe="", errors="replace")
+    return words if words.isascii() and words.isidentifier() else quote(words, safe="", errors="replace")

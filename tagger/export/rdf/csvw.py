@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode
 
@@ -41,16 +42,15 @@ def table_node(
     node.add("dct:title", table.name)
     is_text = bool(table.dialect or _TEXT_FILE.search(resource.format) or _TEXT_FILE.search(resource.url))
     listed = _in_place(table.columns) if table.dialect else table.columns
+    written_as = table.dialect.datatypes if table.dialect else {}
     columns = {}
     for column, name in zip(listed, _names(listed), strict=True):
         each = columns[column.index] = description.node(part(iri.value, f"column-{column.index + 1}"), "csvw:Column")
-        each.add("csvw:name", name).add("csvw:title", column.header).add(
-            "csvw:propertyUrl", _property(column, vocabulary)
-        )
+        each.add("csvw:name", Literal(name)).add("csvw:title", column.header)
+        if column.tags and (known := vocabulary.tags.get(column.tags[0].id)) and known.property:
+            each.add("csvw:propertyUrl", _template(known.property))
         meaning = _STRING if is_text else Datatype(_MEANINGS.get(column.primitive, "string"))
-        _add_datatype(
-            description, each, table.dialect.datatypes.get(column.index, meaning) if table.dialect else meaning
-        )
+        _add_datatype(description, each, written_as.get(column.index, meaning))
     schema = description.node(None, "csvw:Schema").add("csvw:column", description.ordered(list(columns.values())))
     node.add("csvw:tableSchema", schema).add(
         "csvw:dialect", _dialect(description, table.dialect) if table.dialect else None
@@ -97,9 +97,9 @@ def _add_datatype(description: Description, column: Node, datatype: Datatype) ->
         column.add("csvw:null", *map(Literal, ("", *datatype.nulls)))
 
 
-def _property(column: TaggedColumn, vocabulary: Vocabulary) -> Literal | None:
-    known = vocabulary.tags.get(column.tags[0].id) if column.tags else None
-    iri = safe_iri(known.property) if known and known.property else None
+@lru_cache(maxsize=256)
+def _template(address: str) -> Literal | None:
+    iri = safe_iri(address)
     return typed(iri, "csvw:uriTemplate") if iri else None
 
 

@@ -66,19 +66,18 @@ def convert(turtle: Path, file: IO[bytes], syntax: str) -> None:
 
 def _write(file: IO[bytes], descriptions: Iterable[Description], syntax: str) -> None:
     given: set[str] = set()
-    whole = chain.from_iterable(each.with_shared(given) for each in descriptions)
+    groups = (each.with_shared(given) for each in descriptions)
     if syntax == "turtle":
         file.write(_PREFIXES)
-        for each in whole:
-            file.write(_turtle(each))
+        for group in groups:
+            file.writelines([each.turtle or _turtle(each) for each in group])
     else:
-        _serialise(file, chain.from_iterable(each.triples() for each in whole), syntax)
+        _serialise(file, chain.from_iterable(each.triples() for group in groups for each in group), syntax)
 
 
 def _turtle(description: Description) -> bytes:
-    if description.turtle is None:
-        written = serialize(description.triples(), format=RdfFormat.TURTLE, prefixes=NAMESPACES) or b""
-        description.turtle = _DECLARATIONS.sub(b"", written, count=1)
+    written = serialize(description.triples(), format=RdfFormat.TURTLE, prefixes=NAMESPACES) or b""
+    description.turtle = _DECLARATIONS.sub(b"", written, count=1)
     return description.turtle
 
 

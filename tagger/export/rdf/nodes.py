@@ -40,18 +40,17 @@ class Node:
 
     def add(self, predicate: str, *values: "Value | None") -> "Node":
         """Add the values that are there: None and blank text are left out."""
+        name = term(predicate)
         for value in values:
-            if value is None:
-                continue
             if isinstance(value, str):
-                if (value := text(value)) is None:
-                    continue
+                value = text(value)
             elif isinstance(value, Node):
                 value = value.term
             elif isinstance(value, Description):
                 self._shared[value] = None
                 value = value.root.term
-            self.triples.append(Triple(self.term, term(predicate), value))
+            if value is not None:
+                self.triples.append(Triple(self.term, name, value))
         return self
 
 
@@ -73,7 +72,7 @@ class Description:
         node = Node(self.shared, resource or BlankNode(f"{self._label}n{len(self._nodes)}"))
         self._nodes.append(node)
         for kind in kinds:
-            node.triples.append(Triple(node.term, term("rdf:type"), term(kind)))
+            node.triples.append(Triple(node.term, _TYPE, term(kind)))
         return node
 
     def named(self, address: str, *kinds: str) -> Node | None:
@@ -93,13 +92,14 @@ class Description:
     def triples(self) -> Iterator[Triple]:
         return chain.from_iterable([node.triples for node in self._nodes])
 
-    def with_shared(self, given: set[str]) -> Iterator["Description"]:
+    def with_shared(self, given: set[str]) -> list["Description"]:
         """Itself, and the shared resources that are not among the IRIs `given`, which grows."""
-        yield self
+        found = [self]
         for each in self.shared:
             if each.iri not in given:
                 given.add(each.iri)
-                yield from each.with_shared(given)
+                found += each.with_shared(given)
+        return found
 
 
 Value = str | Literal | NamedNode | BlankNode | Node | Description
@@ -118,6 +118,9 @@ def term(name: str) -> NamedNode:
     return NamedNode(NAMESPACES[prefix] + local)
 
 
+_TYPE = term("rdf:type")
+
+
 def text(words: str, language: str | None = None) -> Literal | None:
     return Literal(writable(words), language=language) if words.strip() else None
 
@@ -126,14 +129,10 @@ def typed(lexical: str, datatype: str) -> Literal:
     return Literal(lexical, datatype=term(datatype))
 
 
+# Probabilities and scores are stored to four places.
+@lru_cache(maxsize=10_001)
 def decimal(number: float) -> Literal:
-    return _decimal(f"{number:.4f}")
-
-
-@cache
-def _decimal(digits: str) -> Literal:
-    """Probabilities and scores have at most 10,001 values."""
-    return typed(digits.rstrip("0").removesuffix("."), "xsd:decimal")
+    return typed(f"{number:.4f}".rstrip("0").removesuffix("."), "xsd:decimal")
 
 
 def part(iri: str, name: str) -> NamedNode:

@@ -52,7 +52,7 @@ class Publication:
     def dataset(self, identifier: str) -> str:
         return (
             safe_iri(self.iris.get(identifier, ""))
-            or self._on_site(f"dataset/{segment(identifier)}")
+            or (self.site and self._on_site(f"dataset/{segment(identifier)}"))
             or safe_iri(identifier)
             or f"{URN}dataset:{segment(identifier)}"
         )
@@ -60,7 +60,7 @@ class Publication:
     def distribution(self, dataset: str, resource: Resource, position: int) -> str:
         return (
             safe_iri(self.iris.get(resource.id, resource.node))
-            or self._on_site(f"dataset/{segment(dataset)}/resource/{segment(resource.id)}")
+            or (self.site and self._on_site(f"dataset/{segment(dataset)}/resource/{segment(resource.id)}"))
             or part(self.dataset(dataset), f"file-{position + 1}").value
         )
 

@@ -30,7 +30,8 @@ class Parts:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / PARTS
         self._db = sqlite3.connect("")
-        self._db.execute("CREATE TABLE record (kind, key, content)")
+        # A record takes several pages of the usual size.
+        self._db.executescript("PRAGMA page_size = 65536; CREATE TABLE record (kind, key, content)")
         self._room = MOST_EMBEDDED
         # By kind: the first key and the name of each part.
         self.listed: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -73,5 +74,6 @@ class Parts:
             self._room -= len(text)
             self.embedded[name] = text
         else:
+            self._folder.mkdir(exist_ok=True)
             # A page that is opened from disk may run a script, but not fetch a file.
             update_file(self._folder / f"{name}.js", f'document.currentScript.packed = "{text}";\n'.encode())
