@@ -35,8 +35,7 @@ class Link:
     step: int = 0
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(msgspec.Struct, frozen=True, gc=False):
     """Why two datasets belong together."""
 
     kind: Kind
@@ -73,7 +72,7 @@ class Card(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def trait_counts(self) -> Counter[str]:
-        return Counter(trait.partition(":")[0] for trait in self.traits)
+        return Counter([trait.partition(":")[0] for trait in self.traits])
 
 
 class JoinColumn(msgspec.Struct, frozen=True):

@@ -116,23 +116,27 @@ def find_join(
     share_of: Callable[[Sketch, Sketch], float] = containment,
 ) -> Finding | None:
     """The best join in either direction. Both datasets are told of the same one."""
-    if not other_columns:
+    if not (columns and other_columns):
         return None
-    found = []
+    found: list[tuple[float, str, str, float, bool]] = []
     one_publisher = card.publisher == other.publisher and _one_scope(card, other)
     for outward, referring, target, keys in (
         (True, columns, other, other_columns),
         (False, other_columns, card, columns),
     ):
-        for key in (each for each in keys if each.sketch.key_like):
-            for column in referring:
+        for key in keys:
+            for column in referring if key.sketch.key_like else ():
+                if not _may_fit(column.sketch, key.sketch):
+                    continue
                 trust = _trust(column, target, key, one_publisher)
                 if trust and (share := share_of(column.sketch, key.sketch)) >= _LARGELY:
+                    # Tables with the same columns are put one under the other, not side by side.
+                    if not found and same_layout(card, other):
+                        return None
                     # Many values in common are better evidence, and more use, than a few.
                     score = trust * share * column.sketch.distinct / (column.sketch.distinct + 3)
                     found.append((score, column.header, key.header, share, outward))
-    # Tables with the same columns are put one under the other, not side by side.
-    if not found or same_layout(card, other):
+    if not found:
         return None
     score, header, key_header, share, outward = max(found)
     # The first release stored headers as they were.
@@ -145,15 +149,16 @@ def find_join(
     return Finding("joinable", score, reason, key_header, header)
 
 
+def _may_fit(part: Sketch, whole: Sketch) -> bool:
+    return _LARGELY * part.distinct <= whole.distinct and (part.numbers is None) == (whole.numbers is None)
+
+
 def _trust(column: JoinColumn, target: Card, key: JoinColumn, one_publisher: bool) -> float:
     """How far values in common would mean that two columns name the same things; 0 if they would be chance."""
     ours, theirs = column.sketch, key.sketch
-    if _LARGELY * ours.distinct > theirs.distinct or bool(ours.numbers) != bool(theirs.numbers):
-        return 0.0
     # "Home ward" may name a "Ward", but "Council district" does not name a "School district".
     subject = _key_subject(target, key)
-    shorter, longer = sorted((column.subject, subject), key=len)
-    named_alike = bool(shorter) and shorter <= longer
+    named_alike = bool(column.subject and subject) and (column.subject <= subject or subject <= column.subject)
     if ours.numbers:
         registered = {column.tag, key.tag} <= _REGISTERED | {"identifier"} and bool({column.tag, key.tag} & _REGISTERED)
         public = (registered or (column.tag == key.tag and key.tag in _PUBLIC_CODES)) and not _is_small(ours)

@@ -1,19 +1,20 @@
 """From a dataset's candidates to its links: one for each other dataset, of the closest kind that holds."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+
+import msgspec
 
 from tagger.links.cards import KINDS, Card, Finding, JoinColumn
 from tagger.links.joins import find_join
 from tagger.links.related import find_related
-from tagger.links.series import Edition
+from tagger.links.series import Edition, Period
 from tagger.messages import Message, PeriodCode
 
 _MOST_RELATED = 20
 
 
-@dataclass(frozen=True)
-class Neighbour:
+class Neighbour(msgspec.Struct, frozen=True, gc=False):
     id: str
     card: Card
     # Empty unless the index suggests a join.
@@ -27,11 +28,11 @@ def rank_links(
 ) -> list[tuple[Neighbour, Finding]]:
     """By kind, then best first. A duplicate may be there again as an edition, in case a curator rejects it."""
     neighbours = sorted(neighbours, key=lambda each: each.id)
-    editions = [each for each in neighbours if is_another_edition(card, each.card)]
-    found = list(_series_links(card.edition, editions)) if card.edition else []
+    editions = {each.id: each for each in neighbours if is_another_edition(card, each.card)}
+    found = list(_series_links(card.edition, list(editions.values()))) if card.edition else []
     for each in neighbours:
         finding = each.duplicate
-        if not (finding or is_another_edition(card, each.card)):
+        if not (finding or each.id in editions):
             finding = find_join(card, columns, each.card, each.join_columns) or find_related(card, each.card, rarities)
         if finding:
             found.append((each, finding))
@@ -67,9 +68,14 @@ def _series_links(own: Edition, others: Sequence[Neighbour]) -> Iterator[tuple[N
 
 
 def _series_reason(own: Edition, other: Edition) -> Message:
-    period = PeriodCode(other.period or "")
     if other.position[0] != own.position[0] or not own.period:
+        period = PeriodCode(other.period or "")
         return Message("The same for {edition}", edition=tuple(filter(None, (other.place, period))) or other.title)
-    if other.position > own.position:
-        return Message("A later edition: {period}", period=period)
-    return Message("An earlier edition: {period}", period=period)
+    return _period_reason(other.period, later=other.position > own.position)
+
+
+@lru_cache(maxsize=1024)
+def _period_reason(period: Period | None, later: bool) -> Message:
+    if later:
+        return Message("A later edition: {period}", period=PeriodCode(period or ""))
+    return Message("An earlier edition: {period}", period=PeriodCode(period or ""))

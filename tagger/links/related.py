@@ -1,8 +1,8 @@
 """Datasets about the same thing: they share a subject, or else words and columns that few others have."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from tagger.links.cards import Card, Finding
 from tagger.links.layouts import same_layout
@@ -31,6 +31,9 @@ WEIGHTS = {
     "like columns": 2.5,
     "same layout": 1.5,
 }
+_LIKENESS = {"title": "like titles", "text": "like texts", "column": "like columns"}
+# By how many of the two have the shared subject as their main one.
+_BY_MAIN_SUBJECTS = ("other subject", "main and other subject", "main subject")
 _SURE_ENOUGH = 0.7
 # Place and time order links that are about equally sure.
 _TIE_BREAK = 0.02
@@ -58,47 +61,49 @@ def rarity(holders: int, datasets: int) -> float:
     return max(0.0, math.log(common / max(holders, 2)) / math.log(common / 2))
 
 
-def evidence(card: Card, other: Card, rarities: Mapping[str, float]) -> dict[str, float]:
-    """A value for each of `WEIGHTS`."""
-    found = dict.fromkeys(WEIGHTS, 0.0) | {"bias": 1.0}
-    shared = Counter[str]()
-    for trait in sorted(card.traits.keys() & other.traits.keys()):
-        kind = trait.partition(":")[0]
-        shared[kind] += 1
-        if kind in _BY_RARITY:
-            found[kind] += rarities[trait]
-        elif kind == "subject":
-            main = (trait == card.main_subject) + (trait == other.main_subject)
-            found[("other subject", "main and other subject", "main subject")[main]] = 1.0
-    ours, theirs = card.trait_counts, other.trait_counts
-    for kind, name in zip(_BY_RARITY, ("like titles", "like texts", "like columns"), strict=True):
-        if shared[kind]:
-            found[kind] = math.log1p(found[kind])
-            found[name] = shared[kind] / math.sqrt(ours[kind] * theirs[kind])
-    found["topic"] = min(shared["topic"], 1)
-    found["other subjects only"] = bool(ours["subject"] and theirs["subject"] and not shared["subject"])
-    found["other topics only"] = bool(ours["topic"] and theirs["topic"] and not shared["topic"])
-    found["same layout"] = shared["column"] > 2 and same_layout(card, other)
-    return found
-
-
 def find_related(card: Card, other: Card, rarities: Mapping[str, float]) -> Finding | None:
-    found = evidence(card, other, rarities)
-    probability = 1 / (1 + math.exp(-sum(WEIGHTS[name] * value for name, value in found.items())))
+    shared = list(filter(other.traits.__contains__, card.traits))
+    probability = 1 / (1 + math.exp(-_log_odds(card, other, shared, rarities)))
     if probability < _SURE_ENOUGH:
         return None
     nearness = (bool(card.place) and card.place == other.place) + _nearness_in_time(card, other)
     score = 0.9 * probability + _TIE_BREAK * nearness
-    shared = [trait for trait in card.traits if trait in other.traits]
     for trait in shared:
         # A concept whose label is not known here has only its address to show.
         if trait.startswith("subject:") and "://" not in (label := card.traits[trait]):
-            reason = Message("Both are about: {subject}", subject=label)
-            return Finding("related", score, reason, subject=trait.partition(":")[2])
+            return Finding("related", score, _subject_reason(label), subject=trait.partition(":")[2])
     # One word in common is easily chance.
     if len({trait.partition(":")[2] for trait in shared}) < 2:
         return None
     return Finding("related", score, _reason(card, sorted(shared, key=lambda trait: -rarities.get(trait, 0))))
+
+
+def _log_odds(card: Card, other: Card, shared: Sequence[str], rarities: Mapping[str, float]) -> float:
+    by_kind: dict[str, list[str]] = {}
+    for trait in shared:
+        by_kind.setdefault(trait.partition(":")[0], []).append(trait)
+    ours, theirs, total = card.trait_counts, other.trait_counts, WEIGHTS["bias"]
+    for kind, traits in by_kind.items():
+        if kind in _BY_RARITY:
+            total += WEIGHTS[kind] * math.log1p(sum(map(rarities.__getitem__, traits)))
+            total += WEIGHTS[_LIKENESS[kind]] * len(traits) / math.sqrt(ours[kind] * theirs[kind])
+    if subjects := by_kind.get("subject"):
+        for mains in {(trait == card.main_subject) + (trait == other.main_subject) for trait in subjects}:
+            total += WEIGHTS[_BY_MAIN_SUBJECTS[mains]]
+    elif "subject" in ours and "subject" in theirs:
+        total += WEIGHTS["other subjects only"]
+    if "topic" in by_kind:
+        total += WEIGHTS["topic"]
+    elif "topic" in ours and "topic" in theirs:
+        total += WEIGHTS["other topics only"]
+    if len(by_kind.get("column", ())) > 2 and same_layout(card, other):
+        total += WEIGHTS["same layout"]
+    return total
+
+
+@lru_cache(maxsize=1024)
+def _subject_reason(label: str) -> Message:
+    return Message("Both are about: {subject}", subject=label)
 
 
 def _nearness_in_time(card: Card, other: Card) -> float:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import Literal, NamedTuple, Protocol
 
 import sqlalchemy as sa
@@ -72,33 +73,31 @@ def find_candidates(db: Connection, datasets: Sequence[Indexed], include_private
     """Four queries, however many datasets."""
     scopes = (False, True) if include_private else (False,)
     entries = [sorted(set(_entries(each))) for each in datasets]
-    probes = {entry.probe(entry.sought, private) for own in entries for entry in own for private in scopes}
+    sought = [[_by_use(own, private) for private in scopes] for own in entries]
+    probes = {probe for own in sought for by_use in own for each in by_use.values() for probe in each}
     first = look_up(db, {probe for probe in probes if probe[1] == START}, "after", _FIRST)
     around = {probe for probe in probes if probe[1] != START}
     sides = [look_up(db, around, "after", _NEAREST), look_up(db, around, "before", _NEAREST)]
     size = catalogue_size(db)
+    rarity_of = [rarity(holders, size) for holders in range(_FIRST + 1)]
 
     found = []
-    for dataset, own in zip(datasets, entries, strict=True):
-        traits = [entry for entry in own if entry.use == "trait"]
-        rarities = {each.sought: rarity(len(first[each.probe(each.sought, False)]), size) for each in traits}
-        found.append(candidates := Candidates(rarities))
+    for dataset, own, in_scopes in zip(datasets, entries, sought, strict=True):
+        traits = [entry.sought for entry in own if entry.use == "trait"]
+        in_public = [len(first[probe]) for probe in in_scopes[0]["trait"]]
+        found.append(candidates := Candidates(dict(zip(traits, map(rarity_of.__getitem__, in_public), strict=True))))
         itself = {digest(dataset.id)}
-        for private in scopes:
-            by_use = defaultdict(list)
-            for entry in own:
-                by_use[entry.use].append(entry.probe(entry.sought, private))
+        for by_use in in_scopes:
             # Tables with its own columns would otherwise fill the list of joins.
             same_layout = itself.union(*(first[probe] for probe in by_use["layout"]))
-            # What few datasets have is the better lead.
-            rare = (first[each.probe(each.sought, private)] for each in traits if _is_rare(each, private, first))
-            by_trait = ((holders, 1 / len(holders)) for holders in rare if holders)
-            by_value = ((first[probe], 1 / len(first[probe])) for probe in by_use["value"] if first[probe])
-            candidates.alike.update(_best(by_trait, itself, _MOST_BY_TRAIT))
-            candidates.alike.update(_best(_nearest(sides, by_use["subject"]), itself, _MOST_BY_SUBJECT))
+            holders = zip(map(first.__getitem__, by_use["trait"]), in_public, strict=True)
+            rare = [numbers for numbers, public in holders if len(numbers) < COMMON and public < COMMON]
+            candidates.alike.update(_best(_by_fewness(rare), itself, _MOST_BY_TRAIT))
+            candidates.alike.update(_best(_by_nearness(sides, by_use["subject"]), itself, _MOST_BY_SUBJECT))
             candidates.alike.update(*(side[probe] for side in sides for probe in by_use["series"]))
+            by_value = _by_fewness(first[probe] for probe in by_use["value"])
             candidates.joining.update(_best(by_value, same_layout, _MOST_BY_VALUE))
-            candidates.joining.update(_best(_nearest(sides, by_use["header"]), itself, _MOST_BY_HEADER))
+            candidates.joining.update(_best(_by_nearness(sides, by_use["header"]), itself, _MOST_BY_HEADER))
     return found
 
 
@@ -140,15 +139,31 @@ def _is_rare(trait: _Entry, private: bool, first: Mapping[Probe, list[int]]) -> 
     return all(len(first[trait.probe(trait.listed, scope)]) < COMMON for scope in (False, private))
 
 
-def _nearest(sides: Sequence[Mapping[Probe, list[int]]], probes: Iterable[Probe]) -> Iterator[tuple[list[int], float]]:
-    for probe in probes:
-        for side in sides:
-            yield from (([number], 1 / (1 + step)) for step, number in enumerate(side[probe]))
+def _by_use(entries: Iterable[_Entry], private: bool) -> defaultdict[Use, list[Probe]]:
+    probes = defaultdict(list)
+    for entry in entries:
+        probes[entry.use].append(entry.probe(entry.sought, private))
+    return probes
 
 
-def _best(lists: Iterable[tuple[list[int], float]], passed_over: set[int], most: int) -> list[int]:
+def _by_fewness(lists: Iterable[list[int]]) -> dict[int, float]:
+    """What few datasets have is the better lead."""
     votes: dict[int, float] = {}
-    for numbers, weight in lists:
+    for numbers in filter(None, lists):
+        weight = 1 / len(numbers)
         for number in numbers:
             votes[number] = votes.get(number, 0.0) + weight
-    return sorted((number for number in votes if number not in passed_over), key=votes.__getitem__, reverse=True)[:most]
+    return votes
+
+
+def _by_nearness(sides: Sequence[Mapping[Probe, list[int]]], probes: Iterable[Probe]) -> dict[int, float]:
+    votes: dict[int, float] = {}
+    for probe in probes:
+        for side in sides:
+            for step, number in enumerate(side[probe], 1):
+                votes[number] = votes.get(number, 0.0) + 1 / step
+    return votes
+
+
+def _best(votes: Mapping[int, float], passed_over: set[int], most: int) -> list[int]:
+    return sorted(filterfalse(passed_over.__contains__, votes), key=votes.__getitem__, reverse=True)[:most]

@@ -19,7 +19,7 @@ from tagger.store.database import insert_rows
 from tagger.store.links.candidates import find_candidates
 from tagger.store.links.pairs import lock_links
 from tagger.store.links.schema import card, pair, ranked
-from tagger.store.schema import pack
+from tagger.store.schema import dataset, pack
 
 # Keeps a query's parameters within what SQLite allows, and other writers' wait short.
 AT_ONCE = 100
@@ -36,6 +36,8 @@ _DUPLICATES = sa.select(pair.c.first, pair.c.second, pair.c.probability, pair.c.
     pair.c.reason.is_not(None), sa.or_(pair.c.first.in_(_NUMBERS), pair.c.second.in_(_NUMBERS))
 )
 _UNRANKED = sa.select(card.c.number).where(~sa.exists().where(ranked.c.number == card.c.number))
+# Like datasets have the same candidates, whose cards are then loaded once for many lists.
+_IN_ORDER = _UNRANKED.join_from(card, dataset).order_by(dataset.c.publisher, card.c.series, dataset.c.name)
 
 
 class Ranked(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -57,7 +59,7 @@ unpack_list = msgspec.msgpack.Decoder(list[Ranked]).decode
 def rank_outdated(engine: Engine, interrupted: Callable[[], bool] = lambda: False) -> bool:
     """Store the lists that are missing, a few at a time, and say whether that was finished."""
     with engine.connect() as db:
-        numbers = db.execute(_UNRANKED).scalars().all()
+        numbers = db.execute(_IN_ORDER).scalars().all()
     for start in range(0, len(numbers), AT_ONCE):
         if interrupted():
             return False
