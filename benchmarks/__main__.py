@@ -3,11 +3,8 @@
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
-
-from benchmarks.corpus_portal import harvest_corpus
 
 
 @click.command()
@@ -15,9 +12,7 @@ from benchmarks.corpus_portal import harvest_corpus
 def main(corpus: Path | None) -> None:
     statuses = [_run("files", *([corpus] if corpus else [])), _run("links", "scale")]
     if corpus:
-        statuses += [_run(name, corpus) for name in ("subjects", "harvest", "portal")]
-        with TemporaryDirectory() as scratch:
-            statuses.append(_run("export", harvest_corpus(corpus, Path(scratch))))
+        statuses += [_run(name, corpus) for name in ("subjects", "harvest", "portal", "export")]
     else:
         click.echo("Skipped the rows on real tables, CKAN and export, which need the corpus: make bench CORPUS=DIR")
     sys.exit(max(statuses))

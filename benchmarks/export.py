@@ -1,11 +1,10 @@
-"""The cost of exporting a large catalogue: python -m benchmarks.export HARVESTED [--size 5000 --size 50000]"""
+"""RDF and the report of a large catalogue, beside the last release: python -m benchmarks.export CORPUS"""
 
 import shutil
 import sqlite3
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,18 +13,42 @@ import click
 import msgspec
 from playwright.sync_api import sync_playwright
 
-from tagger.export.entries import public_entries
-from tagger.export.output_files import CATALOGUES, REPORT, write_folder
-from tagger.export.output_folder import DATABASE
-from tagger.export.rdf.listing import Catalogue
-from tagger.export.rdf.publication import Publication
-from tagger.export.report.parts import PARTS
+from benchmarks.corpus_portal import serve_corpus
+from benchmarks.files import Cost, Row, run
+from benchmarks.harvest import AUTOTAG, install_last_release
+from scripts.stack.daemons import free_port
 from tagger.links.words import digest
+
+DATABASE = "autotag.db"
+# Each is what that release's `autotag harvest` does once its files are tagged, in a process of its own.
+_RANK = """
+from tagger.garbage import collect_rarely_from_now
 from tagger.store.database import open_sqlite
 from tagger.store.links.lists import rank_outdated
+collect_rarely_from_now()
+engine = open_sqlite(folder / "autotag.db")
+with engine.begin() as db:
+    db.exec_driver_sql("DELETE FROM autotag_link_list")
+rank_outdated(engine)
+"""
+_EXPORT = """
+from tagger.export.entries import public_entries
+from tagger.export.output_files import Catalogue, Publication, write_folder
+from tagger.store.database import open_sqlite
 from tagger.store.links.series import public_series
-from tagger.tagging.records import Dataset
 from tagger.tagging.vocabulary import shipped_vocabulary
+with open_sqlite(folder / "autotag.db").connect() as db:
+    entries, publication = public_entries(db, every_link=True), Publication(shipped_vocabulary())
+    write_folder(folder, Catalogue("Benchmark"), entries, publication, series=public_series(db))
+"""
+_LAST_EXPORT = """
+from tagger.catalogue.store.database import open_sqlite
+from tagger.export.entries import public_entries
+from tagger.export.folder import Catalogue, Publication, write_folder
+from tagger.tagging.vocabulary import shipped_vocabulary
+with open_sqlite(folder / "autotag.db").connect() as db:
+    write_folder(folder, Catalogue("Benchmark"), public_entries(db), Publication(shipped_vocabulary()))
+"""
 
 # The mark goes first, or a dataset's copies would be exported side by side and compress far too well.
 _COPIED = "'urn:copy:' || :copy || ':' || {}"
@@ -43,30 +66,55 @@ _TABLES = {
 
 
 @click.command()
-@click.argument("harvested", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--size", "sizes", multiple=True, default=[5000, 50_000], help="A number of datasets. Repeat it.")
-def main(harvested: Path, sizes: list[int]) -> None:
-    """HARVESTED is a folder that `autotag harvest` wrote. Its datasets are copied until there are enough."""
-    costs = []
-    for size in sizes:
-        with TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            count = _grow(shutil.copyfile(harvested / DATABASE, folder / DATABASE), size)
-            began = time.process_time()
-            rank_outdated(open_sqlite(folder / DATABASE))
-            click.echo(f"Ranking the links of {count:,} datasets, once: {time.process_time() - began:.0f} s of CPU")
-            # A new process, so that its peak memory is the export's alone.
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                seconds, megabytes = process.submit(_export, folder).result()
-            costs.append((seconds / count, megabytes))
-            rdf, report = ((folder / name).stat().st_size / 1e6 for name in (CATALOGUES["turtle"], REPORT))
-            parts = sum(path.stat().st_size for path in (folder / PARTS).glob("*")) / 1e6
-            click.echo(f"Export of {count:,} datasets: {seconds:.0f} s of CPU, {megabytes:.0f} MB, Turtle {rdf:.0f} MB")
+@click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--size", default=50_000, help="The least number of datasets.")
+def main(corpus: Path, size: int) -> None:
+    """Each release harvests the corpus's portal, whose datasets are then copied in its store until there are enough.
+
+    The last release ranks links at every export. This one stores them, and ranks again those that a change touches.
+    """
+    with TemporaryDirectory() as scratch:
+        our_folder, last_folder, last_release = (
+            Path(scratch, "ours"),
+            Path(scratch, "last"),
+            install_last_release(Path(scratch)),
+        )
+        with serve_corpus(corpus, free_port(), copies=1) as url:
+            _catalogue(last_release, url, last_folder, size)
+            count = _catalogue(AUTOTAG, url, our_folder, size)
+        ranking, ours = (_run(AUTOTAG, script, our_folder) for script in (_RANK, _EXPORT))
+        last = _run(last_release, _LAST_EXPORT, last_folder)
+        click.echo(Row(f"Export of {count:,} datasets, against the last release", ours.cpu, last.cpu, "CPU s", 1 / 4))
+        click.echo(Row("The same with every link ranked first", ranking.cpu + ours.cpu, last.cpu, "CPU s", 1 / 4))
+        click.echo(Row("Its first page, against 2 MB", _megabytes(our_folder, "index.html"), 2, "MB", 1))
+        for name, folder, cost in (("This release", our_folder, ours), ("The last", last_folder, last)):
+            links = (folder / "links.csv").read_bytes().count(b"\n") - 1
+            turtle, report = _megabytes(folder, "catalog.ttl"), _megabytes(folder, "index.html", "index_files/*")
             click.echo(
-                f"Its report of {report:.1f} MB, with {parts:.0f} MB beside it: {_browse(folder / REPORT, count)}"
+                f"{name}: {cost.megabytes:.0f} MB of memory, {turtle:.0f} MB of Turtle, {report:.0f} MB of report, "
+                f"{links:,} links"
             )
-    time_ratio, memory_ratio = (last / first for first, last in zip(costs[0], costs[-1], strict=True))
-    click.echo(f"Largest against smallest: {time_ratio:.2f} times the time a dataset, {memory_ratio:.2f} the memory")
+        click.echo(f"From disk, the report {_browse(our_folder / 'index.html', count)}")
+
+
+def _catalogue(autotag: Path, url: str, folder: Path, size: int) -> int:
+    """A folder with only a store in it, and the number of its datasets."""
+    harvested = folder.with_suffix(".harvested")
+    run([autotag, "harvest", url, "--out", harvested])
+    folder.mkdir()
+    # Apart, since a child's peak memory starts from this process's.
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(_grow, (harvested / DATABASE).rename(folder / DATABASE), size).result()
+
+
+def _run(autotag: Path, script: str, folder: Path) -> Cost:
+    # Isolated, or the last release would import the checkout's modules.
+    source = f"import pathlib, sys\nfolder = pathlib.Path(sys.argv[1]){script}"
+    return run([autotag.with_name("python"), "-I", "-c", source, folder])
+
+
+def _megabytes(folder: Path, *patterns: str) -> float:
+    return sum(path.stat().st_size for pattern in patterns for path in folder.glob(pattern)) / 1e6
 
 
 def _grow(path: Path, size: int) -> int:
@@ -82,25 +130,13 @@ def _grow(path: Path, size: int) -> int:
             values = ", ".join(rewrites.get(name, f'own."{name}"') for name in names)
             copying = f"INSERT INTO {table} SELECT {values} FROM original CROSS JOIN {table} AS own ON {match}"
             db.executemany(copying, ({"copy": copy} for copy in copies))
-        db.execute("DELETE FROM autotag_link_list")
     return present * (len(copies) + 1)
 
 
 def _renamed(packed: bytes, copy: int) -> bytes:
-    record = msgspec.msgpack.decode(packed, type=Dataset)
-    marked = {"id": f"urn:copy:{copy}:{record.id}", "name": f"{copy}-{record.name}", "title": f"{copy} {record.title}"}
-    return msgspec.msgpack.encode(replace(record, **marked))
-
-
-def _export(folder: Path) -> tuple[float, float]:
-    began = time.process_time()
-    with open_sqlite(folder / DATABASE).connect() as db:
-        publication = Publication(shipped_vocabulary())
-        entries = public_entries(db, every_link=True)
-        write_folder(folder, Catalogue("Benchmark"), entries, publication, series=public_series(db))
-    # Unlike ru_maxrss, this does not start from the parent's peak.
-    peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
-    return time.process_time() - began, int(peak.split()[1]) / 1024
+    record = msgspec.msgpack.decode(packed)
+    marks = {"id": f"urn:copy:{copy}:", "name": f"{copy}-", "title": f"{copy} "}
+    return msgspec.msgpack.encode(record | {field: mark + record[field] for field, mark in marks.items()})
 
 
 def _browse(report: Path, count: int) -> str:

@@ -30,7 +30,7 @@ _SILENT_EVERY = 50
 def main(corpus: Path, copies: int) -> None:
     with TemporaryDirectory() as scratch, serve_corpus(corpus, free_port(), copies) as url:
         folders = (Path(scratch, str(number)) for number in count())
-        commands = (AUTOTAG, _last_release(Path(scratch)))
+        commands = (AUTOTAG, install_last_release(Path(scratch)))
         ours, last = (run([each, "harvest", url, "--out", next(folders)]) for each in commands)
         click.echo(Row(f"Harvest of {copies} copies, against the last release", ours.cpu, last.cpu, "CPU s", 1.5))
         click.echo(Row("Its peak memory", ours.megabytes, last.megabytes, "MB", 1.5))
@@ -38,7 +38,8 @@ def main(corpus: Path, copies: int) -> None:
         click.echo(Row("Until the report, with a silent host and without", beside, alone, "s", 1.2))
 
 
-def _last_release(folder: Path) -> Path:
+def install_last_release(folder: Path) -> Path:
+    """Gives its `autotag` command."""
     archive, venv, uv = folder / "release.tar.gz", folder / "venv", [sys.executable, "-m", "uv", "--quiet"]
     subprocess.run(["git", "-C", CHECKOUT, "archive", "--prefix=release/", "-o", archive, LAST_RELEASE], check=True)
     subprocess.run([*uv, "venv", "--python", sys.executable, venv], check=True)
