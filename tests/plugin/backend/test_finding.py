@@ -95,11 +95,11 @@ def test_each_visitor_gets_labels_in_their_language_and_counts_as_they_now_are(c
 
 
 def test_a_facets_links_keep_the_search_and_the_one_in_use_removes_itself(city, app):
-    path = "/dataset/?q=road+%26&page=1&vocab_auto_topics=transport-auto"
+    path = "/dataset/?ext_note=a+%26+b&page=1&vocab_auto_topics=transport-auto"
     used, subject, *_ = (parse_qs(each["href"][1:]) for each in facet(app, path, "Subjects (automatic)").select("a"))
-    assert used == {"q": ["road &"]}
+    assert used == {"ext_note": ["a & b"]}
     assert subject.pop("vocab_auto_subjects")
-    assert subject == {"q": ["road &"], "vocab_auto_topics": ["transport-auto"]}
+    assert subject == {"ext_note": ["a & b"], "vocab_auto_topics": ["transport-auto"]}
 
 
 def test_the_search_page_counts_no_years_and_builds_each_tree_once(city, app, monkeypatch):
