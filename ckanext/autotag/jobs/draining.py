@@ -13,6 +13,7 @@ from ckanext.autotag.extensions import added_vocabulary, amend
 from ckanext.autotag.jobs.queueing import wake_workers
 from ckanext.autotag.jobs.scratch import scratch_folder
 from ckanext.autotag.settings import country, download_settings, option
+from tagger.garbage import collecting_rarely
 from tagger.pipeline.catalogue import PipelineSettings
 from tagger.pipeline.worker import Pipeline
 from tagger.store import backlog, schema
@@ -38,7 +39,7 @@ def open_pipeline() -> Iterator[Pipeline]:
         batch_size=int(option("batch_size")),
         lease_seconds=int(option("lease_seconds")),
     )
-    with scratch_folder(), closing(Pipeline(engine(), PortalCatalogue(), settings)) as pipeline:
+    with collecting_rarely(), scratch_folder(), closing(Pipeline(engine(), PortalCatalogue(), settings)) as pipeline:
         yield pipeline
 
 
