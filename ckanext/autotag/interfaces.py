@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ckan.plugins.interfaces import Interface
+from ckan.plugins import Interface
 
 from tagger.tagging.records import Dataset, Summary, TaggedResource
 from tagger.tagging.vocabulary import Vocabulary

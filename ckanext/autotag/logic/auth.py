@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from ckan import authz
 from ckan.plugins import toolkit as tk
 from ckan.types import AuthResult, Context
 
 from ckanext.autotag.database import savepoint
+from ckanext.autotag.logic.access import edited_publishers
 from tagger.store.verdicts import find_verdict
 
 
 @tk.auth_allow_anonymous_access
 def autotag_dataset_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
-    return authz.is_authorized("package_show", context, {"id": data_dict.get("id")})
+    return _same_as("package_show", context, {"id": data_dict.get("id")})
 
 
 @tk.auth_allow_anonymous_access
@@ -25,12 +25,12 @@ def autotag_series_show(context: Context, data_dict: dict[str, Any]) -> AuthResu
     if data_dict.get("dataset"):
         return autotag_dataset_show(context, {"id": data_dict["dataset"]})
     # It is made from what a search would show.
-    return authz.is_authorized("package_search", context, {})
+    return _same_as("package_search", context, {})
 
 
 @tk.auth_allow_anonymous_access
 def autotag_resource_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
-    return authz.is_authorized("resource_show", context, {"id": data_dict.get("id")})
+    return _same_as("resource_show", context, {"id": data_dict.get("id")})
 
 
 @tk.auth_allow_anonymous_access
@@ -39,13 +39,13 @@ def autotag_tag_list(context: Context, data_dict: dict[str, Any]) -> AuthResult:
 
 
 def autotag_dataset_retag(context: Context, data_dict: dict[str, Any]) -> AuthResult:
-    return authz.is_authorized("package_update", context, {"id": data_dict.get("id")})
+    return _same_as("package_update", context, {"id": data_dict.get("id")})
 
 
 def autotag_keyword_suggest(context: Context, data_dict: dict[str, Any]) -> AuthResult:
     if data_dict.get("id"):
         return autotag_dataset_retag(context, data_dict)
-    return authz.is_authorized("package_create", context, {})
+    return _same_as("package_create", context, {})
 
 
 def autotag_verdict_create(context: Context, data_dict: dict[str, Any]) -> AuthResult:
@@ -76,7 +76,7 @@ def autotag_verdict_delete(context: Context, data_dict: dict[str, Any]) -> AuthR
 
 
 def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
-    if authz.has_user_permission_for_some_org(context["user"], "update_dataset"):
+    if edited_publishers(Context(user=context["user"])) != []:
         return {"success": True}
     return {"success": False, "msg": tk._("Only an organization's editors may review its tags.")}
 
@@ -100,3 +100,10 @@ def autotag_personal_list(context: Context, data_dict: dict[str, Any]) -> AuthRe
 def autotag_status_show(context: Context, data_dict: dict[str, Any]) -> AuthResult:
     # CKAN lets sysadmins through without asking.
     return {"success": False}
+
+
+def _same_as(action: str, context: Context, data_dict: dict[str, Any]) -> AuthResult:
+    try:
+        return {"success": tk.check_access(action, context, data_dict)}
+    except tk.NotAuthorized as error:
+        return {"success": False, "msg": str(error)}

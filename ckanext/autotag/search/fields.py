@@ -1,11 +1,10 @@
 """The index fields. On the stock schema any `vocab_*` field filters, facets and joins the text."""
 
 import logging
+import re
 from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
-
-from ckan.lib.search.index import escape_xml_illegal_chars
 
 from ckanext.autotag.database import savepoint
 from ckanext.autotag.extensions import vocabulary
@@ -30,6 +29,8 @@ YEARS_FIELD = "vocab_auto_years"
 
 _LONGEST_NAME = 200
 _MOST_YEARS = 500
+# Documents may travel to Solr as XML.
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # Set while a batch is indexed, in place of one query for each dataset.
 loaded_summaries: ContextVar[Mapping[str, Summary] | None] = ContextVar("loaded_summaries", default=None)
@@ -39,19 +40,21 @@ def index_fields(summary: Summary, known: Vocabulary | None = None) -> dict[str,
     place, shipped = summary.coverage.place, shipped_vocabulary().subjects
     added = [claim.id for claim in summary.subjects if known and claim.id not in shipped]
     labels = [text for each in added if known for text in (known.label(each), *known.labels(each).values())]
-    names = (escape_xml_illegal_chars(name).lower()[:_LONGEST_NAME] for name in summary.column_names)
+    names = (_indexable(name).lower()[:_LONGEST_NAME] for name in summary.column_names)
     return {
         TAGS_FIELD: [claim.id + suffix() for claim in summary.tags],
         TOPICS_FIELD: [claim.id + suffix() for claim in summary.topics],
-        SUBJECTS_FIELD: [escape_xml_illegal_chars(claim.id) + suffix() for claim in summary.subjects],
+        SUBJECTS_FIELD: [_indexable(claim.id) + suffix() for claim in summary.subjects],
         PLACES_FIELD: [each.id for each in place.chain] if place else [],
-        NAMES_FIELD: sorted(
-            {*map(escape_xml_illegal_chars, labels), *(place.search_names(language_codes()) if place else ())}
-        ),
+        NAMES_FIELD: sorted({*map(_indexable, labels), *(place.search_names(language_codes()) if place else ())}),
         COLUMN_TAGS_FIELD: [tag + suffix() for tag in summary.column_tags],
         COLUMNS_FIELD: sorted({" ".join(name.split()) for name in names} - {""}),
         YEARS_FIELD: [f"{year:04d}" for year in summary.coverage.years[-_MOST_YEARS:]],
     }
+
+
+def _indexable(text: str) -> str:
+    return _NOT_IN_XML.sub("", text)
 
 
 def with_auto_tags(document: dict[str, Any]) -> dict[str, Any]:

@@ -1,21 +1,24 @@
-"""Sending changed results to Solr."""
+"""Sending changed results to Solr, as `ckan search-index rebuild` does, so that every plugin has its say."""
 
+import json
+import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 from ckan import model
 from ckan.lib import search
-from ckan.lib.search.common import make_connection
 from ckan.plugins import toolkit as tk
 from pysolr import SolrError
+from sqlalchemy.engine import Connection
 
 from ckanext.autotag.database import engine
 from ckanext.autotag.logic.restrictions import public_summaries
-from ckanext.autotag.search.documents import send_documents, this_site
 from ckanext.autotag.search.fields import index_fields, loaded_summaries
 from tagger.errors import AutotagError
 from tagger.tagging.records import Summary
+
+log = logging.getLogger(__name__)
 
 _BATCH = 100
 
@@ -38,15 +41,46 @@ def _index_unless_edited(ids: Collection[str], *, wait: bool) -> set[str]:
     with engine().begin() as db:
         wanted = sa.select(package.c.id).where(package.c.id.in_(ids), package.c.state != "deleted")
         held = set(db.execute(wanted.with_for_update(read=True, skip_locked=not wait)).scalars())
-        model.Session.expire_all()
         token = loaded_summaries.set(public_summaries(db, held))
         try:
-            send_documents(model.Session.query(model.Package).filter(model.Package.id.in_(held)).all())
+            # Joining or leaving a group does not wait for the lock, so we may have overwritten what that indexed.
+            behind, after = held, _memberships(db, held)
+            while behind:
+                _rebuild(behind)
+                before, after = after, _memberships(db, held)
+                behind = {dataset_id for dataset_id, _ in before ^ after}
         finally:
             loaded_summaries.reset(token)
             # Only reads were made, and a connection that the database has dropped must not be used again.
             model.Session.rollback()
     return held
+
+
+def _memberships(db: Connection, ids: Collection[str]) -> set[tuple[str, str]]:
+    member = model.member_table.c
+    query = sa.select(member.table_id, member.group_id).where(member.table_id.in_(ids), member.state == "active")
+    return {(row.table_id, row.group_id) for row in db.execute(query)}
+
+
+def _rebuild(ids: Collection[str]) -> None:
+    """Raises if Solr or the database is down. A dataset that cannot be indexed is logged, and holds up no other."""
+    model.Session.expire_all()
+    # While this list lasts, the session has each dataset without a query of its own.
+    packages = model.Session.query(model.Package).filter(model.Package.id.in_(ids)).all()
+    try:
+        search.rebuild(package_ids=[package.id for package in packages])
+    except sa.exc.OperationalError:
+        raise
+    except Exception as error:
+        # Solr answers 400 where the document is at fault.
+        if isinstance(error, SolrError | search.SearchIndexError) and "(HTTP 400)" not in str(error):
+            raise
+        model.Session.rollback()
+        if len(ids) == 1:
+            log.exception("Dataset %s cannot be indexed, so search lacks its auto-tags", *ids)
+            return
+        for each in ids:
+            _rebuild([each])
 
 
 def reindex_in_batches(ids: Sequence[str], report: Callable[[int], None] = lambda done: None) -> None:
@@ -57,9 +91,11 @@ def reindex_in_batches(ids: Sequence[str], report: Callable[[int], None] = lambd
 
 
 def tagged_in_index() -> list[str]:
+    """Asked of Solr itself, since another plugin may hide datasets from `package_search`."""
     query = " OR ".join(f"{field}:[* TO *]" for field in index_fields(Summary()))
+    site = "site_id:" + json.dumps(tk.config["ckan.site_id"], ensure_ascii=False)
     with _needing_solr():
-        found = make_connection().search(query, fq=this_site(), fl="id", rows=9999, sort="index_id asc", cursorMark="*")
+        found = search.make_connection().search(query, fq=site, fl="id", rows=9999, sort="index_id asc", cursorMark="*")
         return [document["id"] for document in found]
 
 

@@ -3,10 +3,9 @@
 import re
 from typing import Any
 
-from ckan.common import session
 from ckan.plugins import toolkit as tk
 from ckan.types import Response
-from flask import current_app
+from flask import current_app, session
 
 _NOTICE = "autotag_notice"
 _ANCHOR = re.compile(r"autotag[a-z0-9-]*")

@@ -8,6 +8,7 @@ from ckan import model
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
+from ckanext.autotag import plugin
 from tests.plugin.backend.asking import SPENDING, found, tags
 
 
@@ -60,8 +61,6 @@ def test_purged_during_the_download(publish, run_worker, file_server, act, site,
 
 @pytest.mark.parametrize("action", ["package_patch", "package_delete", "dataset_purge"])
 def test_a_worker_never_indexes_as_public_what_was_just_withdrawn(publish, run_worker, act, monkeypatch, action):
-    from ckanext.autotag import plugin
-
     dataset = publish(SPENDING, owner_org=factories.Organization()["id"])
     editor = threading.Thread(target=act, args=[action], kwargs={"id": dataset["id"], "private": True})
     with_auto_tags = plugin.with_auto_tags
@@ -76,3 +75,23 @@ def test_a_worker_never_indexes_as_public_what_was_just_withdrawn(publish, run_w
     run_worker()
     editor.join()
     assert not found()
+
+
+@pytest.mark.parametrize("being_sent", [True, False])
+def test_a_group_joined_while_a_batch_is_indexed_stays_in_search(publish, run_worker, act, monkeypatch, being_sent):
+    group, ids = factories.Group(), {publish(SPENDING, name=name)["id"]: name for name in ("one", "two")}
+    with_auto_tags, joined = plugin.with_auto_tags, []
+
+    def join_before_sending(document):
+        if not joined:
+            joined.extend(each for each in ids if (each == document["id"]) == being_sent)
+            # This neither waits for the dataset's row nor changes it.
+            membership = {"id": group["id"], "object": joined[0], "object_type": "package", "capacity": "public"}
+            editor = threading.Thread(target=act, args=["member_create"], kwargs=membership)
+            editor.start()
+            editor.join()
+        return with_auto_tags(document)
+
+    monkeypatch.setattr(plugin, "with_auto_tags", join_before_sending)
+    run_worker()
+    assert found(f"+groups:{group['name']} +vocab_auto_tags:money-auto") == {ids[joined[0]]}

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from ckan.lib import search
 from ckan.tests import factories
@@ -74,6 +76,18 @@ def test_tagging_changes_nothing_else_in_the_index(publish, run_worker):
     run_worker()
     assert found("vocab_auto_tags:money-auto")
     assert document() == before
+
+
+def test_a_field_that_another_plugin_indexes_and_strips_is_kept(publish, run_worker, monkeypatch):
+    def move_contact(document):
+        shown = json.loads(document["data_dict"])
+        contact = shown.pop("author", None) or "nobody"
+        return with_auto_tags(document) | {"contact": contact, "data_dict": json.dumps(shown)}
+
+    monkeypatch.setattr("ckanext.autotag.plugin.with_auto_tags", move_contact)
+    dataset = publish(SPENDING, author="treasury")
+    run_worker()
+    assert found("+contact:treasury +vocab_auto_tags:money-auto") == {dataset["name"]}
 
 
 def test_a_publishers_extra_cannot_pose_as_an_auto_tag(publish):

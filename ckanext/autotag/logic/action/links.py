@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ckan.logic import validate
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 
@@ -17,7 +16,7 @@ from tagger.links.cards import MOST_LINKS
 
 
 @tk.side_effect_free
-@validate(schema.link_list)
+@tk.validate_action_data(schema.link_list)
 def autotag_link_list(context: Context, data_dict: dict[str, Any]) -> list[dict[str, Any]]:
     """Return a dataset's links to others that the caller may read, by kind and then best first.
 
@@ -35,7 +34,7 @@ def autotag_link_list(context: Context, data_dict: dict[str, Any]) -> list[dict[
 
 
 @tk.side_effect_free
-@validate(schema.series_show)
+@tk.validate_action_data(schema.series_show)
 def autotag_series_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Return a series with its members in order and its gaps, made from the datasets that the caller may read.
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ckan.logic import validate
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 from sqlalchemy.engine import Connection
@@ -25,7 +24,7 @@ _MOST_STALE = 5
 
 
 @tk.side_effect_free
-@validate(schema.question_show)
+@tk.validate_action_data(schema.question_show)
 def autotag_question_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any] | None:
     """Return the question whose answer would teach the tagger most, or ``None`` if there is none.
 

@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from ckan.logic import validate
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 
@@ -33,7 +32,7 @@ def autotag_status_show(context: Context, data_dict: dict[str, Any]) -> dict[str
 
 
 @tk.side_effect_free
-@validate(schema.failure_list)
+@tk.validate_action_data(schema.failure_list)
 def autotag_failure_list(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Return the files that could not be read and the datasets that are held up, among those that the caller may edit.
 
@@ -60,7 +59,7 @@ def autotag_failure_list(context: Context, data_dict: dict[str, Any]) -> dict[st
     }
 
 
-@validate(schema.failure_list)
+@tk.validate_action_data(schema.failure_list)
 def autotag_failure_retry(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Queue every dataset that ``autotag_failure_list`` names, and return their ``count``.
 
@@ -75,7 +74,7 @@ def autotag_failure_retry(context: Context, data_dict: dict[str, Any]) -> dict[s
 
 
 @tk.side_effect_free
-@validate(schema.page)
+@tk.validate_action_data(schema.page)
 def autotag_personal_list(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Return the datasets with a table of people that the caller may edit, those with accepted tags first.
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from ckan import model
-from ckan.logic import validate
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 
@@ -18,7 +17,7 @@ from tagger.tagging.records import Dataset, Summary
 _LONGEST_TEXT = 5000
 
 
-@validate(schema.keyword_suggest)
+@tk.validate_action_data(schema.keyword_suggest)
 def autotag_keyword_suggest(context: Context, data_dict: dict[str, Any]) -> list[dict[str, Any]]:
     """Return keywords for a dataset that is being written, surest first. Nothing is saved.
 

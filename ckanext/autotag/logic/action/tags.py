@@ -3,7 +3,6 @@
 from typing import Any
 
 from ckan import model
-from ckan.logic import validate
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 
@@ -23,7 +22,7 @@ from tagger.tagging.records import Summary
 
 
 @tk.side_effect_free
-@validate(schema.by_id)
+@tk.validate_action_data(schema.by_id)
 def autotag_dataset_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Return a dataset's subjects, tags, topics and coverage, and the columns of the resources that one may show.
 
@@ -39,7 +38,7 @@ def autotag_dataset_show(context: Context, data_dict: dict[str, Any]) -> dict[st
 
 
 @tk.side_effect_free
-@validate(schema.by_id)
+@tk.validate_action_data(schema.by_id)
 def autotag_resource_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Return a resource's tables with each column's type, tags and reasons, or why it could not be read.
 
@@ -61,7 +60,7 @@ def autotag_tag_list(context: Context, data_dict: dict[str, Any]) -> list[dict[s
         return dictize.concepts_list(vocabulary(db))
 
 
-@validate(schema.dataset_retag)
+@tk.validate_action_data(schema.dataset_retag)
 def autotag_dataset_retag(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Queue a dataset to be tagged again, ahead of any bulk run.
 

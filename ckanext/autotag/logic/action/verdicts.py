@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from ckan import model
-from ckan.logic import validate
 from ckan.plugins import toolkit as tk
 from ckan.types import Context
 from sqlalchemy.engine import Connection
@@ -35,7 +34,7 @@ class OverruledError(tk.NotAuthorized):
     """An editor's verdict goes against a sysadmin's."""
 
 
-@validate(schema.verdict_create)
+@tk.validate_action_data(schema.verdict_create)
 def autotag_verdict_create(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Accept or reject a dataset's subject, topic or tag, a column's tag, or a link. Return the verdict.
 
@@ -87,7 +86,7 @@ def autotag_verdict_create(context: Context, data_dict: dict[str, Any]) -> dict[
     return _listed(context, verdict)
 
 
-@validate(schema.by_id)
+@tk.validate_action_data(schema.by_id)
 def autotag_verdict_delete(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Undo a verdict, and return it. If there is none, as after an earlier undo, only its ``id`` is returned.
 
@@ -105,7 +104,7 @@ def autotag_verdict_delete(context: Context, data_dict: dict[str, Any]) -> dict[
 
 
 @tk.side_effect_free
-@validate(schema.by_id)
+@tk.validate_action_data(schema.by_id)
 def autotag_verdict_show(context: Context, data_dict: dict[str, Any]) -> dict[str, Any]:
     """Return a verdict.
 
@@ -121,7 +120,7 @@ def autotag_verdict_show(context: Context, data_dict: dict[str, Any]) -> dict[st
 
 
 @tk.side_effect_free
-@validate(schema.by_id)
+@tk.validate_action_data(schema.by_id)
 def autotag_verdict_list(context: Context, data_dict: dict[str, Any]) -> list[dict[str, Any]]:
     """Return the verdicts given on a dataset, oldest first, with who gave each and when.
 
