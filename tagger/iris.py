@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
+from tagger.text import NOT_IN_XML
+
 # Stands for a dataset in the statements that are kept of it, since it may be blank at its source.
 THIS_DATASET = NamedNode("urn:autotag:this")
-# XML cannot hold these even as references.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _HOST = r"(?:[^/?#\s%\[\]]+|\[[0-9a-f:.]+\][:\d]*)(?=[/?#]|$)"
 _START = re.compile(rf"(?:https?|s?ftps?|s3)://{_HOST}|file:///|(?:urn|doi|ark|tag):(?=\S)", re.I)
 _NOT_IN_IRI = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%-]+|[\uf8ff-\U0010ffff]+|%(?![0-9A-Fa-f]{2})")
@@ -18,7 +18,7 @@ _PLAIN = re.compile(r"[\w.:/-]*", re.ASCII)
 
 
 def writable(words: str) -> str:
-    return words if words.isprintable() else _UNWRITABLE.sub("\ufffd", words)
+    return words if words.isprintable() else NOT_IN_XML.sub("\ufffd", words)
 
 
 @lru_cache(maxsize=512)

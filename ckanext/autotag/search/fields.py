@@ -1,7 +1,6 @@
 """The index fields. On the stock schema any `vocab_*` field filters, facets and joins the text."""
 
 import logging
-import re
 from collections.abc import Mapping
 from contextvars import ContextVar
 from typing import Any
@@ -14,6 +13,7 @@ from ckanext.autotag.settings import suffix
 from tagger.languages import language_codes
 from tagger.tagging.records import Summary
 from tagger.tagging.vocabulary import Vocabulary, shipped_vocabulary
+from tagger.text import NOT_IN_XML
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +29,6 @@ YEARS_FIELD = "vocab_auto_years"
 
 _LONGEST_NAME = 200
 _MOST_YEARS = 500
-# Documents may travel to Solr as XML.
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # Set while a batch is indexed, in place of one query for each dataset.
 loaded_summaries: ContextVar[Mapping[str, Summary] | None] = ContextVar("loaded_summaries", default=None)
@@ -54,7 +52,8 @@ def index_fields(summary: Summary, known: Vocabulary | None = None) -> dict[str,
 
 
 def _indexable(text: str) -> str:
-    return _NOT_IN_XML.sub("", text)
+    # Documents may travel to Solr as XML.
+    return NOT_IN_XML.sub("", text)
 
 
 def with_auto_tags(document: dict[str, Any]) -> dict[str, Any]:
