@@ -31,13 +31,21 @@ def fold(text: str) -> str:
 
 def split_words(text: str, *, keep_digits: bool = False) -> list[str]:
     """The words as they are written. "pm10" is two words, or one with `keep_digits`."""
-    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(_spaced(unicodedata.normalize("NFKC", text)))
+    return _split(_spaced(text if text.isascii() else unicodedata.normalize("NFKC", text)), keep_digits)
 
 
 def words(text: str, *, keep_digits: bool = False) -> list[str]:
     """The words without case or accents."""
-    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(_spaced(unaccented(text)).casefold())
+    return _split(_spaced(unaccented(text)).casefold(), keep_digits)
+
+
+def _split(text: str, keep_digits: bool) -> list[str]:
+    if text.replace(" ", "").isalpha():
+        return text.split()
+    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(text)
 
 
 def _spaced(text: str) -> str:
+    if text.istitle() or text.islower() or text.isupper():
+        return text
     return _HUMP.sub(lambda capital: f" {capital[0]}", text)

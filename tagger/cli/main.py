@@ -1,5 +1,6 @@
 """The entry point. Each command is imported only when called, so that start-up stays quick."""
 
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -23,6 +24,8 @@ class LazyCommands(click.Group):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         collect_rarely_from_now()
+        # Our products of matrices are small, and OpenBLAS's idle threads would spin on every core.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         return super().__call__(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

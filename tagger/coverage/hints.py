@@ -20,6 +20,7 @@ _ORDERS = {
 _LONGITUDE_FIRST = re.compile(r"(?:lon|lng).*lat|(?<![a-z])x[\W_]*y(?![a-z])|xy$")
 _LON = re.compile(r"(?<![^\W_])lon(?![^\W_])", re.IGNORECASE)
 _COMPASS = {"north": "latitude", "south": "latitude", "east": "longitude", "west": "longitude"}
+_OF_AXES = frozenset(("latitude", "longitude", "y", "x", *_COMPASS))
 _TIME = frozenset(("date", "year", "month", "period", "week", "quarter", "financial-year", "half"))
 
 
@@ -61,6 +62,8 @@ class Hints:
     @property
     def axis(self) -> str | None:
         """Latitude or longitude, if the header names just one of them."""
+        if self.senses.isdisjoint(_OF_AXES):
+            return None
         for up, across in (("latitude", "longitude"), ("y", "x")):
             if self.says(up) != self.says(across):
                 return "latitude" if self.says(up) else "longitude"
@@ -106,12 +109,14 @@ def _hints(header: str | None, read: Header | None) -> Hints:
     text = (header or "")[:_LONGEST]
     senses = set(read.senses if read else ())
     # In any language: Swedish "lön" is pay, but "lon" is not.
-    senses |= {"longitude"} if _LON.search(text) else set()
-    for word in words(text):
+    folded = fold(text)
+    if "lon" in folded and _LON.search(text):
+        senses.add("longitude")
+    for word in filter(_meanings().__contains__, words(text)):
         senses |= word_meanings(word) & {*_COMPASS, "ahead"}
         # A letter or two marks a part of a year only beside its number.
         senses |= word_meanings(word) & {"quarter", "half", "week"} if len(word) > 3 else set()
-    return Hints(fold(text), frozenset(senses), frozenset(read.heads if read else ()))
+    return Hints(folded, frozenset(senses), frozenset(read.heads if read else ()))
 
 
 def word_meanings(word: str) -> frozenset[str]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tagger.primitives.arrays import median
+
 # Past this many values, only the ends of each step of the scale are kept.
 _KEPT_EXACTLY = 4096
 # A group beyond a wide gap is stray if it is a tiny share of the rows, or a small share with few different values.
@@ -42,8 +44,12 @@ class Spread:
 
     def tally(self) -> tuple[np.ndarray, np.ndarray]:
         """The different values in order, with their counts, less the placeholders."""
-        values, places = np.unique(self._values, return_inverse=True)
-        counts = np.bincount(places, self._counts)
+        if not len(self._values):
+            return self._values, self._counts
+        order = self._values.argsort()
+        values = self._values[order]
+        starts = np.concatenate(([True], values[1:] != values[:-1])).nonzero()[0]
+        values, counts = values[starts], np.add.reduceat(self._counts[order], starts)
         real = self._real(values)
         return (values, counts) if real is None else (values[real], counts[real])
 
@@ -74,16 +80,18 @@ class Spread:
             return None
         real = ~np.isin(values, list(suspects))
         others = values[real]
-        near = max(self._scale.near, 1.5 * np.median(np.diff(others)) if len(others) > 2 else 0)
+        near = max(self._scale.near, 1.5 * median(np.diff(others)) if len(others) > 2 else 0)
         for suspect in suspects:
             real[values == suspect] = (np.abs(others - suspect) <= near).any()
         return real
 
     def _greatest(self, values: np.ndarray, counts: np.ndarray) -> float:
         """Walks up from the body of the values, and stops at the first gap with only strays beyond it."""
+        gaps = values[1:] - values[:-1]
+        if gaps.max(initial=0) <= self._scale.wide_gap:
+            return float(values[-1])
         reached = np.cumsum(counts) / counts.sum()
         bottom = values[np.searchsorted(reached, _LONE_SHARE, side="right")]
-        gaps = np.diff(values)
         for place in np.flatnonzero((gaps > self._scale.wide_gap) & (gaps > 2.5 * (values[:-1] - bottom))):
             share, different = 1 - reached[place], len(gaps) - place
             lone = different == 1 and share <= _LONE_SHARE and gaps[place] > _LONE_FURTHER * self._scale.wide_gap

@@ -13,7 +13,7 @@ from tagger.coverage.extent import Extent, join_spans
 from tagger.coverage.hints import Hints
 from tagger.coverage.periods import read_periods
 from tagger.coverage.spread import Scale, Spread
-from tagger.primitives.arrays import to_arrow, to_numpy
+from tagger.primitives.arrays import median, to_arrow, to_numpy
 from tagger.primitives.dates import DateFormat
 from tagger.primitives.degrees import plain_numbers
 from tagger.primitives.numbers import number_format
@@ -165,7 +165,7 @@ def _stand_ins(days: np.ndarray, counts: np.ndarray, short_years: bool) -> np.nd
     others = days[~suspect]
     if not suspect.any() or len(others) < 2 * round_.sum():
         return np.zeros(len(days), bool)
-    far = max(2 * 365, 5 * float(np.median(np.diff(others))))
+    far = max(2 * 365, 5 * median(np.diff(others)))
     return suspect & ((days < others[0] - far) | (days > others[-1] + far))
 
 

@@ -114,8 +114,8 @@ class TimeColumns:
     def _monthly(self, position: int) -> bool:
         """Whether these are the firsts of several months, which the other order would make a few days of January."""
         days = self._format(position).parse(self._sample[position])
-        days = np.unique(days[~np.isnat(days)])
-        return len(days) > 2 and bool((days == days.astype("datetime64[M]")).all())
+        days = days[~np.isnat(days)]
+        return len(set(days.tolist())) > 2 and bool((days == days.astype("datetime64[M]")).all())
 
     def _counted(self, column: Candidate) -> Accumulator | None:
         position, header, examples = column.position, column.header, column.examples

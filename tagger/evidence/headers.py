@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from tagger import text
@@ -12,9 +13,8 @@ from tagger.languages import ENGLISH
 from tagger.primitives.conventions import CONVENTIONS
 
 _LONGEST = 120
-_SIGNS = str.maketrans(
-    {"%": " percentsign ", "#": " numbersign ", "?": " whether "} | dict.fromkeys("$£€¥", " currencysign ")
-)
+_SIGNS = {"%": " percentsign ", "#": " numbersign ", "?": " whether "} | dict.fromkeys("$£€¥", " currencysign ")
+_SIGN = re.compile(f"[{''.join(_SIGNS)}]")
 _MEANINGLESS = re.compile(r"(?:_(?: [a-z])?|[a-mo-wz])? ?\d{0,3}|[nxy] \d+")
 _LEADING = "leading"
 _QUALIFIERS = frozenset(("total", "order", "when"))
@@ -22,10 +22,11 @@ _SUFFIXES = frozenset(("name", "code", "id"))
 _CODES = frozenset(("code", "id", "number"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Header:
+    # With each number as "yyyy" or nines.
     words: tuple[str, ...]
-    grams: tuple[str, ...]
+    written: tuple[str, ...]
     # The keys of graphs/languages/en/headers.toml that its words fall under.
     senses: Senses
     # Those that bear on its tag. The rest of the fields have only these.
@@ -35,6 +36,10 @@ class Header:
     lasts: Senses
     firsts: Senses
     language: str
+
+    @property
+    def grams(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(chain.from_iterable(map(_grams, self.written[:8]))))
 
 
 class _Found(NamedTuple):
@@ -62,13 +67,14 @@ def _language(headers: tuple[str | None, ...]) -> str:
 
 @lru_cache(maxsize=8192)
 def _words(header: str) -> tuple[str, ...]:
-    return tuple(text.words(header[:_LONGEST].translate(_SIGNS)))
+    return tuple(text.words(_SIGN.sub(lambda sign: _SIGNS[sign[0]], header[:_LONGEST])))
 
 
 @lru_cache(maxsize=8192)
 def _read(header: str, language: str) -> Header | None:
     words = _words(header)
-    if len(words) < 4 and _MEANINGLESS.fullmatch(" ".join("_" if w in lexicon().unnamed else w for w in words)):
+    unnamed = lexicon().unnamed
+    if len(words) < 4 and _MEANINGLESS.fullmatch(" ".join(["_" if word in unnamed else word for word in words])):
         return None
     every = _find_senses(words, language)
     found = [telling for each in every if (telling := _without_aspects(each)).part.senses]
@@ -81,9 +87,9 @@ def _read(header: str, language: str) -> Header | None:
     lettered = [place for place, word in enumerate(words) if not word.isdigit()]
     return Header(
         words=tuple(dict.fromkeys(spelt)),
-        grams=tuple(dict.fromkeys(gram for word in words[:8] for gram in _grams(word))),
+        written=words,
         senses=tuple(dict.fromkeys(senses)),
-        tag_senses=tuple(dict.fromkeys(sense for sense in senses if sense not in ASPECTS)),
+        tag_senses=tuple({sense: None for sense in senses if sense not in ASPECTS}),
         heads=_heads(_last_part(found, header), words, language),
         lasts=_at_edge(found, lettered, -1),
         firsts=_at_edge(found, lettered, 0),

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from tagger.evidence.bags import LEVELS
@@ -11,6 +12,7 @@ from tagger.evidence.nodes import NODES
 from tagger.evidence.observation import ColumnObservation
 from tagger.evidence.profile import SHARE_KINDS, Profile
 from tagger.evidence.sample import MOST_CHARACTERS, MOST_VALUES
+from tagger.primitives.arrays import strings
 from tagger.tables.table import Table
 
 # A column holds text if this share of its cells has this many words.
@@ -60,11 +62,15 @@ def _mentions(profile: Profile) -> list[dict[str, int]]:
     wordy = sample.mean((profile.words.counts >= _WORDS_OF_TEXT) & sample.values.holding(" ")) >= _SHARE_OF_TEXT
     # Where the sample is every value in full, it shows whether there is anything to find.
     unseen = (sample.distinct > MOST_VALUES) | (sample.greatest(sample.lengths) > MOST_CHARACTERS)
-    for column in np.flatnonzero(wordy & (unseen | (sample.mean(sample.values.holding("9@")) > 0))).tolist():
-        cells = profile.cells[column]
-        found = pc.match_substring_regex(cells, WORTH_READING)
+    chosen = np.flatnonzero(wordy & (unseen | (sample.mean(sample.values.holding("9@")) > 0))).tolist()
+    cells = pa.concat_arrays([strings([]), *(profile.cells[column] for column in chosen)])
+    worth_reading, start = pc.match_substring_regex(cells, WORTH_READING), 0
+    for column in chosen:
+        found = worth_reading.slice(start, sample.rows[column])
+        start += len(found)
         if found.true_count:
-            mentions[column] = count_mentions(cells.filter(found).unique().to_pylist(), profile.languages[column])
+            texts = profile.cells[column].filter(found).unique().to_pylist()
+            mentions[column] = count_mentions(texts, profile.languages[column])
     return mentions
 
 

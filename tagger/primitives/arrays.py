@@ -41,6 +41,12 @@ def to_numpy(array: pa.Array) -> np.ndarray:
     return np.where(_bits(validity, array), values, np.nan) if array.null_count else values
 
 
+def median(values: np.ndarray) -> float:
+    """NumPy's own, like its `unique` and `quantile`, first imports masked arrays, which takes longer than a file."""
+    ordered = np.sort(values)
+    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+
 def _bits(buffer: pa.Buffer | None, array: pa.Array) -> np.ndarray:
     packed = np.frombuffer(buffer or b"", np.uint8)[array.offset // 8 :]
     return np.unpackbits(packed, count=array.offset % 8 + len(array), bitorder="little")[array.offset % 8 :].view(bool)

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tagger.primitives.arrays import to_numpy
+from tagger.primitives.arrays import median, to_numpy
 from tagger.primitives.conventions import CONVENTIONS
-from tagger.primitives.texts import Pattern, flags, trimmed
+from tagger.primitives.texts import Pattern, Texts, flags, trimmed
 
 MONTH_NAME = f"(?i:{'|'.join(CONVENTIONS.months)})"
 CLOCK = (
@@ -118,7 +118,7 @@ def date_format(cells: pa.StringArray, ahead: bool | None = None) -> DateFormat:
     dates = texts.where(texts.holding("9"))
     found, parts = _parts(dates, _EITHER_WAY)
     years = parts["year"]
-    if (texts.holding("9") & texts.holding("Aa")).any():
+    if (texts.holding("Aa")[texts.holding("9")] & ~found).any():
         years = np.concatenate([years, *(_parts(dates, layout)[1]["year"] for layout in _IN_WORDS[:2])])
     dotted = bool(found.any()) and "." in dates[int(found.argmax())].as_py()[:3]
     day_first, certain = _order(parts["first"], parts["second"], dotted)
@@ -132,7 +132,7 @@ def last_short_year(years: np.ndarray, ahead: bool | None = None) -> int:
         return now + {True: _FAR_AHEAD, False: 0, None: _SOON}[ahead]
     different = np.flatnonzero(np.bincount(years))
     start = different[np.diff(different, prepend=different[-1] - 100).argmax()]
-    middle = int(start + np.median((years - start) % 100))
+    middle = int(start + median((years - start) % 100))
     # The run of years goes where its middle is not far in the future.
     first = now + _SOON - (now + _SOON - middle) % 100 - (middle - int(start))
     return min(first + int(((different - start) % 100).max()) + _SOON, first + 99, now + _FAR_AHEAD)
@@ -141,7 +141,7 @@ def last_short_year(years: np.ndarray, ahead: bool | None = None) -> int:
 def look_like_codes(cells: pa.StringArray) -> bool:
     """Whether different values such as "10.01.03" count up in each part, as a chart of accounts does."""
     _, parts = _parts(cells, _EITHER_WAY)
-    sizes = [len(np.unique(part)) for part in parts.values()]
+    sizes = [len(set(part.tolist())) for part in parts.values()]
     count = len(parts["year"])
     if count < 8 or parts["year"].max() >= 100 or min(sizes[:2]) < 2:
         return False
@@ -165,10 +165,18 @@ def _order(first: np.ndarray, second: np.ndarray, dotted: bool) -> tuple[bool, b
 
 def _parts(dates: pa.StringArray, layout: str) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     end = "" if layout is _COMPACT else r"(?:$|[TZ ,:+r]|\.(?: |$)|-\d\d:)"
+    # The weekday makes a pattern several times as slow to compile and to run.
+    if layout.startswith(_WEEKDAY) and not _start_with_letters(dates):
+        layout = layout.removeprefix(_WEEKDAY)
     groups = pc.extract_regex(dates, f"^{layout}{end}")
     found = groups.is_valid()
     groups = groups.filter(found)
     return flags(found), {part.name: _integers(groups.field(part.name)) for part in groups.type}
+
+
+def _start_with_letters(dates: pa.StringArray) -> bool:
+    texts = Texts(dates)
+    return bool((texts.bytes[texts.offsets[:-1][texts.lengths > 0]] >= ord("A")).any())
 
 
 def _integers(part: pa.StringArray) -> np.ndarray:

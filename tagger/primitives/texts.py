@@ -74,7 +74,7 @@ class Texts:
         bounds = np.frombuffer(offsets, np.int32, len(array) + 1, 4 * array.offset) if len(array) else np.zeros(1, int)
         self.bytes = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
         self.offsets = bounds - bounds[0]
-        self.lengths = np.diff(bounds)
+        self.lengths = bounds[1:] - bounds[:-1]
 
     def __len__(self) -> int:
         return len(self.array)

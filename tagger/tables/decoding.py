@@ -54,7 +54,8 @@ def encoding_of(sample: bytes, stated: str = "") -> str:
     """Python's name for it. Bytes show whether they are UTF-8; beyond that, what a file states is believed."""
     # Loading chardet takes longer than tagging a small file. The sample may end in the middle of a character.
     text = codecs.utf_8_decode(sample, "replace")[0]
-    if b"\0" not in sample[:64] and 10 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
+    invalid = text.count("\ufffd") - sample.count("\ufffd".encode())
+    if b"\0" not in sample[:64] and 10 * invalid <= len(text) - len(text.encode("ascii", "ignore")):
         return "utf-8"
     # ISO 8859-1 is read as its superset, since a euro sign or a curly quote may come after the sample.
     if known := _CODE_PAGE.fullmatch(stated):

@@ -65,7 +65,7 @@ _PX = re.compile(
     r"\s*(?=[A-Z-]+(?:\[\w+\])? ?=)(?:.*?;\s*)?(?:CHARSET|AXIS-VERSION|MATRIX|SUBJECT-AREA|STUB) ?=", re.DOTALL
 )
 _EUROSTAT = re.compile(r"\w+(?:,\w+)*\\\w+ *\t")
-_CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
+_CONTROLS = bytes([*range(0x01, 0x09), *range(0x0E, 0x1A)])
 
 
 def container_kind(head: bytes) -> str | None:
@@ -90,7 +90,8 @@ def _is_dbase(head: bytes) -> bool:
 
 
 def text_kind(head: str) -> str:
-    if len(_CONTROLS.findall(head)) > len(head) / 50 or head.count("\0") > len(head) * 0.9:
+    data = head.encode()
+    if len(data) - len(data.translate(None, _CONTROLS)) > len(head) / 50 or head.count("\0") > len(head) * 0.9:
         raise not_a_table(Message("a binary file of an unknown kind"))
     for kind, pattern in (("json", _JSON), ("px", _PX), ("eurostat", _EUROSTAT)):
         if pattern.match(head):

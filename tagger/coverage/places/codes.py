@@ -63,24 +63,26 @@ def postcode_country(header: str, values: Sequence[str]) -> tuple[str | None, bo
     for country, form in POSTCODE_FORMS.items():
         if 2 * sum(bool(form.search(value.upper())) for value in values[:8]) > len(values[:8]):
             return country, True
+    said = words(header)
     for country, listed in settings()["postcode_headers"].items():
         # "PLZ" heads Austria's four digits too, which would pass for Germany's without their zero.
-        if _names_one_of(header, listed) and 2 * sum(len(value) >= 5 for value in values) > len(values):
+        if _names_one_of(said, listed) and 2 * sum(len(value) >= 5 for value in values) > len(values):
             return country, False
     return None, False
 
 
-def _names_one_of(header: str, listed: str) -> bool:
-    said = words(header)
-    return any(word in said or (len(word) > 4 and word in "".join(said)) for word in listed.split())
+def _names_one_of(said: list[str], listed: str) -> bool:
+    joined = "".join(said)
+    return any(word in joined and (len(word) > 4 or word in said) for word in listed.split())
 
 
 def area_matches(header: str, codes: Sequence[str]) -> list[Matches]:
     """For each code, the places that it may stand for. A bare number counts only if the header names its scheme."""
+    said = words(header)
     for scheme in settings()["schemes"]:
-        if _names_one_of(header, scheme["headers"]):
+        if _names_one_of(said, scheme["headers"]):
             return [_numbered(scheme["country"], scheme["widths"], code) for code in codes]
-    if _names_one_of(header, "pcode"):
+    if _names_one_of(said, "pcode"):
         found = (_P_CODE.match(code.upper()) for code in codes)
         return [_countries(each[1]) if each else () for each in found]
     return [_lettered(code.upper()) for code in codes]

@@ -12,6 +12,7 @@ from tagger.coverage.extent import Box
 from tagger.coverage.places.clues import Clue
 from tagger.coverage.places.gazetteer import array, country_of
 from tagger.coverage.places.points import kilometres, lie_in, populations, regions_at, town_radius, towns_near
+from tagger.primitives.arrays import median
 
 # The best grid must have this share of the probability.
 _SURE = 0.9
@@ -49,7 +50,7 @@ def in_degrees(clue: Clue, country: int, known: Sequence[int]) -> Placed | None:
     if not fits:
         return None
     best = fits[0]
-    rivals = [fit for fit in fits if np.median(kilometres(fit.lon, fit.lat, best.lon, best.lat)) > _SAME_KM]
+    rivals = [fit for fit in fits if median(kilometres(fit.lon, fit.lat, best.lon, best.lat)) > _SAME_KM]
     if best.odds < _SURE * (best.odds + sum(fit.odds for fit in rivals) + _UNKNOWN_GRID):
         return None
     order = slice(None, None, -1 if best.swapped else 1)
@@ -69,7 +70,7 @@ def _box(ashore: np.ndarray, outermost: np.ndarray) -> list[float]:
 
 
 def _fits(points: np.ndarray, country: int, known: Sequence[int]) -> Iterator[_Fit]:
-    middle = np.median(points, axis=1)
+    middle = list(map(median, points))
     for chance, grid, (west, south, east, north), bounds in _grids(country):
         for swapped in (False, True):
             x, y = middle[::-1] if swapped else middle
@@ -91,18 +92,24 @@ def _likelihood(lon: np.ndarray, lat: np.ndarray) -> float:
     width = 0.7 * town_radius(people) + 0.7
     distance = kilometres(lon[points], lat[points], array("lon")[towns], array("lat")[towns]) / width
     density = np.bincount(points, people / (2 * np.pi * width**2) * np.exp(-(distance**2) / 2), len(lon))
-    offsets = np.array([lon - np.median(lon), lat - np.median(lat)])
+    offsets = np.array([lon - median(lon), lat - median(lat)])
     cells = len(set(map(tuple, (offsets / _APART).round().T.tolist())))
     return float(np.exp(np.log1p(density / _EMPTY_LAND).mean() * min(cells**0.5, _MOST_INDEPENDENT)))
 
 
 def _in_country(lon: np.ndarray, lat: np.ndarray, country: int) -> np.ndarray:
-    return np.array([country in map(country_of, set(regions)) for regions in regions_at(lon, lat).tolist()], bool)
+    regions = regions_at(lon, lat)
+    inside = np.zeros(regions.shape, bool)
+    for region in set(regions.ravel().tolist()):
+        if country_of(region) == country:
+            inside |= regions == region
+    return inside.any(axis=1)
 
 
 def _unprojected(grid: str, points: np.ndarray) -> np.ndarray:
     """A point that the grid cannot have is put in the sea."""
-    return np.nan_to_num(np.array(_transformer(grid).transform(*points)), posinf=0, neginf=0)
+    degrees = np.array(_transformer(grid).transform(*points))
+    return np.where(np.isfinite(degrees), degrees, 0)
 
 
 @lru_cache(maxsize=512)

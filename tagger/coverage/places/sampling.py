@@ -123,7 +123,7 @@ def _positions(cells: pa.StringArray) -> np.ndarray:
 
 def _outermost(table: Table, positions: list[int], sampled: np.ndarray) -> tuple[tuple[float, float], ...]:
     """The farthest point of all the rows in each of eight directions, leaving out those far beyond the sample."""
-    low, high = np.quantile(sampled, [0.05, 0.95], axis=1, method="nearest")
+    low, high = np.sort(sampled).T[[round(share * (sampled.shape[1] - 1)) for share in (0.05, 0.95)]]
     margin = 2 * (high - low).max() + 10_000
     samples = [table.sample[at] for at in positions]
     farthest = np.zeros((2, 0))

@@ -98,6 +98,8 @@ def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int]
                 include_columns=[names[place] for place in places],
                 null_values=[],
             ),
+            # Each column briefly reserves the size of the whole block, which the default pool would keep.
+            pa.system_memory_pool(),
         )
         batches = list(reader)
     except pa.ArrowInvalid:

@@ -1,10 +1,8 @@
 """Most files are a header and rows of data and nothing else. Seeing that costs far less than finding a layout."""
 
-import numpy as np
 import pyarrow as pa
 
-from tagger.primitives.arrays import strings, to_arrow
-from tagger.primitives.placeholders import are_placeholders
+from tagger.primitives.placeholders import is_placeholder
 from tagger.tables.layout.row_filter import suspects
 from tagger.tables.layout.shapes import FIGURES, WORDS, shape_of
 
@@ -13,11 +11,9 @@ def plain_header(grid: pa.RecordBatch) -> list[str] | None:
     """The first row, if it is beyond doubt the header and every other row is data."""
     if len(grid) < 4 or grid.num_columns < 3:
         return None
-    cells = [
-        cell.strip()
-        for cell in pa.concat_arrays(grid.take(to_arrow(np.array([0, 1, 2, len(grid) - 1]))).columns).to_pylist()
-    ]
-    header, first, second, last = (cells[row::4] for row in range(4))
+    top = [cell.strip() for cell in pa.concat_arrays(grid.slice(0, 3).columns).to_pylist()]
+    header, first, second = (top[row::3] for row in range(3))
+    last = [cell.strip() for cell in pa.concat_arrays(grid.slice(len(grid) - 1).columns).to_pylist()]
     if not all(header) or len(set(header)) < len(header) or not set(header).isdisjoint(first + second + last):
         return None
     if not all(shape_of(name) in WORDS for name in header):
@@ -30,6 +26,6 @@ def plain_header(grid: pa.RecordBatch) -> list[str] | None:
         if all(shape_of(cell) in FIGURES for cell in column)
     )
     # One word over a column of figures could be "unknown" in a file with no header.
-    if not (name := next(figures, None)) or (not next(figures, None) and are_placeholders(strings([name]))[0]):
+    if not (name := next(figures, None)) or (not next(figures, None) and is_placeholder(name)):
         return None
     return None if suspects(grid.column(0).slice(1), header[:1]).any() else header

@@ -10,12 +10,14 @@ import pyarrow.compute as pc
 
 from tagger.primitives.arrays import literal, strings, to_arrow, to_numpy
 from tagger.primitives.numbers import number_format
+from tagger.primitives.texts import Texts
 from tagger.tables.layout.body import Body
 from tagger.tables.layout.shapes import BLANK, FIGURES, NUMBER, PLACEHOLDER, Row, rows_at
 
 FOOTER_ROWS = 100
 
 SPACE = " \t\r\n\xa0\u3000\ufeff"
+_TRIM_SPACE = pc.TrimOptions(SPACE)
 _JOIN = "\x1f"
 _TOTAL_WORDS = """
 total totals subtotal sub-total totale totales totaux totais totalt totaal totalen eindtotaal sum summe suma somme
@@ -23,7 +25,10 @@ sous-total subtotaal gesamt gesamtsumme gesamtergebnis insgesamt zusammen zwisch
 итого всего 合计 总计 合計 総計 합계 الإجمالي المجموع
 """.split()  # noqa: SIM905
 _TOTAL = "|".join(_TOTAL_WORDS)
+# Every word for a total holds one of these.
+_TOTAL_STEMS = [word for word in _TOTAL_WORDS if sum(other in word for other in _TOTAL_WORDS) == 1]
 _RULES = "[-=_*`]{3}"
+_AS_DASHES = bytes.maketrans(b"=_*`", b"----")
 _TOTAL_LABEL = rf"(?:[^{_JOIN}]* )?(?:{_TOTAL})(?:[ :(][^{_JOIN}]*)?"
 # Nothing but a label and figures, as its cells are joined.
 _TOTAL_ROW = rf"(?i)^{_JOIN}*{_TOTAL_LABEL}(?:{_JOIN}[^\pL]*)?$"
@@ -34,25 +39,27 @@ _NOTE = re.compile(r"[*#©†(\[]|[^:]{1,25}:(?: |$)|(?:notes?|sources?|end of|p
 
 def blank_rows(grid: pa.RecordBatch) -> np.ndarray:
     """Which rows hold nothing but spaces."""
-    return _are_blank(pc.binary_join_element_wise(*grid.columns, literal("")))
+    blank = _are_blank(grid.column(0))
+    return _are_blank(pc.binary_join_element_wise(*grid.columns, literal(""))) if blank.any() else blank
 
 
 def _are_blank(cells: pa.StringArray) -> np.ndarray:
-    return to_numpy(pc.binary_length(pc.utf8_ltrim(cells, SPACE))) == 0
+    return Texts(pc.call_function("utf8_ltrim", [cells], _TRIM_SPACE)).lengths == 0
 
 
 def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
     """Which cells of a column are blank, or hold one of its names, a rule or a word for a total."""
     found = _are_blank(cells)
-    lowered = pc.utf8_lower(cells)
-    starts = pc.utf8_lower(strings(name.splitlines()[0] for name in names if name)).to_pylist()
-    words = "|".join([_TOTAL, _RULES, *(re.escape(start[:100]) + ".*" * (len(start) > 100) for start in starts)])
-    # One search of the column's whole text spares most columns a search of each cell.
-    text = pc.binary_join(
-        pa.ListArray.from_arrays(to_arrow(np.array([0, len(lowered)], np.int32)), lowered), literal("\n")
-    )
-    if pc.match_substring_regex(text, words)[0].as_py():
-        found |= to_numpy(pc.match_substring_regex(lowered, rf"(?:^|[ \t\x{{a0}}])(?:{words})(?:$|[^a-z])"))
+    starts = [name.splitlines()[0] for name in names if name]
+    # One look at the column's whole text spares most columns a search of each cell.
+    data = Texts(cells).bytes.tobytes()
+    text = data.decode(errors="replace").casefold()
+    marks = (*_TOTAL_STEMS, *(start[:100].casefold() for start in starts))
+    if any(map(text.__contains__, marks)) or b"---" in data.translate(_AS_DASHES):
+        starts = pc.utf8_lower(strings(starts)).to_pylist()
+        words = "|".join([_TOTAL, _RULES, *(re.escape(start[:100]) + ".*" * (len(start) > 100) for start in starts)])
+        pattern = rf"(?:^|[ \t\x{{a0}}])(?:{words})(?:$|[^a-z])"
+        found |= to_numpy(pc.match_substring_regex(pc.utf8_lower(cells), pattern))
     return found
 
 
