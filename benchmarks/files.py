@@ -110,6 +110,8 @@ def small_tables(corpus: Path, folder: Path, repeats: int) -> Iterator[Row]:
     yield Row("One small table, against csv-detective", cold.wall, theirs.wall, "s", 1 / 3.5)
     [sampled] = side_by_side(repeats, [*AUTOTAG, "--engine", "pymc", *tables])
     yield Row("--engine pymc, against the exact engine", sampled.wall, ours.wall, "s", 10)
+    sampled, exact = side_by_side(repeats, [*AUTOTAG, "--engine", "pymc", typical], [*AUTOTAG, typical])
+    yield Row("The same on one small table", sampled.wall, exact.wall, "s", 10)
 
 
 def large_files(folder: Path, repeats: int) -> Iterator[Row]:

@@ -36,7 +36,9 @@ def split_words(text: str, *, keep_digits: bool = False) -> list[str]:
 
 def words(text: str, *, keep_digits: bool = False) -> list[str]:
     """The words without case or accents."""
-    return _split(_spaced(unaccented(text)).casefold(), keep_digits)
+    # Upper-case German keeps its "ß", which as "ss" would seem to end a word.
+    plain = unaccented(text.replace("ß", "SS") if "ß" in text and text.replace("ß", "").isupper() else text)
+    return _split(_spaced(plain).casefold(), keep_digits)
 
 
 def _split(text: str, keep_digits: bool) -> list[str]:

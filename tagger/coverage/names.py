@@ -11,7 +11,7 @@ from tagger.coverage.hints import hints, word_meanings
 from tagger.coverage.periods import month_numbers, read_periods
 from tagger.messages import Message
 from tagger.primitives.scripts import western
-from tagger.text import fold
+from tagger.text import fold, words
 
 # A smaller number in a name is more often a limit or a code than a year.
 _EARLIEST = 1900
@@ -26,7 +26,6 @@ _NOT_PERIODS = re.compile(
     r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-f]*\d+[a-f]+\d)[\da-f]{8,}|^(?=[a-z]*\d+[a-z])\w{4}-\w{4}$"
     rf"|{_YEAR}[-_.][01]\d[-_.][0-3]\d(?!\d).*|(?<!\d)[0-3]?\d[-_.][0-3]?\d[-_.]{_YEAR}"
 )
-_WORD = re.compile(r"[^\W\d_]+")
 _DAY_FIRST = re.compile(r"(\d\d?)([./])(\d\d?)\2(\d{4}|\d\d)")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -53,14 +52,18 @@ def years_named(name: str) -> tuple[int, ...]:
             last += ahead if ahead == 1 or int(found["short"]) > 12 else 0
         elif found["short"] and not 1 <= int(found["short"]) <= 12:
             continue
-        before = _WORD.findall(text[: found.start()])[-2:]
+        before = _lettered(text[: found.start()])[-2:]
         before = before[:1] if before[1:] and before[1] in month_numbers() else before[-1:]
-        after = _WORD.findall(text[found.end() :])[:2]
+        after = _lettered(text[found.end() :])[:2]
         sides = (("not-after", before), ("not-before", after))
         unbounded = any(meaning in word_meanings(word) for meaning, beside in sides for word in beside)
         if first <= min(last, date.today().year + 1) and (last > first or not unbounded):
             years.update(range(first, last + 1))
     return tuple(sorted(years))
+
+
+def _lettered(text: str) -> list[str]:
+    return [word for word in words(text) if not word.isdecimal()]
 
 
 def header_periods(headers: Sequence[str]) -> list[Span | None]:

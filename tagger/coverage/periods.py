@@ -13,9 +13,10 @@ from tagger.coverage.extent import Span
 from tagger.coverage.hints import Hints, hints, word_meanings
 from tagger.primitives.conventions import CONVENTIONS
 from tagger.primitives.scripts import western
-from tagger.text import fold
+from tagger.text import fold, words
 
 _YEAR = r"(?:1[5-9]|2[01])\d\d"
+_ANY_YEAR = re.compile(_YEAR)
 _ONLY_YEAR = re.compile(r"(1,?[5-9]\d\d|2[,.]?[01]\d\d)(?:[.,]0+)?(?:jj00)?")
 _NUMBERED = re.compile(rf"(?P<year>{_YEAR})(?P<mark> ?[-–/._] ?| ?)(?P<number>\d\d?)(?:\.0)?")
 _NUMBER_FIRST = re.compile(rf"(?P<number>\d\d?)(?P<mark> ?[-/.] ?)(?P<year>{_YEAR})")
@@ -24,7 +25,6 @@ _SHORT_YEARS = re.compile(r"(?P<label>[a-z]{2} ?)?(?P<first>\d\d) ?[-–/] ?(?P<
 _WORD_AND_NUMBER = re.compile(r"(?P<word>[^\W\d]{2,10})\.?[-/ '’]*(?P<number>\d\d?)(?P<rest> ?q[1-4])?")
 _NUMBER_AND_WORD = re.compile(r"(?P<number>\d\d?)\.?[-/ ]*(?P<word>[^\W\d]{3,10})\.?")
 _SHORT_QUARTER = re.compile(r"(q[1-4][-/ '’]+|[1-4][qt][- ]?)(\d\d)")
-_TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _ROMAN_AFTER_MARK = re.compile(r"(?<=\d[tqs])(?=(?:i{1,3}|iv)$)")
 # How many of each make a year.
@@ -90,7 +90,7 @@ def may_be_period(text: str) -> bool:
         return False
     text = fold(western(text))
     short = (_SHORT_YEARS, _WORD_AND_NUMBER, _NUMBER_AND_WORD, _SHORT_QUARTER)
-    return bool(re.search(_YEAR, text) or any(form.fullmatch(text) for form in short))
+    return bool(_ANY_YEAR.search(text) or any(form.fullmatch(text) for form in short))
 
 
 @cache
@@ -161,7 +161,7 @@ def _parse(text: str) -> Period | _Part | None:
             years.append(int(first) + ahead)
     if not years or max(years) - min(years) > _MOST_YEARS:
         return None
-    tokens = _TOKEN.findall(_YEARS.sub(" ", _ROMAN_AFTER_MARK.sub(" ", text)))
+    tokens = words(_YEARS.sub(" ", _ROMAN_AFTER_MARK.sub(" ", text)))
     # Among other words, "pro" and "out" are no months.
     alone = all(len(token) < 4 or token in month_numbers() for token in tokens)
     months = [month_numbers()[token] for token in tokens if token in month_numbers() and (alone or len(token) > 3)]

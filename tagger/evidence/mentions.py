@@ -13,10 +13,9 @@ from tagger.evidence.lexicon import look_up
 # What a cell must hold to be worth reading (RE2).
 WORTH_READING = r"\w@\w|\d(?:[ ./)-]{0,2}\d){7}|\d{6}[-A-Za-z]"
 _MOST_CELLS, _MOST_CHARACTERS = 40, 2000
-_FEWEST_OTHER_WORDS = 2
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{2,24}){1,4}")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+_TWO_WORDS = re.compile(r"[^\W\d_]{2}[\W\d_].*?[^\W\d_]{2}", re.DOTALL)
 _LINK = re.compile(r"(?:https?://|www\.)\S+")
 _DIGITS = re.compile(r"(?<![\w./-])[+(]?\d(?:[ ./)-]{0,2}\d){7,15}(?![\w/-]|[.,]\d)")
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d\d(?:\d\d)?(?![./-]?\d)|(?:19|20)\d\d ?[./-]")
@@ -41,7 +40,7 @@ def count_mentions(cells: Iterable[str], language: str) -> dict[str, int]:
         cell = _LINK.sub(" ", whole[:_MOST_CHARACTERS])
         mailboxes = _EMAIL.findall(cell.lower()) if "@" in cell else []
         rest = _EMAIL.sub(" ", cell) if mailboxes else cell
-        if len(list(islice(_WORD.finditer(rest), _FEWEST_OTHER_WORDS))) == _FEWEST_OTHER_WORDS:
+        if _TWO_WORDS.search(rest):
             emails |= dict.fromkeys(mailboxes)
             phones.update(_phones(rest, language))
             codes |= dict.fromkeys(_CODE.findall(rest))

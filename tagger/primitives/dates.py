@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from tagger.primitives.arrays import median, to_numpy
 from tagger.primitives.conventions import CONVENTIONS
 from tagger.primitives.texts import Pattern, Texts, flags, trimmed
+from tagger.text import split_words
 
 MONTH_NAME = f"(?i:{'|'.join(CONVENTIONS.months)})"
 CLOCK = (
@@ -42,13 +43,14 @@ _IN_WORDS = (
     rf"(?P<year>{_YEAR})[-/. ]{_NAMED}[-/. ](?P<day>{_DAY})",
 )
 _ANY_LAYOUT = re.sub(r"\?P<\w+>", "?:", "|".join((*_IN_FIGURES, *_IN_WORDS)))
-_WORDS = re.compile(f"{_WORD}{{3,}}")
 _STARTS_IN_FIGURES = re.compile(rf"{_WEEKDAY}\d+{_MARK}\d+{_MARK}\d")
 _COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])"
 
 
 def _has_month(text: str) -> bool:
-    return bool(_STARTS_IN_FIGURES.match(text)) or any(w.lower() in CONVENTIONS.months for w in _WORDS.findall(text))
+    if _STARTS_IN_FIGURES.match(text):
+        return True
+    return any(len(word) > 2 and word.lower() in CONVENTIONS.months for word in split_words(text))
 
 
 _DATE_REGEX = rf"(?:{_ANY_LAYOUT})(?:\.| ?r\.?| roku)?(?:{_THEN_CLOCK}|Z|[-+]\d\d:\d\d)?"

@@ -79,6 +79,7 @@ def column_keys(columns: Sequence[Headed]) -> tuple[str, ...]:
     seen: Counter[str] = Counter()
     keys = []
     for column in columns:
+        # Stored verdicts are found by these keys, so they must not follow changes to `tagger.text`.
         words = re.findall(r"[^\W_]+|[%£$€]", unicodedata.normalize("NFKC", column.header or "").casefold())
         key = "".join(words)[:_KEY_LENGTH] or f"#{column.index}"
         seen[key] += 1

@@ -18,7 +18,7 @@ from tagger.tagging.vocabulary import Vocabulary
 # The class of a column that has no tag.
 NO_TAG = "none"
 # Columns inferred together: enough to share the overhead, and few enough to stay in the processor's cache.
-BATCH = 512
+BATCH = 256
 GUESSES, FAINTEST_GUESS = 3, 0.01
 # The share of the posterior draws that a credible interval leaves out at each end.
 TAIL = 0.05
@@ -138,8 +138,12 @@ def claim_figures(draws: np.ndarray, means: np.ndarray) -> list[list[float]]:
 
 def _votes(hierarchy: Hierarchy, draws: np.ndarray, threshold: float) -> dict[int, tuple[str, ...]]:
     """The narrowest tag that each draw would publish, for the cases on which the draws differ."""
-    passing = np.concatenate([draws > threshold, np.ones((*draws.shape[:2], 1), bool)], axis=2)
-    choices = passing.argmax(axis=2)
+    passing = draws > threshold
+    doubtful = np.flatnonzero((passing != passing[:, :1]).any(axis=(1, 2)))
+    choices = np.where(passing[doubtful].any(axis=2), passing[doubtful].argmax(axis=2), len(hierarchy.tags))
     names = (*hierarchy.tags, NO_TAG)
-    split = np.flatnonzero((choices != choices[:, :1]).any(axis=1))
-    return {case: tuple(names[choice] for choice in choices[case].tolist()) for case in split.tolist()}
+    return {
+        case: tuple(map(names.__getitem__, chosen))
+        for case, chosen in zip(doubtful.tolist(), choices.tolist(), strict=True)
+        if len(set(chosen)) > 1
+    }

@@ -99,7 +99,10 @@ def _kinds(column: ColumnObservation, header: Header | None, tags: set[str]) -> 
     if "species" in senses:
         kinds.add("species")
     language = header.language if header else ENGLISH
-    return kinds | {*_number_kinds(column, senses, tags, language), *_mention_kinds(column, language)}
+    kinds.update(_number_kinds(column, senses, tags, language))
+    if column.mentions != {}:
+        kinds.update(_mention_kinds(column, language))
+    return kinds
 
 
 def _holds_names(column: ColumnObservation, senses: set[str], heads: set[str]) -> bool:

@@ -138,7 +138,7 @@ class Vocabulary:
 
 def listed_terms(text: str) -> list[str]:
     """The terms of a language file's comma-separated list."""
-    return [term for part in text.split(",") if (term := part.strip())]
+    return list(filter(None, map(str.strip, text.split(","))))
 
 
 def parse_vocabulary(text: str, source: str) -> Vocabulary:

@@ -3,7 +3,8 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.primitives.arrays import literal, strings, to_arrow, to_numpy
+from tagger.primitives.arrays import literal, median, strings, to_arrow, to_numpy
+from tagger.primitives.placeholders import are_placeholders, is_placeholder
 
 quick = settings(derandomize=True, max_examples=40, deadline=None)
 
@@ -29,3 +30,15 @@ def test_slices_with_nulls(numbers, start):
     array = pa.array(numbers, pa.int32())
     np.testing.assert_array_equal(to_numpy(array[start:]), array[start:].to_numpy(zero_copy_only=False))
     assert to_numpy(array.cast(pa.bool_())[start:]).tolist() == [bool(number) for number in numbers[start:]]
+
+
+@quick
+@given(st.lists(st.integers(-50, 50), min_size=1, max_size=9))
+def test_the_median_is_numpys(numbers):
+    assert median(np.array(numbers)) == np.median(numbers)
+
+
+@quick
+@given(st.lists(st.sampled_from(["N/A", "null", "k.A.", "[", "]", "-", " ", "é", "7"]), max_size=3).map("".join))
+def test_one_cell_is_a_placeholder_as_it_is_among_many(cell):
+    assert [is_placeholder(cell), False] == are_placeholders(strings([cell, "Leeds"])).tolist()

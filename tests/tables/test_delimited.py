@@ -47,6 +47,11 @@ def test_national_encodings(read, towns, encoding):
     assert read(written([["town", "schools"], *rows]).encode(encoding)).rows == rows
 
 
+def test_replacement_characters_are_no_sign_of_another_encoding(read, monkeypatch):
+    monkeypatch.delattr(chardet, "detect")
+    assert read("town,schools\nK\ufffdln,12\nBonn,9\n").rows == [["K\ufffdln", "12"], ["Bonn", "9"]]
+
+
 @pytest.mark.slow
 def test_a_late_pound_sign(read):
     assert read(b"item,cost\n" + b"paper,12\n" * 150_000 + b"ink,\xa35\n").rows[-1] == ["ink", "£5"]

@@ -91,7 +91,8 @@ def posteriors(terms: np.ndarray, draws: np.ndarray) -> np.ndarray:
     odds -= odds.max(axis=2, keepdims=True)
     # Numbers too small for single precision are many times slower to work with.
     np.exp(np.maximum(odds, -60, out=odds), out=odds)
-    odds /= odds.sum(axis=2, keepdims=True)
+    # A product sums short rows several times as fast as `sum` does.
+    odds /= odds @ np.ones((odds.shape[2], 1), odds.dtype)
     return odds
 
 

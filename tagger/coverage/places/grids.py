@@ -99,11 +99,8 @@ def _likelihood(lon: np.ndarray, lat: np.ndarray) -> float:
 
 def _in_country(lon: np.ndarray, lat: np.ndarray, country: int) -> np.ndarray:
     regions = regions_at(lon, lat)
-    inside = np.zeros(regions.shape, bool)
-    for region in set(regions.ravel().tolist()):
-        if country_of(region) == country:
-            inside |= regions == region
-    return inside.any(axis=1)
+    own = {region for region in set(regions.ravel().tolist()) if country_of(region) == country}
+    return np.array([not own.isdisjoint(nearby) for nearby in regions.tolist()], bool)
 
 
 def _unprojected(grid: str, points: np.ndarray) -> np.ndarray:

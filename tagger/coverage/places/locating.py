@@ -80,7 +80,7 @@ def evident_areas(columns: Sequence[Column], clues: Sequence[Clue]) -> list[int]
 
 def _blurred(clue: Clue) -> Clue:
     """The middle of the points, and how far they reach on each side of it."""
-    x, y = (np.quantile(axis, [0.1, 0.5, 0.9]) for axis in (clue.x, clue.y))
+    x, y = (np.interp([0.1, 0.5, 0.9], np.linspace(0, 1, len(axis)), sorted(axis)) for axis in (clue.x, clue.y))
     x, y = ((axis / _BLUR).round() * _BLUR for axis in (x[[1, 0, 2, 1, 1]], y[[1, 1, 1, 0, 2]]))
     return Clue(clue.columns, x=tuple(x.tolist()), y=tuple(y.tolist()), blurred=True)
 

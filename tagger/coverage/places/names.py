@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from tagger.coverage.place import MOST
@@ -103,7 +104,7 @@ def _candidates(text: str, tag: str) -> Candidates | None:
     """None for a value that is not meant as a name."""
     said = [word for word in words(text, keep_digits=True) if word.isalpha()]
     found = matches("".join(said))
-    if not said or any(match == Match.NOTHING for _, match in found) or _listed("generic").issuperset(said):
+    if not said or Match.NOTHING in map(itemgetter(1), found) or _listed("generic").issuperset(said):
         return None
     if tag == "country":
         return {
@@ -230,10 +231,11 @@ def _options(values: Sequence[Candidates], rows: Sequence[int]) -> list[Option]:
         for node, strength in _with_wider(tuple(candidates.items())):
             held[node] += count
             strengths[node].append(strength)
+    enough = MOST * _FOUND * total
     holding = {
         node
         for node, count in list(held.items())
-        if count >= MOST * _FOUND * total
+        if count >= enough
         and (country := country_of(node)) is not None
         and held[country] >= max(_FOUND * total, MOST * held[ROOT] if _all_known(strengths, country) else 0)
         and count >= MOST * held[country]
@@ -254,7 +256,7 @@ def _options(values: Sequence[Candidates], rows: Sequence[int]) -> list[Option]:
 @lru_cache(maxsize=20_000)
 def _with_wider(candidates: tuple[tuple[int, float], ...]) -> tuple[tuple[int, float], ...]:
     """Each place that holds one of a value's candidates, with the strongest of them."""
-    weakest_first = sorted(candidates, key=lambda each: each[1])
+    weakest_first = sorted(candidates, key=itemgetter(1))
     return tuple({wider: strength for node, strength in weakest_first for wider in chain(node)}.items())
 
 
@@ -266,7 +268,8 @@ def _all_known(strengths: dict[int, list[float]], country: int) -> bool:
 
 def _spanned(wider: int, held: dict[int, int], values: Sequence[Candidates], rows: Sequence[int]) -> int | None:
     """The narrowest place that holds the bulk of the values, unless they name that place itself."""
-    bulk = (node for node, count in held.items() if count >= _BULK * held[wider] and wider in chain(node))
+    enough = _BULK * held[wider]
+    bulk = [node for node, count in held.items() if count >= enough and wider in chain(node)]
     node = max(bulk, key=lambda node: (len(chain(node)), held[node]))
     itself = sum(count for candidates, count in zip(values, rows, strict=True) if node in candidates)
     return node if kind(node) != Kind.CITY and 2 * itself < sum(rows) else None
@@ -274,8 +277,9 @@ def _spanned(wider: int, held: dict[int, int], values: Sequence[Candidates], row
 
 def _districts(held: dict[int, int], strengths: dict[int, list[float]], values: int, total: int) -> Iterator[Option]:
     """Few of a city's districts are in the gazetteer, so several that agree are enough."""
+    several = max(3, values / 6)
     for node, found in strengths.items():
-        if len(found) >= max(3, values / 6) and kind(node) == Kind.CITY and held[node] < _FOUND * total:
+        if len(found) >= several and kind(node) == Kind.CITY and held[node] < _FOUND * total:
             country = country_of(node) or ROOT
             if held[node] > 0.6 * held[country]:
                 yield Option(node, sum(found))

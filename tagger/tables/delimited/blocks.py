@@ -14,6 +14,7 @@ from tagger.primitives.arrays import strings
 from tagger.tables.budget import past_limit
 from tagger.tables.delimited.dialect import Dialect
 from tagger.tables.delimited.quoting import whole_rows
+from tagger.tables.limits import MEGABYTE
 from tagger.tables.sampling import batch_of, blanks
 from tagger.tables.source import Source
 
@@ -98,8 +99,8 @@ def parse_even(block: bytes, dialect: Dialect, width: int, places: Sequence[int]
                 include_columns=[names[place] for place in places],
                 null_values=[],
             ),
-            # Each column briefly reserves the size of the whole block, which the default pool would keep.
-            pa.system_memory_pool(),
+            # The default pool suits a stream of large blocks, but holds many times the size of many small files.
+            pa.system_memory_pool() if len(block) < MEGABYTE else None,
         )
         batches = list(reader)
     except pa.ArrowInvalid:

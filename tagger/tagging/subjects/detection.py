@@ -4,6 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -25,13 +26,16 @@ _MOST_WORDS = 30
 
 def detect_language(texts: Iterable[str], expected: str = "", lead: float = EXPECTED) -> str:
     """The expected language, unless the words show another by more than its lead."""
-    written = [word for text in texts for word in split_words(text[:240]) if not word.isdigit()][:_MOST_WORDS]
+    written = list(
+        islice((word for text in texts for word in split_words(text[:240]) if not word.isdigit()), _MOST_WORDS)
+    )
     codes = language_codes()
-    scores = sum(map(_word_scores, dict.fromkeys(map(str.lower, written))), np.zeros(len(codes)))
+    by_word = map(_word_scores, dict.fromkeys(map(str.lower, written)))
+    scores: list[float] = list(map(sum, zip([0.0] * len(codes), *by_word, strict=True)))
     scores[codes.index(ENGLISH)] += 0.5
     if expected in codes:
         scores[codes.index(expected)] += lead
-    best = int(scores.argmax())
+    best = scores.index(max(scores))
     if expected and expected not in codes:
         # Nothing is known of the expected language, so only running text in another can rule it out.
         stop_words = {word for word in map(fold, written) if best in _stop_words().get(word, ())}
@@ -42,17 +46,23 @@ def detect_language(texts: Iterable[str], expected: str = "", lead: float = EXPE
 def letter_groups(word: str) -> list[int]:
     """The buckets of a word's runs of two to five letters. Accents are kept, since they tell languages apart."""
     padded = f" {word} "
-    runs = [padded[at : at + size] for size in (2, 3, 4, 5) for at in range(len(padded) - size + 1)]
-    return [code % BUCKETS for code in map(zlib.crc32, map(str.encode, runs))]
+    return [zlib.crc32(padded[run].encode()) % BUCKETS for run in _runs(len(padded))]
+
+
+@lru_cache(64)
+def _runs(length: int) -> list[slice]:
+    return [slice(at, at + size) for size in (2, 3, 4, 5) for at in range(length - size + 1)]
 
 
 @lru_cache(50_000)
-def _word_scores(word: str) -> np.ndarray:
-    surprise = _surprises().take(letter_groups(word[:30]), axis=0).sum(axis=0) / UNITS_A_NAT
+def _word_scores(word: str) -> list[float]:
+    surprises = _surprises().take(letter_groups(word[:30]), axis=0).sum(axis=0).tolist()
     # The groups overlap, so each letter has been counted several times.
-    scores = np.maximum((surprise.min() - surprise) / 6, -MOST_A_WORD) * min(len(word) / 5, 1)
-    if languages := _stop_words().get(fold(word)):
-        scores[languages] += STOP_WORD * min(len(word) / 3, 1)
+    least, unit, weight = min(surprises), 6 * UNITS_A_NAT, min(len(word) / 5, 1)
+    worst = least + MOST_A_WORD * unit
+    scores = [(least - (each if each < worst else worst)) / unit * weight for each in surprises]
+    for language in _stop_words().get(fold(word), ()):
+        scores[language] += STOP_WORD * min(len(word) / 3, 1)
     return scores
 
 

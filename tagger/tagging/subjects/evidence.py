@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from tagger.bayes.network.cases import Value
 from tagger.languages import ENGLISH
 from tagger.messages import Message
@@ -92,7 +94,7 @@ def _telling_columns(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
             kept.append((column[0].clause > 0 and known.name_words.isdisjoint(folded), column))
     kept.sort(key=lambda each: each[0])
     return [
-        token._replace(place=_COLUMN_PLACES * (number + _LAG * lags) + min(token.place - column[0].place, 6))
+        replace(token, place=_COLUMN_PLACES * (number + _LAG * lags) + min(token.place - column[0].place, 6))
         for number, (lags, column) in enumerate(kept)
         for token in column
     ]

@@ -84,9 +84,9 @@ def _subject_entries(vocabulary: Vocabulary, code: str) -> Iterable[Entry]:
         wording = wordings.get(key, {})
         label = subject.labels.get(code) or wording.get("label") or ("" if wording else subject.label)
         terms = dict.fromkeys([label, *listed_terms(wording.get("terms", "")), *subject.terms.get(code, ())])
-        yield from ((key, text, "term") for text in terms)
+        yield from [(key, text, "term") for text in terms]
         hints = [*listed_terms(wording.get("hints", "")), *subject.hints.get(code, ())]
-        yield from ((key, text, "hint") for text in hints if text not in terms)
+        yield from [(key, text, "hint") for text in hints if text not in terms]
     known = language_file(code, "language")
     for key, wording in known.get("topics", {}).items():
         yield from ((key, text, "broad") for text in listed_terms(wording["terms"]) if key in vocabulary.topics)

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
-from typing import Literal, NamedTuple
+from itertools import filterfalse
+from typing import Literal
 
 import Stemmer
+from msgspec import Struct
 
 from tagger.languages import language_file
 from tagger.text import fold, split_words, words
@@ -39,7 +41,8 @@ _ROOT = 5
 _MOST_SHARING = 12
 
 
-class Term(NamedTuple):
+# These are made by the thousand, and a struct is made several times as fast as a named tuple.
+class Term(Struct, frozen=True):
     concept: str
     text: str
     kind: Kind
@@ -47,7 +50,7 @@ class Term(NamedTuple):
     forms: tuple[str, ...]
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, order=True):
     """A term's word, found in these letters of a written one."""
 
     form: str
@@ -56,7 +59,7 @@ class Hit(NamedTuple):
     end: int
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True):
     folded: str
     stem: str
     stop: bool
@@ -66,10 +69,10 @@ class Word(NamedTuple):
     body: bool
     hits: dict[str, Hit]
     # The terms of one word that it stands for, and the phrases that it may be part of.
-    terms: tuple[tuple[Term, Hit], ...]
-    phrases: tuple[Term, ...]
+    terms: tuple[tuple[Term, Hit], ...] = ()
+    phrases: tuple[Term, ...] = ()
     # How much it says of each concept that has it in a phrase, without the rest of the phrase.
-    leanings: tuple[tuple[str, float], ...]
+    leanings: tuple[tuple[str, float], ...] = ()
 
 
 class Grammar:
@@ -105,7 +108,7 @@ class Lexicon:
     def __init__(self, code: str, entries: Iterable[Entry]) -> None:
         self.grammar = grammar(code)
         self._entries: list[Entry] = [*entries, *((NEUTRAL, form, "hint") for form in sorted(self.grammar.common))]
-        self._written = [_lower_words(text) for _, text, _ in self._entries]
+        self._written = _lower_words([text for _, text, _ in self._entries])
         uses = defaultdict(list)
         for number, spellings in enumerate(self._written):
             for written in spellings:
@@ -115,29 +118,34 @@ class Lexicon:
         # By folded word, the numbers of the entries that have it.
         self._uses: dict[str, list[int]] = {}
         self._by_stem: dict[str, list[str]] = {}
-        for (written, form), stem in zip(self._forms.items(), self.grammar.stems(spellings), strict=True):
-            self._uses[form] = self._uses[form] + uses[written] if form in self._uses else uses[written]
+        for form, numbers, stem in zip(self._forms.values(), uses.values(), self.grammar.stems(spellings), strict=True):
+            self._uses[form] = self._uses[form] + numbers if form in self._uses else numbers
             self._by_stem.setdefault(stem, []).append(form)
         self._term, self._terms = cache(self._read_term), cache(self._terms_with)
+        self._hits = lru_cache(_CACHED_WORDS)(self._find_hits)
         self.word = lru_cache(_CACHED_WORDS)(self._word)
 
     def _read_term(self, number: int) -> tuple[Term, str]:
         """With its rarest word."""
         concept, text, kind = self._entries[number]
-        forms = [self._forms[written] for written in self._written[number]]
-        telling = [form for form in forms if form not in self.grammar.stop]
+        forms = tuple(map(self._forms.__getitem__, self._written[number]))
+        telling = tuple(filterfalse(self.grammar.stop.__contains__, forms))
         if not (0 < len(telling) <= _LONGEST_TERM or (text.isupper() and len(forms) == 1)):
             return Term(concept, text, kind, ()), ""
-        rarest = min(telling, key=lambda each: len(self._uses[each])) if len(telling) > 1 else (telling or forms)[0]
-        return Term(concept, text, kind, tuple(dict.fromkeys(telling if len(telling) > 1 else forms))), rarest
+        rarest = (telling or forms)[0]
+        for form in telling[1:]:
+            if len(self._uses[form]) < len(self._uses[rarest]):
+                rarest = form
+        forms = telling if len(telling) > 1 else forms
+        return Term(concept, text, kind, tuple(dict.fromkeys(forms)) if len(forms) > 1 else forms), rarest
 
     def _terms_with(self, form: str) -> tuple[list[Term], list[Term], dict[str, float]]:
         """The terms that are this word, the phrases whose rarest word it is, and its share in each concept's terms."""
         single, phrases = [], []
-        shares: dict[str, float] = defaultdict(float)
+        shares: dict[str, float] = {}
         for term, rarest in map(self._term, dict.fromkeys(self._uses[form])):
             if form in term.forms:
-                shares[term.concept] += 1 / len(term.forms)
+                shares[term.concept] = shares.get(term.concept, 0) + 1 / len(term.forms)
                 if len(term.forms) == 1:
                     single.append(term)
                 elif form == rarest:
@@ -157,34 +165,42 @@ class Lexicon:
 
     def _word(self, written: str) -> Word:
         folded, known = fold(written), self.grammar
-        stems = known.stems([written.lower(), folded])
         stop = folded in known.stop and not (written.isupper() and len(written) > 2 and folded in self._uses)
-        hits: dict[str, Hit] = {}
-        if stop or len(folded) < 3 or len(folded) > _LONGEST_WORD or folded.isdigit():
-            hits = {folded: Hit(folded, "same", 0, len(folded))} if folded in self._uses else {}
-        else:
-            for hit in (*self._wholes(folded, stems), *self._parts(folded, stems[0])):
-                if hit.form not in hits or FITS[hit.way] > FITS[hits[hit.form].way]:
-                    hits[hit.form] = hit
-        terms, phrases = [], []
+        common = folded in known.common or folded.isdigit() or len(folded) < 2
+        body = not common and folded.endswith(known.body_endings) and folded not in known.bodies
+        stem, hits = self._hits(written.lower(), folded, stop)
+        if stop or not hits:
+            return Word(folded, stem, stop, common, body, hits)
+        terms, phrases, broad = [], [], False
         for hit in hits.values():
-            single, anchored, _ = ([], [], {}) if stop else self._terms(hit.form)
+            single, anchored, _ = self._terms(hit.form)
             phrases += anchored
             for term in single:
                 capitals = hit.way in ("same", "inflected") and written[:2].isupper()
                 if capitals or not term.text.rstrip("s").isupper():
-                    terms.append((term, hit))
+                    way = hit.way
                 elif hit.way == "same":
-                    terms.append((term, hit._replace(way="lower-case" if len(folded) < 5 else "derived")))
-        common = folded in known.common or folded.isdigit() or len(folded) < 2
-        if common:
-            terms = [(term, hit._replace(way="commonplace") if term.concept else hit) for term, hit in terms]
-        body = not common and folded.endswith(known.body_endings) and folded not in known.bodies
-        broad = any(term.kind == "broad" and FITS[hit.way] >= FITS["inflected"] for term, hit in terms)
+                    way = "lower-case" if len(folded) < 5 else "derived"
+                else:
+                    continue
+                way = "commonplace" if common and term.concept else way
+                broad |= term.kind == "broad" and FITS[way] >= FITS["inflected"]
+                terms.append((term, Hit(hit.form, way, hit.start, hit.end)))
         if broad:
             terms = [(term, hit) for term, hit in terms if FITS[hit.way] >= FITS["inflected"]]
-        leanings = () if stop or common or broad else self._leanings(hits.values())
-        return Word(folded, stems[0], stop, common, body, hits, tuple(terms), tuple(phrases), leanings)
+        leanings = () if common or broad else self._leanings(hits.values())
+        return Word(folded, stem, stop, common, body, hits, tuple(terms), tuple(phrases), leanings)
+
+    def _find_hits(self, lower: str, folded: str, stop: bool) -> tuple[str, dict[str, Hit]]:
+        """A word's stem, and the closest hit of each term's word in it."""
+        stems = self.grammar.stems([lower] if lower == folded else [lower, folded])
+        if stop or len(folded) < 3 or len(folded) > _LONGEST_WORD or folded.isdigit():
+            return stems[0], {folded: Hit(folded, "same", 0, len(folded))} if folded in self._uses else {}
+        hits: dict[str, Hit] = {}
+        for hit in (*self._wholes(folded, stems), *self._parts(folded, stems[0])):
+            if hit.form not in hits or FITS[hit.way] > FITS[hits[hit.form].way]:
+                hits[hit.form] = hit
+        return stems[0], hits
 
     def _wholes(self, folded: str, stems: list[str]) -> Iterator[Hit]:
         size = len(folded)
@@ -195,7 +211,11 @@ class Lexicon:
                 ending = max(size, len(form)) - max(_shared(folded, form), len(stem) - 1)
                 if len(stem) > 2 or ending < 2:
                     yield Hit(form, "inflected" if ending <= 2 else "derived" if ending <= 4 else "akin", 0, size)
+        # Too little of the two is the same unless this much is.
+        start = folded[: max(size - 5, (size + 4) // 2)]
         for form in self._by_root.get(folded[:_ROOT], ()):
+            if form == folded or not form.startswith(start):
+                continue
             shared = _shared(folded, form)
             ending = max(size, len(form)) - shared
             if ending <= min(shared - 3, 5):
@@ -237,18 +257,22 @@ class Lexicon:
     def _leanings(self, hits: Iterable[Hit]) -> tuple[tuple[str, float], ...]:
         shares: dict[str, float] = defaultdict(float)
         for hit in hits:
-            if FITS[hit.way] >= FITS["derived"]:
-                for concept, share in self._terms(hit.form)[2].items():
-                    shares[concept] += FITS[hit.way] * share
+            if (fit := FITS[hit.way]) >= FITS["derived"]:
+                if len(own := self._terms(hit.form)[2]) > _MOST_SHARING:
+                    return ()
+                for concept, share in own.items():
+                    shares[concept] += fit * share
         if len(shares) > _MOST_SHARING:
             return ()
         total = sum(shares.values()) + 0.5
-        return tuple((concept, share / total) for concept, share in shares.items() if concept != NEUTRAL)
+        return tuple([(concept, share / total) for concept, share in shares.items() if concept != NEUTRAL])
 
 
-def _lower_words(text: str) -> list[str]:
-    plain = text.replace(" ", "").isalpha() and (text[1:].islower() or text.istitle())
-    return text.lower().split() if plain else [each.lower() for each in split_words(text)]
+def _lower_words(texts: list[str]) -> list[list[str]]:
+    return [
+        text.split() if text.islower() and text.replace(" ", "").isalpha() else list(map(str.lower, split_words(text)))
+        for text in texts
+    ]
 
 
 def _folded(written: list[str]) -> list[str]:
@@ -257,10 +281,12 @@ def _folded(written: list[str]) -> list[str]:
 
 def _shared(first: str, second: str) -> int:
     """How many letters both begin with."""
-    for at, letter in enumerate(first):
-        if second[at : at + 1] != letter:
-            return at
-    return len(first)
+    if second.startswith(first) or first.startswith(second):
+        return min(len(first), len(second))
+    at = 0
+    while first[at] == second[at]:
+        at += 1
+    return at
 
 
 def _loose(forms: list[str], start: int, end: int, enough: int = 5) -> Iterator[Hit]:

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tagger.tagging.subjects.lexicon import FITS, NEUTRAL, Hit, Lexicon, Term, Word
 from tagger.text import split_words
@@ -23,7 +24,7 @@ _MARKUP = re.compile(r"https?://\S+|www\.\S+|@\S+|<[^<>]*>|&#?\w+;|\{\{\w*\}\}")
 HINT, SCATTERED, PHRASE, INSIDE_LONGER, IN_A_NAME, BREAKDOWN = 0.4, 0.65, 1.2, 0.3, 0.5, 0.65
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True):
     written: str
     word: Word
     clause: int
@@ -122,7 +123,7 @@ def _phrases(tokens: list[Token], number: int, found: Mapping[str, list[int]]) -
     """`found` has the tokens in which each term's word was found."""
     here = tokens[number]
     for term in here.word.phrases:
-        if not all(map(found.__contains__, term.forms)):
+        if term.forms[0] not in found or not all(map(found.__contains__, term.forms)):
             continue
         nearest = [_nearest(found[form], number) for form in term.forms]
         places = [tokens[other].place for other in nearest]

@@ -60,7 +60,7 @@ def main_topics(claims: Sequence[Claim], candidates: Sequence[Candidate]) -> tup
         low, mean, high = (
             min(each * factor / total, SUREST) for each in sorted([claim.probability, *(claim.interval or ())])
         )
-        scaled.append(replace(claim, probability=mean, interval=(low, high)))
+        scaled.append(Claim(claim.id, mean, (low, high), claim.reasons))
     return tuple(sorted(scaled, key=lambda claim: -claim.probability))
 
 
@@ -103,7 +103,7 @@ def _candidates(
 
 
 def _lead(figures: Mapping[str, float], topic: str, topics: Sequence[str]) -> float:
-    return figures[topic] - max((figures.get(other, 0) for other in topics if other != topic), default=0)
+    return figures[topic] - max([0, *[figures.get(other, 0) for other in topics if other != topic]])
 
 
 def _quote_words(classifier: Classifier, prediction: Prediction, chosen: Sequence[Observation]) -> None:

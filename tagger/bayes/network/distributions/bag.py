@@ -20,8 +20,10 @@ class Bag(Categorical):
         lengths = np.fromiter(map(len, bags), np.intp, len(bags))
         codes = np.fromiter(map(self.codes.get, chain.from_iterable(bags), repeat(0)), np.intp, lengths.sum())
         stride = len(self.states) + 1
-        keys, repeats = np.unique(np.repeat(np.arange(len(bags)) * stride, lengths) + codes, return_counts=True)
-        owners, codes = np.divmod(keys, stride)
+        keys = np.sort(np.repeat(np.arange(len(bags)) * stride, lengths) + codes)
+        starts = _starts_of_runs(keys)
+        repeats = np.append(starts[1:], len(keys)) - starts
+        owners, codes = np.divmod(keys[starts], stride)
         known = codes > 0
         amounts = self._weighted(owners, codes, repeats)
         return Encoded(len(bags), codes[known], amounts[known].astype(np.float32), owners[known])
@@ -73,11 +75,18 @@ class Bag(Categorical):
     def project(self, encoded: Encoded, table: np.ndarray) -> np.ndarray:
         totals = np.zeros((encoded.size, table.shape[1]), np.float32)
         if len(encoded.codes):
-            starts = np.flatnonzero(np.diff(encoded.owners, prepend=-1))
+            starts = _starts_of_runs(encoded.owners)
             rows = table.take(encoded.codes, axis=0)
-            rows *= encoded.numbers[:, None]
+            if self.node.weighting != "presence":
+                rows *= encoded.numbers[:, None]
             totals[encoded.owners[starts]] = np.add.reduceat(rows, starts)
         return totals
 
     def amounts(self, encoded: Encoded) -> np.ndarray:
         return encoded.numbers
+
+
+def _starts_of_runs(ordered: np.ndarray) -> np.ndarray:
+    starts = np.ones(len(ordered), bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    return starts.nonzero()[0]
