@@ -74,11 +74,8 @@ def main(corpus: Path, size: int) -> None:
     The last release ranks links at every export. This one stores them, and ranks again those that a change touches.
     """
     with TemporaryDirectory() as scratch:
-        our_folder, last_folder, last_release = (
-            Path(scratch, "ours"),
-            Path(scratch, "last"),
-            install_last_release(Path(scratch)),
-        )
+        our_folder, last_folder = Path(scratch, "ours"), Path(scratch, "last")
+        last_release = install_last_release(Path(scratch))
         with serve_corpus(corpus, free_port(), copies=1) as url:
             _catalogue(last_release, url, last_folder, size)
             count = _catalogue(AUTOTAG, url, our_folder, size)

@@ -20,8 +20,7 @@ from tagger.links.cards import MOST_LINKS
 from tagger.links.joins import find_join
 from tagger.links.ranking import is_another_edition
 from tagger.store.database import open_sqlite
-from tagger.store.files import load_files
-from tagger.store.links.describing import describe, join_columns
+from tagger.store.links.describing import describe, join_columns, load_observed
 from tagger.store.links.reading import load_links
 from tagger.store.results import dataset_ids, load_datasets
 from tagger.tables.reading import open_tables
@@ -104,7 +103,7 @@ def _spending(rows: list[dict[str, str]], spending: set[str]) -> None:
 def _against_exact_sets(db: Connection, originals: dict[str, str], path_of: Callable[[str], Path]) -> None:
     """Every pair of datasets and every eligible column, with whole sets of values and no index."""
     datasets = load_datasets(db, dataset_ids(db), for_editor=True)
-    files = load_files(db, (each.content_hash for tagged in datasets for each in tagged.resources))
+    files = load_observed(db, datasets)
     original = {tagged.dataset.id: originals[tagged.dataset.name] for tagged in datasets}
     links = load_links(db, list(original))
     listed = {ours: [link.other for link in each if link.kind == "joinable"] for ours, each in links.items()}
@@ -134,7 +133,7 @@ def _against_exact_sets(db: Connection, originals: dict[str, str], path_of: Call
 def _whole_columns(tagged: TaggedDataset, files: dict, path_of: Callable[[str], Path]) -> Iterator[tuple]:
     for each in tagged.resources:
         with open_tables(path_of(each.resource.url)) as tables:
-            for read, table, observed in zip(tables, each.tables, files[each.content_hash].observed, strict=True):
+            for read, table, observed in zip(tables, each.tables, files[each.content_hash], strict=True):
                 for index, column in (join_columns(table, observed) if is_open(table) else {}).items():
                     cells = (cell for batch in read.scan([read.indexes.index(index)]) for cell in batch[0].to_pylist())
                     yield column, {"".join(cell.lower().split()).lstrip("0") for cell in cells} - {""}

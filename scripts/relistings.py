@@ -14,7 +14,6 @@ import pandas as pd
 from tagger.links.duplicates import Listing
 from tagger.links.sketch import sketch_accumulator
 from tagger.links.words import words
-from tagger.store.files import StoredFile
 from tagger.store.links.describing import describe
 from tagger.tables.frames import table_from_frame
 from tagger.tagging.description import describe_table
@@ -49,7 +48,7 @@ class Entry:
             tables: tuple = ()
             if file.inspected and file.content_hash:
                 tables = (describe_table(file.inspected.observed[0], file.inspected.tagged[0]),)
-                stored[file.content_hash] = StoredFile("", file.inspected.observed)
+                stored[file.content_hash] = file.inspected.observed
             resources.append(TaggedResource(Resource("", file.url), tables, None, file.content_hash))
         listed = tuple(each.resource for each in resources)
         dataset = Dataset("", "", self.title, self.description, self.publisher, resources=listed)

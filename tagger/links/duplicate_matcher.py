@@ -31,9 +31,8 @@ def compare(listings: Sequence[tuple[Listing, Listing]]) -> Comparisons:
 
 
 def judge(listings: Sequence[tuple[Listing, Listing]], matcher_text: str | None) -> list[Decision]:
-    matcher, compared = duplicate_matcher(matcher_text), compare(listings)
     decisions = []
-    for pair, each, margin in zip(listings, matcher.judge(compared), matcher.margins(compared), strict=True):
+    for pair, each in zip(listings, duplicate_matcher(matcher_text).judge(compare(listings)), strict=True):
         same = each.same and not told_apart(*pair, by_edition=matcher_text is None)
-        decisions.append(Decision(each.probability, str(duplicate_reason(*pair)) if same else None, abs(float(margin))))
+        decisions.append(Decision(each.probability, str(duplicate_reason(*pair)) if same else None, abs(each.margin)))
     return decisions

@@ -22,7 +22,8 @@ _KEY_TYPES = frozenset({"string", "integer", "float", "postcode", "url", "vat-nu
 _WHOLE = re.compile(r"\d{1,18}(\.0+)?", re.ASCII)
 _WITH_POINT = re.compile(r"\d+\.0+")
 _SEPARATORS = re.compile("[ ./-]")
-_SHAPES = str.maketrans(string.digits + string.ascii_lowercase, "9" * 10 + "a" * 26, " ")
+_SHAPES = bytes.maketrans(f"{string.digits}{string.ascii_lowercase}".encode(), b"9" * 10 + b"a" * 26)
+_PADDING = pc.TrimOptions("0 \t\u00a0")
 # Odd multipliers, one for each place in a value. Stored sketches depend on them.
 _MULTIPLIERS = np.cumprod(np.full(256, 0x9E3779B97F4A7C15, np.uint64))
 
@@ -42,14 +43,15 @@ class Accumulator:
     def add(self, cells: pa.StringArray) -> None:
         if not len(cells):
             return
-        self._filled += int(np.count_nonzero(np.diff(_offsets(cells))))
+        offsets = _offsets(cells)
+        self._filled += int(np.count_nonzero(offsets[1:] != offsets[:-1]))
         if self._repetitive:
             cells = cells.unique()
         if self._decimal_point:
             cells = pc.replace_substring_regex(cells, r"\.0+\s*$", "")
         if self._punctuated:
             cells = pc.replace_substring_regex(cells, _SEPARATORS.pattern, "")
-        hashes = _hashes(pc.utf8_ltrim(pc.utf8_lower(cells), "0 \t\u00a0"))
+        hashes = _hashes(pc.utf8_ltrim(pc.utf8_lower(cells), options=_PADDING))
         if self._bits is not None:
             self._bits[hashes % _MOST_BITS] = True
             hashes = hashes[hashes < self._smallest[-1]]
@@ -121,9 +123,9 @@ def _hashes(values: pa.StringArray) -> np.ndarray:
     offsets = offsets - offsets[0]
     if not (visible := text > ord(" ")).all():
         text, offsets = text[visible], offsets - np.searchsorted(np.flatnonzero(~visible), offsets)
-    lengths = np.diff(offsets)
-    places = np.arange(len(text), dtype=np.uint8) - np.repeat(offsets[:-1].astype(np.uint8), lengths)
-    sums = np.add.reduceat(_MULTIPLIERS[places] * text, offsets[:-1][lengths > 0])
+    lengths = offsets[1:] - offsets[:-1]
+    places = np.arange(len(text), dtype=np.uint8) - offsets[:-1].astype(np.uint8).repeat(lengths)
+    sums = np.add.reduceat(_MULTIPLIERS.take(places) * text, offsets[:-1][lengths > 0])
     sums = (sums ^ sums >> 31) * 0xBF58476D1CE4E5B9
     sums = (sums ^ sums >> 29) * 0x94D049BB133111EB
     return (sums >> 32).astype(np.uint32)
@@ -140,7 +142,7 @@ def _form(examples: list[str]) -> dict:
             "numbers": (low, middle, high),
             "counter": steps[1] > 0.8 * len(numbers),
         }
-    shapes = [value.translate(_SHAPES) for value in examples]
-    shape = Counter(shapes).most_common(1)[0][0]
+    shapes = [value.encode().translate(_SHAPES, b" ") for value in examples]
+    shape = Counter(shapes).most_common(1)[0][0].decode()
     prefix, count = Counter(value[:2] for value in examples).most_common(1)[0]
     return {"shape": shape, "prefix": prefix if count > 0.7 * len(examples) else ""}

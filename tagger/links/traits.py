@@ -1,6 +1,7 @@
 """What a dataset may share with a related one: subjects, topics, words and columns."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tagger import text
 from tagger.coverage.hints import hints
@@ -64,14 +65,18 @@ def traits(
 
 def _telling_words(texts: Iterable[str]) -> dict[str, str]:
     """Each by its beginning, which outlasts inflection in most languages."""
-    written = ((text.fold(word), word) for each in texts for word in text.split_words(each) if word.isalpha())
-    return {
-        stem(word)[:_STEM_LENGTH]: spelt.lower()[:_HEADER_LENGTH]
-        for word, spelt in written
-        if len(word) > 2 and not is_catalogue_word(word)
-    }
+    return dict(filter(None, (_telling_word(word) for each in texts for word in text.split_words(each))))
 
 
+@lru_cache(maxsize=10_000)
+def _telling_word(spelt: str) -> tuple[str, str] | None:
+    word = text.fold(spelt)
+    if len(word) < 3 or not spelt.isalpha() or is_catalogue_word(word):
+        return None
+    return stem(word)[:_STEM_LENGTH], spelt.lower()[:_HEADER_LENGTH]
+
+
+@lru_cache(maxsize=4096)
 def _is_telling(header: str) -> bool:
     said = subject_of(header)
     generic = (len(word) < 3 or is_catalogue_word(word) or hints(word).says(*_GENERIC) for word in said)

@@ -65,20 +65,18 @@ class Matcher(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def judge(self, pairs: Comparisons) -> list["Judgement"]:
         """Each pair on its own merits, whatever `one_to_one` says."""
         evidence = np.array([each.evidence(pairs) for each in self.properties])
-        for_field = np.array([[each.field == field for each in self.properties] for field in self.fields])
-        agreement = (for_field @ evidence).T
         probabilities = (1 + np.tanh(evidence.sum(axis=0, dtype=float) / 2)) / 2
-        return [
-            Judgement(bool(margin > 0), float(probability), tuple(np.array(self.fields, object)[fields > 0]))
-            for margin, probability, fields in zip(self.margins(pairs), probabilities, agreement, strict=True)
-        ]
+        return list(map(Judgement, probabilities.tolist(), self.margins(pairs).tolist()))
 
 
 @dataclass(frozen=True)
 class Judgement:
-    same: bool
     probability: float
-    agreeing: tuple[str, ...]
+    margin: float
+
+    @property
+    def same(self) -> bool:
+        return self.margin > 0
 
 
 def log_odds(probability: float) -> float:

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
+import sqlalchemy as sa
+from sqlalchemy.engine import Connection
 
+from tagger.coverage.extent import Extent
 from tagger.links.cards import Card, JoinColumn
 from tagger.links.containment import read_sketch
 from tagger.links.duplicates import Listing
@@ -13,8 +16,9 @@ from tagger.links.editions import edition_of
 from tagger.links.joins import best_columns, join_column
 from tagger.links.traits import traits
 from tagger.links.words import column_name, digest, printable, words
-from tagger.store.files import StoredFile, address_of
-from tagger.tagging.disclosure import is_open, public_dataset
+from tagger.store.files import address_of
+from tagger.store.schema import Packed, file
+from tagger.tagging.disclosure import is_open
 from tagger.tagging.records import ObservedTable, TaggedDataset
 from tagger.tagging.results import Coverage, TaggedTable
 from tagger.tagging.vocabulary import Vocabulary, shipped_vocabulary
@@ -34,14 +38,39 @@ class Description:
     join_columns: tuple[JoinColumn, ...]
 
 
+class _Column(msgspec.Struct, gc=False):
+    index: int
+    examples: tuple[str, ...]
+    filled: int
+    distinct: int
+
+
+class _Table(msgspec.Struct):
+    """The small part of an `ObservedTable` that linking reads, so that the rest is never decoded."""
+
+    rows: int
+    columns: tuple[_Column, ...]
+    extents: dict[int, Extent] = {}
+    sketches: dict[int, bytes] = {}
+
+
+Observed = ObservedTable | _Table
+_OBSERVED = sa.select(file.c.content_hash, sa.type_coerce(file.c.observed, Packed(tuple[_Table, ...])))
+
+
+def load_observed(db: Connection, datasets: Iterable[TaggedDataset]) -> dict[str, Sequence[Observed]]:
+    """The tables of these datasets' files, by content hash."""
+    hashes = {each.content_hash for tagged in datasets for each in tagged.resources if each.content_hash}
+    return dict(db.execute(_OBSERVED.where(file.c.content_hash.in_(hashes))).tuples().all())
+
+
 def describe(
-    tagged: TaggedDataset, files: Mapping[str, StoredFile], vocabulary: Vocabulary | None = None
+    tagged: TaggedDataset, files: Mapping[str, Sequence[Observed]], vocabulary: Vocabulary | None = None
 ) -> Description:
     """`tagged` is the editor's view, which says what is held back. Such a table gives only a digest, to find copies."""
-    dataset = public_dataset(tagged).dataset
-    shown = (each for each in tagged.resources if not each.resource.restricted)
-    stored = [(each, file) for each in shown if (file := files.get(each.content_hash or ""))]
-    read = [pair for each, file in stored for pair in zip(each.tables, file.observed, strict=False)]
+    dataset = tagged.dataset
+    stored = [each for each in tagged.resources if not each.resource.restricted and each.content_hash in files]
+    read = [pair for each in stored for pair in zip(each.tables, files[each.content_hash or ""], strict=False)]
     tables = sorted((pair for pair in read if is_open(pair[0])), key=lambda pair: -pair[0].rows)
     title = printable((dataset.title or dataset.name)[:_TITLE_LENGTH])
     layouts = _layouts([table for table, _ in tables])
@@ -56,8 +85,8 @@ def describe(
         period=" to ".join(dict.fromkeys(period or ())),
         start=period[0] if period else "",
         edition=" ".join(sorted(_DATE.findall(title))),
-        addresses=_digests(address_of(each) for each in dataset.resources if each.url),
-        files=_digests(each.content_hash or "" for each, _ in stored if any(table.rows > 1 for table in each.tables)),
+        addresses=_digests(address_of(each) for each in dataset.resources if each.url and not each.restricted),
+        files=_digests(each.content_hash or "" for each in stored if any(table.rows > 1 for table in each.tables)),
         data=_digests(_contents(observed) for _, observed in read if observed.rows > 1),
         values=_digests((value for _, observed in filled for value in _telling_values(observed)), bits=24),
     )
@@ -100,14 +129,14 @@ def _digests(texts: Iterable[str], bits: int = 63) -> str:
     return " ".join(f"{each:x}" for each in sorted({digest(text, bits) for text in texts})[:_MOST_DIGESTS])
 
 
-def _telling_values(observed: ObservedTable) -> Iterator[str]:
+def _telling_values(observed: Observed) -> Iterator[str]:
     """The commonest values of the varied columns, most of which outlast a few new rows."""
     for seen in observed.columns:
         if 4 * seen.distinct > seen.filled:
             yield from seen.examples
 
 
-def _scope(table: TaggedTable, observed: ObservedTable) -> dict[str, frozenset[str]]:
+def _scope(table: TaggedTable, observed: Observed) -> dict[str, frozenset[str]]:
     constant = [
         (column_name(column.header), frozenset(words(seen.examples[0])))
         for column, seen in zip(table.columns, observed.columns, strict=False)
@@ -117,7 +146,7 @@ def _scope(table: TaggedTable, observed: ObservedTable) -> dict[str, frozenset[s
     return dict(constant[:_MOST_OWNERS])
 
 
-def _contents(table: ObservedTable) -> str:
+def _contents(table: Observed) -> str:
     """The same for one table however it was saved."""
     seen = [
         (column.examples, column.filled, column.distinct, table.extents.get(column.index)) for column in table.columns
@@ -131,7 +160,7 @@ def _layouts(tables: Sequence[TaggedTable]) -> tuple[frozenset[str], ...]:
     return tuple(dict.fromkeys(layouts))[:_MOST_LAYOUTS]
 
 
-def join_columns(table: TaggedTable, observed: ObservedTable) -> dict[int, JoinColumn]:
+def join_columns(table: TaggedTable, observed: Observed) -> dict[int, JoinColumn]:
     """The columns that may join, by index."""
     found = {}
     for column in table.columns:

@@ -7,10 +7,9 @@ from sqlalchemy.engine import Connection
 
 from tagger.links.words import digest
 from tagger.store.database import insert_rows
-from tagger.store.files import load_files
 from tagger.store.links import pairs
 from tagger.store.links.candidates import catalogue_size, index_entries, stretches_reading
-from tagger.store.links.describing import Description, describe
+from tagger.store.links.describing import Description, describe, load_observed
 from tagger.store.links.index import drop_lists, post
 from tagger.store.links.schema import card, ranked
 from tagger.store.model_versions import current_version
@@ -24,7 +23,7 @@ def update_links(
 ) -> None:
     """Index these datasets as they now stand in the store, which changes the links on both sides."""
     tagged = load_datasets(db, ids, for_editor=True)
-    files = load_files(db, (resource.content_hash for each in tagged for resource in each.resources))
+    files = load_observed(db, tagged)
     described = [describe(each, files, vocabulary) for each in tagged]
     pairs.lock_links(db)
     # One may have been forgotten while we waited.

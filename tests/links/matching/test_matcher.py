@@ -2,7 +2,7 @@ import pytest
 
 from tagger.errors import AutotagError
 from tagger.links.matching.comparisons import Comparisons
-from tagger.links.matching.matcher import Matcher, Property, matcher_text, parse_matcher
+from tagger.links.matching.matcher import Matcher, Property, log_odds, matcher_text, parse_matcher
 
 MATCHER = Matcher(0.8, (Property("name", "dice", 0.1, 0.9), Property("town", "exact", 0.3, 0.6)))
 HALL = {"name": "old town hall", "town": "Fernley"}
@@ -16,7 +16,8 @@ def test_properties_combine_by_bayes_rule():
     name = 0.5 + 0.4 * 0.8**2
     judgement = judged({"name": "town hall", "town": "Brindle"})
     assert judgement.probability == pytest.approx(name * 0.3 / (name * 0.3 + (1 - name) * 0.7), abs=1e-5)
-    assert (judgement.same, judgement.agreeing) == (False, ("name",))
+    assert not judgement.same
+    assert judgement.margin == pytest.approx(log_odds(judgement.probability) - log_odds(0.8), abs=1e-5)
 
 
 def test_a_missing_value_says_nothing():

@@ -1,7 +1,9 @@
 import random
+from dataclasses import replace
 
 import pytest
 
+from tagger.store.links.updating import load_descriptions
 from tests.store.links.shelf import WARDS, dataset, spending
 
 
@@ -167,3 +169,14 @@ def test_rare_columns_relate_and_common_ones_do_not(shelf):
     )
     assert list(shelf.links("oaks")) == ["elms"]
     assert "Girth" in shelf.links("oaks")["elms"].reason
+
+
+def test_a_restricted_file_gives_nothing_to_link_by(shelf):
+    result, file = wards()
+    secret = replace(result.record.resources[0], restricted=True)
+    resources = (replace(result.resources[0], resource=secret),)
+    shelf.add((replace(result, record=replace(result.record, resources=(secret,)), resources=resources), file))
+    with shelf.engine.connect() as db:
+        described = load_descriptions(db, ["wards"])["wards"]
+    listing = described.listing
+    assert not any((described.join_columns, described.card.layouts, listing.addresses, listing.files, listing.data))
