@@ -13,8 +13,9 @@ _UNSPLIT = re.compile(f"[{''.join(_PLAIN)}]")
 # It matches the capital that starts the second, since a pattern that starts with a letter is the quickest to seek.
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)(?!s(?![a-z]))(?=[a-z]))")
 # Indic and Thai vowel signs are not letters to `\w`, but are part of the word.
-_WORD = re.compile(r"\d+|(?:[^\W\d_]+|[\u0900-\u0eff])+")
-_WORD_WITH_DIGITS = re.compile(r"(?:[^\W_]+|[\u0900-\u0eff])+")
+# These two are for callers that need to know where each word stands. They do not split "wardCode".
+WORD = re.compile(r"\d+|(?:[^\W\d_]+|[\u0900-\u0eff])+")
+WORD_WITH_DIGITS = re.compile(r"(?:[^\W_]+|[\u0900-\u0eff])+")
 
 
 def unaccented(text: str) -> str:
@@ -44,7 +45,7 @@ def words(text: str, *, keep_digits: bool = False) -> list[str]:
 def _split(text: str, keep_digits: bool) -> list[str]:
     if text.replace(" ", "").isalpha():
         return text.split()
-    return (_WORD_WITH_DIGITS if keep_digits else _WORD).findall(text)
+    return (WORD_WITH_DIGITS if keep_digits else WORD).findall(text)
 
 
 def _spaced(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from itertools import pairwise
+from unicodedata import normalize
 
 from tagger.coverage.hints import word_meanings
 from tagger.coverage.periods import month_numbers, read_periods
@@ -13,12 +14,13 @@ from tagger.links.title_places import place_in
 from tagger.links.words import digest, is_catalogue_word, is_stop_word, stem
 from tagger.tagging.records import Dataset
 from tagger.tagging.results import Coverage
-from tagger.text import fold, words
+from tagger.text import WORD, WORD_WITH_DIGITS, fold, words
 
 # Where something stands in a title.
 Stretch = tuple[int, int]
 
-_TOKEN = re.compile(r"[£$€]\s?[\d,.]+|\d{1,3}(?:,\d{3})+|\d+(?:[kK](?![^\W_]))?|[^\W\d_]+")
+# An amount is kept whole, so that no part of it is taken for a year.
+_TOKEN = re.compile(r"[£$€]\s?[\d,.]+|\d{1,3}(?:,\d{3})+|\d+[kK](?![^\W_])|" + WORD.pattern)
 _YEAR = r"(?:1[89]|20)\d\d"
 _ANCHOR = re.compile(rf"{_YEAR}(?:\d\d|(?:0[1-9]|1[0-2])[0-3]\d)?")
 _PARTS = frozenset({"quarter", "half", "week", "month"})
@@ -37,6 +39,8 @@ _MARKS = " \t-–—_,:;./|"
 
 def edition_of(dataset: Dataset, title: str, coverage: Coverage, layout: frozenset[str]) -> Edition | None:
     """None for a dataset with neither a period nor a place."""
+    # In file names from a Mac, accents come apart from their letters.
+    title = normalize("NFC", title)
     times = list(_times(title, dataset.language, dated=bool(coverage.start)))
     written = [title[start:end] for start, end in times]
     period = next(filter(None, (_read(text, coverage) for text in written)), None)
@@ -140,7 +144,7 @@ def _days(text: str) -> list[date]:
     written = [tuple(map(int, parts)) for parts in _ISO_DAY.findall(text)]
     for first, second, year in (map(int, parts) for parts in _DAY_FIRST.findall(text)):
         written.append((year, first, second) if second > 12 else (year, second, first))
-    parts = re.findall(r"\d+|[^\W\d]+", text)
+    parts = words(text)
     years = [int(part) for part in parts if len(part) == 4 and part.isdecimal()]
     months = [month_numbers()[part] for part in parts if part in month_numbers()]
     numbers = [int(part) for part in parts if len(part) < 3 and part.isdecimal()]
@@ -182,7 +186,9 @@ def _without(title: str, stretches: Sequence[Stretch]) -> str:
     pieces, at = [], 0
     for start, end in stretches:
         before = title[at:start].rstrip(_MARKS + "([")
-        while (word := re.search(r"(?<![^\W_])(?<!\.)[^\W\d_]+$", before)) and _leads_in(fold(word[0])):
+        for word in reversed(list(WORD_WITH_DIGITS.finditer(before))):
+            if word.end() < len(before) or before.endswith(".", 0, word.start()) or not _leads_in(fold(word[0])):
+                break
             before = before[: word.start()].rstrip(_MARKS + "([")
         pieces.append(before)
         at = end + len(re.match(r"[)\]]?", title[end:])[0])  # type: ignore[index]

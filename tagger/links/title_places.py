@@ -7,9 +7,10 @@ from itertools import pairwise
 from tagger.coverage.hints import hints
 from tagger.coverage.places.gazetteer import Kind, Match, kind, matches, name_key, size
 from tagger.links.words import is_catalogue_word
-from tagger.text import fold
+from tagger.text import WORD_WITH_DIGITS, fold
 
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
+# "L'Aquila" and "King's" are each one word of a name.
+_NAME_PART = re.compile(f"{WORD_WITH_DIGITS.pattern}(?:['’]{WORD_WITH_DIGITS.pattern})?")
 _BREAK = re.compile(r"\s[-–—]|[,:;(|)]")
 _LONGEST_NAME = 3
 # Many everyday words are also the names of towns. These are logarithms of the population that a town needs.
@@ -19,7 +20,7 @@ _LEADS_TO_TOWN = frozenset({"in", "di", "en", "em", "stadt", "gemeinde", "gemeen
 
 def place_in(title: str) -> tuple[int, int] | None:
     """Where its name begins and ends. Nothing but the title is asked, so that all of a series are read alike."""
-    found = list(_WORD.finditer(title))
+    found = list(_NAME_PART.finditer(title))
     for first, last in _runs(title, found):
         name, before = title[found[first].start() : found[last].end()], fold(found[first - 1][0]) if first else ""
         numbered = (

@@ -1,4 +1,5 @@
 from datetime import date
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
@@ -50,6 +51,15 @@ def series(*titles):
 def test_a_title_names_its_period(title, rest, period):
     found = edition(title)
     assert (found.title, str(found.period)) == (rest, period)
+
+
+@pytest.mark.parametrize("title", ["Ausgaben März 2024", "Dépenses février 2024", "Écoles, Orléans"])
+def test_accents_that_are_apart_from_their_letters_change_nothing(title):
+    assert edition(normalize("NFD", title)) == edition(title) is not None
+
+
+def test_a_word_keeps_its_vowel_signs():
+    assert edition("दिल्ली के स्कूल 2024").title == "दिल्ली के स्कूल"
 
 
 def test_the_tables_date_an_edition_whose_title_does_not():

@@ -13,6 +13,7 @@ from tagger.tables.outcomes import CsvDialect, Datatype
 from tagger.tagging.records import Resource
 from tagger.tagging.results import TaggedColumn, TaggedTable
 from tagger.tagging.vocabulary import Vocabulary
+from tagger.text import WORD_WITH_DIGITS
 
 # For files that a CSVW processor does not read, by primitive type. Any other is a string.
 _MEANINGS = {
@@ -28,7 +29,6 @@ _MEANINGS = {
 }
 _STRING = Datatype("string")
 _TEXT_FILE = re.compile(r"(^|[./])(csv|tsv|txt)($|[?#])", re.I)
-_SEPARATORS = re.compile(r"[\W_]+")
 # CSVW names encodings as the web does.
 _ENCODINGS = {"utf-8-sig": "utf-8", "cp437": "ibm437", "cp850": "ibm850", "cp852": "ibm852", "mac-roman": "macintosh"}
 
@@ -107,7 +107,7 @@ def _names(columns: Sequence[TaggedColumn]) -> list[str]:
     """CSVW wants names that are unique, fit a URI template and do not start with an underscore."""
     names: dict[str, None] = {}
     for column in columns:
-        name = segment(_SEPARATORS.sub("_", column.header or "").strip("_")) or "column"
+        name = segment("_".join(WORD_WITH_DIGITS.findall(column.header or ""))) or "column"
         while name in names or name == "column":
             name = f"{name}_{column.index + 1}"
         names[name] = None

@@ -4,12 +4,11 @@ import html
 import re
 from decimal import Decimal
 
-from tagger.text import fold
+from tagger.text import WORD_WITH_DIGITS, fold
 
 _APOSTROPHES = str.maketrans("", "", "'’")
 # A number keeps its separators, and its sign if it opens the value, so that it can still be read as one.
-# Indic and Thai vowel signs are not letters to `\w`, but are part of the word.
-_WORD = re.compile(r"(?:^-)?\d+(?:[.,]\d+)+|^-\d+|(?:[^\W_]|[\u0900-\u0eff])+")
+_NUMBER_OR_WORD = re.compile(rf"(?:^-)?\d+(?:[.,]\d+)+|^-\d+|{WORD_WITH_DIGITS.pattern}")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?")
 _THOUSANDS_WITH_POINTS = re.compile(r"-?[1-9]\d{0,2}(([. ]\d{3})+,\d+|(\.\d{3}){2,})")
 _FRACTION = re.compile(r"-?\d+[.,]\d+")
@@ -18,7 +17,7 @@ _EXPONENT = re.compile(r"-?\d(\.\d+)?e[-+]\d\d?")
 
 def clean(value: str) -> str:
     plain = fold(html.unescape(value)).translate(_APOSTROPHES).strip()
-    words = format(Decimal(plain), "f") if _EXPONENT.fullmatch(plain) else " ".join(_WORD.findall(plain))
+    words = format(Decimal(plain), "f") if _EXPONENT.fullmatch(plain) else " ".join(_NUMBER_OR_WORD.findall(plain))
     return _one_spelling(words) if words[-1:].isdigit() else words
 
 
