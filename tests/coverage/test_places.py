@@ -309,6 +309,11 @@ def test_a_map_is_small_well_formed_and_refers_to_nothing(place_id):
     assert len(svg) < 25_000
 
 
+def test_two_towns_share_their_country_but_not_their_region_or_dot():
+    cologne, munich = (list(ElementTree.fromstring(map_svg(find_place(town)))) for town in ("2886242", "2867714"))
+    assert [a.attrib == b.attrib for a, b in zip(cologne, munich, strict=True)] == [True, True, True, False, False]
+
+
 def test_the_gazetteer_is_small():
     assert FILE.stat().st_size < 15_000_000
 

@@ -1,6 +1,5 @@
 """A small map of a place, drawn from the shipped outlines."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
@@ -59,20 +58,20 @@ def _drawn(node: int, place_id: str) -> tuple[_Frame, str]:
     country = country_of(node)
     frame = _framing(_INTERNATIONAL[place_id] if country is None else _surroundings(node, country))
     countries = np.flatnonzero(array("kind")[: len(array("grid_starts"))] == Kind.COUNTRY).tolist()
-    own = [each for each in countries if each == country or (country is None and node in chain(each))]
+    own = tuple(each for each in countries if each == country or (country is None and node in chain(each)))
     border = f'stroke="{_BORDER}" stroke-width=".5"'
     marked = f'fill="{_MARK}" fill-opacity=".45" stroke="{_MARK}" stroke-width="{0.3 if country is None else 0.8}"'
     layers = [
         f'<rect width="{WIDTH}" height="{HEIGHT}" fill="{_SEA}"/>',
-        _path(frame, [each for each in countries if each not in own], f'fill="{_ABROAD}" {border}'),
+        _path(frame, tuple(each for each in countries if each not in own), f'fill="{_ABROAD}" {border}'),
         _path(frame, own, marked if kind(node) <= Kind.COUNTRY else f'fill="{_LAND}" {border}'),
     ]
     if kind(node) > Kind.COUNTRY and (region := chain(node)[-4]) != node:
-        layers.append(_path(frame, [region], f'fill="none" {border}'))
+        layers.append(_path(frame, (region,), f'fill="none" {border}'))
     boxes = _ring_boxes(node)
     visible = len(boxes) and (boxes[0, 2:] - boxes[0, :2]).max() * frame.up >= _VISIBLE
     if kind(node) == Kind.REGION:
-        layers.append(_path(frame, [node], marked))
+        layers.append(_path(frame, (node,), marked))
     if country is not None and (kind(node) == Kind.CITY or not visible):
         x, y = frame.pixels(np.array([array("lon")[node], array("lat")[node]]))
         layers.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="4" fill="{_MARK}" stroke="#fff" stroke-width="1.2"/>')
@@ -92,6 +91,7 @@ def _surroundings(node: int, country: int) -> Box:
     return lon, lat, lon, lat
 
 
+@lru_cache(maxsize=512)
 def _mainland(node: int) -> Box | None:
     """The box of the largest piece of land, and of those near it."""
     boxes = _ring_boxes(node)
@@ -120,12 +120,14 @@ def _framing(box: Box) -> _Frame:
     return _Frame((west + east) / 2, (south + north) / 2, up * squeeze, up)
 
 
-def _path(frame: _Frame, nodes: Iterable[int], style: str) -> str:
+@lru_cache(maxsize=512)
+def _path(frame: _Frame, nodes: tuple[int, ...], style: str) -> str:
+    """The towns of one country share its outlines, which are nearly all the work."""
     corners = frame.pixels(array("ring_boxes").reshape(-1, 2, 2) * OUTLINE_STEP)
     low, high = corners.min(axis=1), corners.max(axis=1)
     shown = (high > 0).all(axis=1) & (low < [WIDTH, HEIGHT]).all(axis=1) & ((high - low).max(axis=1) >= 1.5)
     starts, parts = array("ring_starts"), []
-    for ring in np.flatnonzero(shown & np.isin(array("ring_nodes"), list(nodes))):
+    for ring in np.flatnonzero(shown & np.isin(array("ring_nodes"), nodes)):
         points = frame.pixels(array("vertices")[starts[ring] : starts[ring + 1]] * OUTLINE_STEP)
         points = points.clip(-2, [WIDTH + 2, HEIGHT + 2]).round().astype(int)
         # Of the vertices in one square of two pixels, or along the frame's edge, one is enough.
