@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 # The objects that are made, and not freed, between two searches. With Python's own number, searching takes a fifth
 # of a harvest's time.
-_OBJECTS = 500_000
+_OBJECTS = 1_000_000
 
 
 def collect_rarely_from_now() -> None:

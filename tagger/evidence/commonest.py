@@ -17,7 +17,7 @@ _SHAPE_OF_BYTE[:32] = ord(" ")
 
 def value_shapes(sample: Sample) -> list[Bag]:
     """Runs of letters are cut short, but each digit counts."""
-    symbols = _SHAPE_OF_BYTE.take(sample.values.bytes)
+    symbols = sample.values.translated(_SHAPE_OF_BYTE)
     offsets = sample.values.offsets
     repeated = np.zeros(len(symbols) + 1, bool)
     repeated[1:-1] = (symbols[1:] == symbols[:-1]) & (symbols[1:] != ord("9"))

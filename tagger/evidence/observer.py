@@ -18,7 +18,7 @@ from tagger.tables.table import Table
 # A column holds text if this share of its cells has this many words.
 _SHARE_OF_TEXT, _WORDS_OF_TEXT = 0.1, 4
 # Enough to share each call's overhead, and few enough to bound memory.
-_COLUMNS_AT_ONCE = 1500
+_COLUMNS_AT_ONCE = 4000
 
 
 def observe(tables: Sequence[Table], nodes: Collection[str] | None = None) -> list[tuple[ColumnObservation, ...]]:

@@ -15,6 +15,7 @@ from tagger.primitives.texts import Texts, in_western_figures
 # Distinct values examined in a column, and characters examined in a value.
 MOST_VALUES = 40
 MOST_CHARACTERS = 160
+_TALLIED_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,8 @@ class Sample:
 
 
 def take_sample(columns: Sequence[pa.StringArray]) -> Sample:
-    tallies = [pc.call_function("value_counts", [pc.call_function("utf8_trim_whitespace", [c])]) for c in columns]
-    sizes = np.array([len(tally) for tally in tallies])
-    values, counts = pa.concat_arrays(tallies).flatten()
-    texts, counts = Texts(values), to_numpy(counts)
+    values, counts, sizes = _tallies(columns)
+    texts = Texts(values)
     column = np.repeat(np.arange(len(columns)), sizes)
 
     hashes = span_hashes(texts.bytes, texts.offsets[:-1], texts.lengths) >> np.uint64(40)
@@ -88,6 +87,20 @@ def take_sample(columns: Sequence[pa.StringArray]) -> Sample:
         filled=filled,
         distinct=distinct,
     )
+
+
+def _tallies(columns: Sequence[pa.StringArray]) -> tuple[pa.StringArray, np.ndarray, np.ndarray]:
+    """The different values of one column after another, their counts, and how many each column has."""
+    parts = []
+    sizes: list[int] = []
+    # A tally holds several times the memory that it needs until it is copied.
+    for start in range(0, len(columns), _TALLIED_AT_ONCE):
+        trimmed = (pc.call_function("utf8_trim_whitespace", [c]) for c in columns[start : start + _TALLIED_AT_ONCE])
+        tallies = [cells.value_counts() for cells in trimmed]
+        sizes += map(len, tallies)
+        parts.append(pa.concat_arrays(tallies))
+    values, counts = pa.concat_arrays(parts).flatten()
+    return values, to_numpy(counts), np.array(sizes)
 
 
 def _weights(column: np.ndarray, counts: np.ndarray, unexamined: np.ndarray) -> np.ndarray:

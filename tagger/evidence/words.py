@@ -21,7 +21,7 @@ class Words:
 
     def __init__(self, texts: Texts) -> None:
         folded = _without_accents(texts)
-        self._letters = _LOWER_LETTER.take(folded.bytes)
+        self._letters = folded.translated(_LOWER_LETTER)
         inside = self._letters != 0
         boundary = np.zeros(len(inside) + 1, bool)
         boundary[folded.offsets] = True

@@ -40,7 +40,8 @@ def _bits(symbols: str) -> int:
 
 
 SYMBOL_OF_BYTE = _symbol_of_bytes()
-_BIT_OF_BYTE = np.array([_bits(chr(symbol)) for symbol in SYMBOL_OF_BYTE], dtype=np.uint16)
+# The low byte of each one's bit, and the high byte.
+_BITS_OF_BYTE = np.array([_bits(chr(symbol)) for symbol in SYMBOL_OF_BYTE], "<u2").view(np.uint8).reshape(-1, 2).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +93,14 @@ class Texts:
     def where(self, chosen: np.ndarray) -> pa.StringArray:
         return pc.call_function("array_take", [self.array, to_arrow(chosen.nonzero()[0])])
 
+    def translated(self, table: np.ndarray, end: bytes = b"") -> np.ndarray:
+        """Each byte's item of the table. NumPy's `take` would first widen every byte to eight."""
+        return np.frombuffer((self.bytes.tobytes() + end).translate(table.tobytes()), np.uint8)
+
     @cached_property
     def _symbols(self) -> np.ndarray:
-        bits = np.append(_BIT_OF_BYTE.take(self.bytes), np.uint16(0))
-        return np.bitwise_or.reduceat(bits, self.offsets)[:-1] * (self.lengths > 0)
+        low, high = (np.bitwise_or.reduceat(self.translated(table, end=b" "), self.offsets) for table in _BITS_OF_BYTE)
+        return (high.astype(np.uint16) << 8 | low)[:-1] * (self.lengths > 0)
 
     def _fitting(self, needs: tuple[str, ...], without: str) -> np.ndarray:
         found = ~self.holding(without)

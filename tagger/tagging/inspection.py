@@ -35,8 +35,8 @@ log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())
 
 # Small files share the fixed cost of each stage; these bound what is open at once.
-GROUP_FILES = 64
-GROUP_BYTES = 4 * MEGABYTE
+GROUP_FILES = 256
+GROUP_BYTES = 16 * MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,10 @@ class Inspector:
     def tables(self, tables: Sequence[Table]) -> Inspected:
         observed = observe(tables)
         tagged = self._tag(observed)
-        measured = tuple(map(self._measure, tables, observed, tagged))
+        measurers = [
+            Measurer(table, () if table.truncated else seen) for table, seen in zip(tables, observed, strict=True)
+        ]
+        measured = tuple(map(self._measure, measurers, tables, observed, tagged))
         tagged = self._with_evident(measured, tagged)
         placed = tuple(map(_with_clues, measured, tables, tagged))
         tagged = self._with_evident(placed, tagged)
@@ -132,10 +135,13 @@ class Inspector:
         return tuple(with_evident_tags(columns, table.extents, self.model.vocabulary) for columns, table in pairs)
 
     def _measure(
-        self, table: Table, observed: tuple[ColumnObservation, ...], tagged: tuple[TaggedColumn, ...]
+        self,
+        measurer: Measurer,
+        table: Table,
+        observed: tuple[ColumnObservation, ...],
+        tagged: tuple[TaggedColumn, ...],
     ) -> ObservedTable:
         """Count rows, and take extents and sketches, in one pass over the whole table."""
-        measurer = Measurer(table, () if table.truncated else observed)
         sketches = {}
         if self.sketcher:
             sketches = _accumulators(table, observed, self.sketcher, self._personal_indexes(observed, tagged))

@@ -53,10 +53,9 @@ class Observer:
         return cls(lambda code: _thesaurus_entries(vocabulary, code))
 
     def observe(self, datasets: Sequence[DatasetText]) -> list[Observation]:
-        return list(map(self._observe, datasets))
+        return list(map(self._observe, [read_passages(dataset, self.lexicon) for dataset in datasets]))
 
-    def _observe(self, dataset: DatasetText) -> Observation:
-        passages = read_passages(dataset, self.lexicon)
+    def _observe(self, passages: Mapping[str, Passage]) -> Observation:
         found = term_candidates(passages)
         topics = {topic: found.pop(topic) for topic in self._vocabulary.topics if topic in found}
         ranked = sorted(found.values(), key=lambda each: (-each.score, each.concept))
