@@ -32,7 +32,12 @@ def figures_of_series(
 
 
 def has_figures(columns: Sequence[pa.StringArray]) -> np.ndarray:
-    return ~np.logical_and.reduce([are_placeholders(cells) for cells in columns])
+    filled = np.zeros(len(columns[0]), bool)
+    for cells in columns:
+        filled |= ~are_placeholders(cells)
+        if filled.all():
+            break
+    return filled
 
 
 def _has_empty_times(cells: pa.StringArray, column: ColumnObservation, filled: np.ndarray) -> bool:

@@ -51,16 +51,19 @@ def suspects(cells: pa.StringArray, names: Sequence[str]) -> np.ndarray:
     """Which cells of a column are blank, or hold one of its names, a rule or a word for a total."""
     found = _are_blank(cells)
     starts = [name.splitlines()[0] for name in names if name]
-    # One look at the column's whole text spares most columns a search of each cell.
-    data = Texts(cells).bytes.tobytes()
-    text = data.decode(errors="replace").casefold()
-    marks = (*_TOTAL_STEMS, *(start[:100].casefold() for start in starts))
-    if any(map(text.__contains__, marks)) or b"---" in data.translate(_AS_DASHES):
+    marks = [*_TOTAL_STEMS, *(start[:100].casefold() for start in starts)]
+    if _hold_any(cells, marks) or b"---" in Texts(cells).bytes.tobytes().translate(_AS_DASHES):
         starts = pc.utf8_lower(strings(starts)).to_pylist()
         words = "|".join([_TOTAL, _RULES, *(re.escape(start[:100]) + ".*" * (len(start) > 100) for start in starts)])
         pattern = rf"(?:^|[ \t\x{{a0}}])(?:{words})(?:$|[^a-z])"
         found |= to_numpy(pc.match_substring_regex(pc.utf8_lower(cells), pattern))
     return found
+
+
+def _hold_any(cells: pa.StringArray, marks: Sequence[str]) -> bool:
+    """One look at a column's whole text spares most columns a pattern, which is slow to compile."""
+    text = Texts(cells).bytes.tobytes().decode(errors="replace").casefold()
+    return any(map(text.__contains__, marks))
 
 
 def _sums(row: Row, batch: pa.RecordBatch) -> Iterator[bool]:
@@ -100,7 +103,7 @@ class RowFilter:
         for place in self._body.usual:
             if not self._body.holds(place, [NUMBER]) or place == self.anchor:
                 gaps |= to_numpy(pc.binary_length(columns[place])) == 0
-        totals = gaps & (not self._cautious)
+        totals = gaps & (not self._cautious and _hold_any(lines, _TOTAL_STEMS))
         if totals.any():
             totals &= to_numpy(pc.match_substring_regex(lines, _TOTAL_ROW))
         unwanted[unwanted] = totals | to_numpy(pc.or_(pc.match_substring_regex(lines, _RULE), pc.is_in(lines, headers)))
