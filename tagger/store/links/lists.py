@@ -57,16 +57,21 @@ unpack_list = msgspec.msgpack.Decoder(list[Ranked]).decode
 
 
 def rank_outdated(engine: Engine, interrupted: Callable[[], bool] = lambda: False) -> bool:
-    """Store the lists that are missing, a few at a time, and say whether that was finished."""
+    """Store the lists that are missing, a few at a time, and say whether that was finished.
+
+    Processes that do this at once share the work.
+    """
     with engine.connect() as db:
         numbers = db.execute(_IN_ORDER).scalars().all()
     for start in range(0, len(numbers), AT_ONCE):
         if interrupted():
             return False
         with engine.begin() as db:
-            lock_links(db)
-            # Another worker may have been quicker.
-            wanted = db.execute(_UNRANKED.where(card.c.number.in_(numbers[start : start + AT_ONCE]))).scalars().all()
+            lock_links(db, shared=True)
+            some = _UNRANKED.where(card.c.number.in_(numbers[start : start + AT_ONCE]))
+            held = db.execute(some.with_for_update(key_share=True, skip_locked=True)).scalars().all()
+            # Asked again, since another process may have finished them as we took hold.
+            wanted = db.execute(_UNRANKED.where(card.c.number.in_(held))).scalars().all()
             lists = rank(db, wanted, include_private=True).items()
             insert_rows(
                 db, ranked, [{"number": n, "public": pack(one), "private": pack(two)} for n, (one, two) in lists]

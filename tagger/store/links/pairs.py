@@ -30,10 +30,14 @@ class Listed(Protocol):
     def listing(self) -> Listing: ...
 
 
-def lock_links(db: Connection) -> None:
-    """Wait for other writers' transactions: two that ran together would each miss the other's datasets."""
+def lock_links(db: Connection, *, shared: bool = False) -> None:
+    """Wait for other writers' transactions: two that ran together would each miss the other's datasets.
+
+    Those that only need the index to stay as it is may share the lock.
+    """
     if db.dialect.name == "postgresql":
-        db.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
+        lock = sa.func.pg_advisory_xact_lock_shared if shared else sa.func.pg_advisory_xact_lock
+        db.execute(sa.select(lock(_LOCK)))
     else:
         # SQLite locks at a transaction's first write.
         db.execute(pair.delete().where(sa.false()))
