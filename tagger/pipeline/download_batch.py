@@ -74,8 +74,8 @@ class DownloadBatch:
         # The hashes of the files that this batch has read or tagged, and of those among them that are not saved yet.
         self._fresh: set[str] = set()
         self._unsaved: set[str] = set()
-        self._unread: dict[str, LocalFile] = {}
-        self._arrived: dict[str, Check] = {}
+        self._arrived: dict[str, tuple[Check, LocalFile]] = {}
+        self._arrived_bytes = 0
         self._held = ExitStack()
 
     def requests(self) -> dict[str, Request]:
@@ -99,7 +99,7 @@ class DownloadBatch:
             self._settle(address, self.checks[address])
 
     def take_ready(self) -> Ready:
-        self._read_unread()
+        self._read_arrived()
         tasks, unstarted = list[Task](), list[Task]()
         for dataset_id in list(self._tasks):
             due = self._addresses.get(dataset_id, set()) & self._due.keys()
@@ -168,39 +168,45 @@ class DownloadBatch:
             self._take(address, Check(self._began, content_hash, resource.local_version), LocalFile(path))
 
     def _take(self, address: str, check: Check, file: LocalFile) -> None:
-        content_hash = check.content_hash or ""
-        if content_hash not in self._files:
-            with self._engine.connect() as db:
-                self._files |= load_files(db, [content_hash])
-        blamed = self._suspect and self._files.get(content_hash, StoredFile("")).failure == CRASHED
-        again = address in self._forced and content_hash not in self._fresh and not blamed
-        if again or not self._is_current(content_hash):
-            self._unread[content_hash] = file
-        self._arrived[address] = check
-        waiting = sum(each.path.stat().st_size for each in self._unread.values())
-        if not self._unread or len(self._unread) >= GROUP_FILES or waiting >= GROUP_BYTES:
-            self._read_unread()
+        self._arrived[address] = check, file
+        self._arrived_bytes += file.path.stat().st_size
+        if len(self._arrived) >= GROUP_FILES or self._arrived_bytes >= GROUP_BYTES:
+            self._read_arrived()
 
-    def _read_unread(self) -> None:
+    def _unread(self) -> dict[str, LocalFile]:
+        """Those of the files that have arrived of which the store holds no observation that will do."""
+        if unknown := {check.content_hash for check, _ in self._arrived.values()} - self._files.keys():
+            with self._engine.connect() as db:
+                self._files |= load_files(db, unknown)
+        unread = {}
+        for address, (check, file) in self._arrived.items():
+            content_hash = check.content_hash or ""
+            blamed = self._suspect and self._files.get(content_hash, StoredFile("")).failure == CRASHED
+            again = address in self._forced and content_hash not in self._fresh and not blamed
+            if again or not self._is_current(content_hash):
+                unread[content_hash] = file
+        return unread
+
+    def _read_arrived(self) -> None:
         failed = {}
-        for content_hash, outcome in self._inspect():
+        for content_hash, outcome in self._inspect(self._unread()):
             if isinstance(outcome, FileError) and outcome.retry_after is not None:
                 failed[content_hash] = outcome
             else:
                 self._keep(content_hash, outcome)
-        for address, check in self._arrived.items():
+        for address, (check, _) in self._arrived.items():
             if check.content_hash in failed:
                 self._fail(address, failed[check.content_hash])
             else:
                 self._settle(address, check)
-        self._unread, self._arrived = {}, {}
+        self._arrived, self._arrived_bytes = {}, 0
         self._held.close()
 
-    def _inspect(self) -> Iterator[tuple[str, Inspected | FileError]]:
+    def _inspect(self, unread: Mapping[str, LocalFile]) -> Iterator[tuple[str, Inspected | FileError]]:
         if not self._suspect:
-            yield from zip(self._unread, self._inspector.files(self._unread.values()), strict=True)
+            yield from zip(unread, self._inspector.files(unread.values()), strict=True)
             return
-        for content_hash, file in self._unread.items():
+        for content_hash, file in unread.items():
             # If this process dies on the file, the next worker finds that already recorded.
             before = self._files.get(content_hash, StoredFile(""))
             blamed = StoredFile(self._observer(limited=True), failure=CRASHED)
