@@ -11,7 +11,6 @@ from ckanext.autotag.database import engine
 from ckanext.autotag.hooks import purge_orphans
 from ckanext.autotag.jobs.foreground import drain_in_foreground
 from ckanext.autotag.jobs.queueing import queue
-from ckanext.autotag.settings import option
 from tagger.cli.console import progress_bars
 from tagger.cli.printing import printable
 from tagger.errors import AutotagError
@@ -54,7 +53,7 @@ def retag(
         if background:
             click.echo(f"Queued {len(chosen):,} datasets.")
         else:
-            _work(chosen, began, min(processes, len(chosen) // int(option("batch_size")) + 1))
+            _work(chosen, began, processes)
     if unknown:
         raise unknown_datasets(unknown)
 

@@ -28,7 +28,7 @@ LINGER_SECONDS = 2
 
 
 @contextmanager
-def open_pipeline() -> Iterator[Pipeline]:
+def open_pipeline(batch_size: int) -> Iterator[Pipeline]:
     settings = PipelineSettings(
         download_settings(),
         engine=option("engine"),
@@ -36,7 +36,7 @@ def open_pipeline() -> Iterator[Pipeline]:
         language=tk.config["ckan.locale_default"] or "",
         amend=amend,
         vocabulary=added_vocabulary(),
-        batch_size=int(option("batch_size")),
+        batch_size=batch_size,
         lease_seconds=int(option("lease_seconds")),
     )
     with collecting_rarely(), scratch_folder(), closing(Pipeline(engine(), PortalCatalogue(), settings)) as pipeline:
@@ -45,7 +45,7 @@ def open_pipeline() -> Iterator[Pipeline]:
 
 def drain() -> None:
     ends = time.time() + TURN_SECONDS
-    with open_pipeline() as pipeline:
+    with open_pipeline(int(option("batch_size"))) as pipeline:
         # Downloads that began in this turn are seen to their end, and other datasets are tagged meanwhile.
         while (pipeline.waiting_since or time.time()) < ends:
             if _more_than_a_batch(pipeline.settings.batch_size):

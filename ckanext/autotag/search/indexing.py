@@ -20,14 +20,18 @@ from tagger.tagging.records import Summary
 
 log = logging.getLogger(__name__)
 
-_BATCH = 100
+_BATCH = 200
+# A save of any of them waits until all are indexed.
+_LOCKED_AT_ONCE = 50
 
 
 def reindex(ids: Collection[str]) -> None:
     """Index datasets with their committed results. Call it after committing: it ends the session's transaction."""
     if not ids:
         return
-    busy = set(ids) - _index_unless_edited(ids, wait=False)
+    ids, busy = list(ids), set(ids)
+    for start in range(0, len(ids), _LOCKED_AT_ONCE):
+        busy -= _index_unless_edited(ids[start : start + _LOCKED_AT_ONCE], wait=False)
     # Waiting for one row while holding others could deadlock with a save.
     for each in busy:
         _index_unless_edited([each], wait=True)

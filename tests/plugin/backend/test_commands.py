@@ -6,6 +6,7 @@ from ckan.lib import search
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
+from ckanext.autotag.jobs.foreground import shares
 from tests.plugin.backend.asking import SPENDING, found, tags
 
 
@@ -19,6 +20,22 @@ def test_retag_tags_without_a_worker_and_a_second_run_does_nothing(publish, run,
     assert search.show(dataset["id"])["indexed_ts"] == indexed
     run("retag", dataset["name"], "--force")
     assert file_server.answers[200] == 4
+
+
+@pytest.mark.parametrize(
+    ("datasets", "expected"), [(0, (1, 50)), (49, (1, 50)), (60, (2, 50)), (401, (2, 101)), (50_000, (2, 200))]
+)
+def test_retag_takes_larger_batches_of_many_datasets_and_shares_them_evenly(datasets, expected):
+    assert shares(datasets, most_processes=2, usual_size=50) == expected
+
+
+@pytest.mark.ckan_config("ckanext.autotag.batch_size", 1)
+def test_retag_in_two_processes_leaves_all_in_search_with_their_links_ranked(publish, run, site, monkeypatch):
+    monkeypatch.setattr("ckanext.autotag.search.indexing._LOCKED_AT_ONCE", 2)
+    names = {publish(SPENDING)["name"] for _ in range(6)}
+    run("retag", "--all")
+    assert found("vocab_auto_tags:money-auto") == names
+    assert site.sql("SELECT count(*) FROM autotag_link_list") == [(6,)]
 
 
 def test_retag_notices_a_changed_file(publish, run, file_server):
