@@ -20,6 +20,8 @@ from scripts.stack.daemons import free_port
 from tagger.links.words import digest
 
 DATABASE = "autotag.db"
+# Copies that are harvested are linked as duplicates, which keeps the two releases' links about equally many.
+_HARVESTED = 5
 # Each is what that release's `autotag harvest` does once its files are tagged, in a process of its own.
 _RANK = """
 from tagger.garbage import collect_rarely_from_now
@@ -62,6 +64,10 @@ _TABLES = {
     "autotag_resource": ("dataset_id = original.id", {"dataset_id": _COPIED.format("dataset_id")}),
     "autotag_link_card": ("dataset_id = original.id", {"dataset_id": _COPIED.format("dataset_id"), "number": _NUMBER}),
     "autotag_link_posting": ("own.number = original.number", {"number": _NUMBER}),
+    "autotag_link_pair": (
+        "own.first = original.number",
+        {"first": _NUMBER, "second": f"(SELECT {_NUMBER} FROM original WHERE number = own.second)"},
+    ),
 }
 
 
@@ -76,7 +82,7 @@ def main(corpus: Path, size: int) -> None:
     with TemporaryDirectory() as scratch:
         our_folder, last_folder = Path(scratch, "ours"), Path(scratch, "last")
         last_release = install_last_release(Path(scratch))
-        with serve_corpus(corpus, free_port(), copies=1) as url:
+        with serve_corpus(corpus, free_port(), copies=_HARVESTED) as url:
             _catalogue(last_release, url, last_folder, size)
             count = _catalogue(AUTOTAG, url, our_folder, size)
         ranking, ours = (_run(AUTOTAG, script, our_folder) for script in (_RANK, _EXPORT))
@@ -120,6 +126,7 @@ def _grow(path: Path, size: int) -> int:
         db.create_function("renamed", 2, _renamed)
         db.execute("PRAGMA cache_size = -200000")
         db.execute("CREATE TEMP TABLE original AS SELECT id, digest(id) AS number FROM autotag_dataset")
+        db.execute("CREATE INDEX temp.by_number ON original (number)")
         [present] = db.execute("SELECT count(*) FROM original").fetchone()
         copies = range(1, -(-size // present))
         for table, (match, rewrites) in _TABLES.items():
