@@ -58,6 +58,8 @@ def _spoke(link: Link, label: str, own_title: str, middle: int, y: int) -> str:
 
 def _shortened(title: str, own_title: str) -> str:
     """Words that the two titles share go first, longest run first, since the rest is what tells them apart."""
+    if len(title) <= _TITLE_LETTERS:
+        return " ".join(title.split())
     shared = set(own_title.split())
     runs = [(common, " ".join(words)) for common, words in groupby(title[:500].split(), shared.__contains__)]
     pieces = [text for _, text in runs]

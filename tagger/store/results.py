@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
-from tagger.store.schema import backlog, dataset, resource, verdict
+from tagger.store.schema import Packed, backlog, dataset, resource, verdict
 from tagger.tagging.disclosure import public_dataset
 from tagger.tagging.records import Summary, TaggedDataset, TaggedResource
+from tagger.tagging.results import TaggedColumn, TaggedTable
 
 _PAGE = 200
 _OVERVIEW = sa.select(
@@ -17,6 +19,32 @@ _OVERVIEW = sa.select(
     sa.exists().where(dataset.c.id == sa.bindparam("id"), dataset.c.personal),
     sa.exists().where(backlog.c.dataset_id == sa.bindparam("id"), backlog.c.check_after > 0),
 )
+
+
+@dataclass(frozen=True)
+class _ShownColumn(TaggedColumn):
+    """Guesses are half of a stored table, and the public view drops them, so for that they are not decoded."""
+
+    guesses: ClassVar[tuple[()]] = ()  # type: ignore[misc]
+
+
+@dataclass(frozen=True)
+class _ShownTable(TaggedTable):
+    columns: tuple[_ShownColumn, ...]
+
+
+_TAGGED = (
+    sa.select(dataset.c.id, dataset.c.record, dataset.c.summary, dataset.c.model, dataset.c.tagged_at)
+    .where(dataset.c.summary.is_not(None))
+    .order_by(dataset.c.id)
+)
+# By whether they are for an editor.
+_RESOURCES = {
+    for_editor: sa.select(resource.c.dataset_id, sa.type_coerce(resource.c.tables, Packed(shape)).label("tables"))
+    .add_columns(resource.c.failure, resource.c.content_hash, resource.c.skipped, resource.c.read_at)
+    .order_by(resource.c.position)
+    for for_editor, shape in ((True, tuple[TaggedTable, ...]), (False, tuple[_ShownTable, ...]))
+}
 
 
 def load_summaries(db: Connection, ids: Collection[str]) -> dict[str, Summary]:
@@ -49,9 +77,9 @@ def datasets_about_people(db: Connection, among: sa.sql.Select) -> list[str]:
 def load_datasets(db: Connection, ids: Collection[str], *, for_editor: bool = False) -> list[TaggedDataset]:
     """The tagged ones among these datasets. `for_editor` gives what is held back from the public too."""
     states = defaultdict(list)
-    for row in db.execute(resource.select().where(resource.c.dataset_id.in_(ids)).order_by(resource.c.position)):
+    for row in db.execute(_RESOURCES[for_editor].where(resource.c.dataset_id.in_(ids))):
         states[row.dataset_id].append(row)
-    rows = db.execute(dataset.select().where(dataset.c.id.in_(ids), dataset.c.summary.is_not(None)).order_by("id"))
+    rows = db.execute(_TAGGED.where(dataset.c.id.in_(ids)))
     tagged = []
     for row in rows:
         resources = (

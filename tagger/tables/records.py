@@ -41,7 +41,7 @@ def write_csv(path: Path | str, header: Sequence[str], rows: Iterable[Sequence[o
 
 
 def _escaped(cell: object) -> object:
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or not cell or (cell[0].isalnum() and "\r" not in cell):
         return cell
     # The csv module does not quote a bare CR, which would then end the row.
     cell = cell.replace("\r\n", "\n").replace("\r", "\n")

@@ -68,10 +68,10 @@ def _unrestricted_tables(resources: Iterable[TaggedResource]) -> list[TaggedTabl
 
 
 def _public_table(table: TaggedTable) -> TaggedTable:
+    # Built afresh, so that a field added to tables is held back until it is named here.
     if is_open(table):
         columns = tuple(TaggedColumn(each.index, each.header, each.primitive, each.tags) for each in table.columns)
-        return replace(table, columns=columns, personal=False, published=False)
-    # Built afresh, so that a field added to tables is held back until it is named here.
+        return TaggedTable(table.name, table.rows, table.truncated, columns, table.coverage, dialect=table.dialect)
     columns = tuple(_unexplained(column) for column in table.columns if column.published)
     return TaggedTable("", table.rows, table.truncated, columns, _coarse(table.coverage))
 

@@ -53,6 +53,14 @@ def test_a_table_of_people_shows_its_size_and_years_and_gives_no_evidence(care):
     assert (public.summary.topics, public.summary.subjects) == (bare.topics, bare.subjects)
 
 
+def test_an_open_table_is_shown_whole_but_for_its_guesses(town):
+    town.add("spending", "spending-2025-01.csv")
+    town.run()
+    public, whole = (town.result("spending", for_editor=each).resources[0].tables[0] for each in (False, True))
+    assert any(column.guesses for column in whole.columns)
+    assert public == replace(whole, columns=tuple(replace(each, guesses=(), votes=()) for each in whole.columns))
+
+
 def test_a_published_column_is_released_alone_for_one_dataset_until_it_is_taken_back(care):
     verdict = care.release("one", NAME)
     care.run()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from datetime import datetime, timezone
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pyoxigraph import BlankNode, NamedNode, Triple
 
@@ -28,6 +28,10 @@ _ORIGINS = {
     "curator": "Accepted by a curator",
     "plugin": "Added by another plugin",
 }
+# Links and claims are most of a catalogue's statements, so they skip `Node.add`.
+_RELATION, _QUALIFIED, _ROLE, _VALUE = map(
+    term, ("dct:relation", "dcat:qualifiedRelation", "dcat:hadRole", "rdf:value")
+)
 _SUBJECT, _TARGET, _BODY, _MOTIVE, _CLASSIFYING, _GENERATED, _CONFIDENCE, _ANNOTATOR = map(
     term,
     (
@@ -73,13 +77,19 @@ def add_findings(
         before = series.previous(tagged.dataset.id)
         dataset.add("dcat:inSeries", _series(publication.series_iri(series), series.title, str(series.description)))
         dataset.add("dcat:prev", NamedNode(publication.dataset(before.id)) if before else None)
-    others = {link.other: NamedNode(publication.dataset(link.other)) for link in links}
-    dataset.add("dct:relation", *others.values())
-    for link in links:
-        node = description.node(None, "dcat:Relationship").add("dct:relation", others[link.other])
-        node.add("dcat:hadRole", _role(link.kind)).add("dct:description", link.reason)
-        dataset.add("dcat:qualifiedRelation", node.add("rdf:value", decimal(link.score)))
+    _add_links(description, links, publication)
     _add_tables(description, tagged, publication, claims)
+
+
+def _add_links(description: Description, links: Sequence[Link], publication: Publication) -> None:
+    others = {link.other: NamedNode(publication.dataset(link.other)) for link in links}
+    dataset = description.root.add("dct:relation", *others.values())
+    for link in links:
+        node, role = description.node(None, "dcat:Relationship"), _role(link.kind)
+        description.shared[role] = None
+        node.triples += (Triple(node.term, _RELATION, others[link.other]), Triple(node.term, _ROLE, role.root.term))
+        node.add("dct:description", link.reason).triples.append(Triple(node.term, _VALUE, decimal(link.score)))
+        dataset.triples.append(Triple(dataset.term, _QUALIFIED, node.term))
 
 
 @lru_cache(maxsize=1024)
@@ -112,6 +122,7 @@ def _add_tables(description: Description, tagged: TaggedDataset, publication: Pu
                     claims.make(described, claim)
 
 
+@cache
 def _role(kind: str) -> Description:
     return labelled(f"{URN}role:{segment(kind)}", "dcat:Role", "rdfs:label", KIND_LABELS[kind])
 
@@ -130,7 +141,6 @@ class _Claims:
         body = concept(claim.id, self._publication)
         self._description.shared[body] = None
         name = part(target.term.value, f"tag-{segment(claim.id)}")
-        # These are most of a catalogue's statements, so they skip `Node.add`.
         target.triples.append(Triple(target.term, _SUBJECT, body.root.term))
         annotation = self._description.node(name, "oa:Annotation")
         annotation.triples += (

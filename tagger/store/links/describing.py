@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.engine import Connection
 
 from tagger.coverage.extent import Extent
+from tagger.evidence.observation import ColumnObservation
 from tagger.links.cards import Card, JoinColumn
 from tagger.links.containment import read_sketch
 from tagger.links.duplicates import Listing
@@ -137,9 +138,10 @@ def _telling_values(observed: Observed) -> Iterator[str]:
 
 
 def _scope(table: TaggedTable, observed: Observed) -> dict[str, frozenset[str]]:
+    observations: Sequence[ColumnObservation | _Column] = observed.columns
     constant = [
         (column_name(column.header), frozenset(words(seen.examples[0])))
-        for column, seen in zip(table.columns, observed.columns, strict=False)
+        for column, seen in zip(table.columns, observations, strict=False)
         if column.header and seen.distinct == len(seen.examples) == 1
         if any(claim.id in ("organisation", "area") for claim in column.tags)
     ]
