@@ -1,4 +1,4 @@
-"""The plugin on a real CKAN: python -m benchmarks.portal CORPUS [--copies 10] [--datasets 50000]"""
+"""The plugin on a real CKAN: python -m benchmarks.portal CORPUS [--quick] [--copies 10] [--datasets 50000]"""
 
 import signal
 import time
@@ -23,22 +23,49 @@ _AN_HOUR = 3600
 @click.command()
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--copies", default=10, help="How many times serve-portal repeats its 306 datasets.")
-@click.option("--datasets", default=50_000, help="The size of the portal on which pages are timed.")
+@click.option("--datasets", default=50_000, help="The size of the portal on which pages are timed; 0 for no pages.")
 @click.option("--delay", default=0.2, help="Seconds before each file is sent, when workers are compared.")
-def main(corpus: Path, copies: int, datasets: int, delay: float) -> None:
+@click.option("--quick", is_flag=True, help="Only retag and the pages, after one harvest without the plugin.")
+def main(corpus: Path, copies: int, datasets: int, delay: float, quick: bool) -> None:
     """CORPUS is the labelled corpus, with the program serve-portal beside it."""
     services, port = Services("bench"), free_port()
     try:
         services.start()
         with serve_corpus(corpus, port, copies) as url:
-            site, rate = _harvests(services, url)
+            site, rate = (_plain_harvest if quick else _harvests)(services, url)
             _retags(site, url, rate)
-            _workers(site, "quick files")
-        with serve_corpus(corpus, port, copies, delay):
-            _workers(site, f"files that take {delay} s")
-        compare_pages(site, datasets)
+        for seconds in () if quick else (0, delay):
+            with serve_corpus(corpus, port, copies, seconds):
+                _workers(site, f"files that take {seconds} s")
+        if datasets:
+            compare_pages(site, datasets)
     finally:
         services.stop()
+
+
+def _plain_harvest(services: Services, url: str) -> tuple[Site, float]:
+    """A portal that harvests without the plugin, and then installs it."""
+    site = Site(services, "on")
+    _start_harvest(site, HARVESTING, url)
+    before, began = _count(site), time.monotonic()
+    wait_for(lambda: is_harvested(site), "the harvest", _AN_HOUR, every=0.5)
+    rate = (_count(site) - before) / (time.monotonic() - began)
+    print(f"Harvest of {_count(site):,} datasets, plugin off: {rate:.1f} a second")
+    site.stop()
+    site.configure({"ckan.plugins": f"autotag {HARVESTING}"})
+    site.ckan("db", "upgrade")
+    return site, rate
+
+
+def _start_harvest(site: Site, plugins: str, url: str) -> Daemon:
+    """Gives the fetch consumer, once it is at work."""
+    site.erase()
+    actions = open_portal(site, plugins)
+    site.spawn("gather", "harvester", "gather-consumer")
+    begin_harvest(site, actions, "source", url)
+    fetching = site.spawn("fetch", "harvester", "fetch-consumer")
+    wait_for(lambda: _count(site) > 5, "the first datasets")
+    return fetching
 
 
 def _harvests(services: Services, url: str) -> tuple[Site, float]:
@@ -46,13 +73,10 @@ def _harvests(services: Services, url: str) -> tuple[Site, float]:
     sites = {name: Site(services, name) for name in ("off", "on", "working")}
     running: dict[str, list[Daemon]] = {}
     for name, site in sites.items():
-        site.erase()
-        actions = open_portal(site, HARVESTING if name == "off" else f"autotag {HARVESTING}")
-        site.spawn("gather", "harvester", "gather-consumer")
-        begin_harvest(site, actions, "source", url)
-        running[name] = [site.spawn("worker", "jobs", "worker")] if name == "working" else []
-        running[name].append(site.spawn("fetch", "harvester", "fetch-consumer"))
-        wait_for(lambda site=site: _count(site) > 5, "the first datasets")
+        running[name] = [_start_harvest(site, HARVESTING if name == "off" else f"autotag {HARVESTING}", url)]
+        if name == "working":
+            running[name].append(site.spawn("worker", "jobs", "worker"))
+            wait_for(lambda site=site: site.sql("SELECT 1 FROM autotag_dataset LIMIT 1"), "the first results")
         _signal(running[name], signal.SIGSTOP)
     before, seconds = {name: _count(site) for name, site in sites.items()}, dict.fromkeys(sites, 0.0)
     for _ in range(_TURNS):

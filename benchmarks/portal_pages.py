@@ -10,7 +10,7 @@ from benchmarks.portal_scale import grow
 from scripts.stack.harvesting import HARVESTING
 from scripts.stack.site import Site
 
-_ROUNDS = 40
+_ROUNDS = 100
 
 
 def compare_pages(site: Site, datasets: int) -> None:
