@@ -23,7 +23,8 @@ def added_vocabulary() -> Vocabulary:
 
 def vocabulary(db: Connection) -> Vocabulary:
     """Every tag, topic and subject: the shipped ones, the portal's own and other plugins'."""
-    return added_vocabulary() | load_vocabulary(db, current_version(db))
+    added, own = added_vocabulary(), load_vocabulary(db, current_version(db))
+    return own if added == Vocabulary() else added | own
 
 
 def amend(dataset: Dataset, resources: Sequence[TaggedResource], summary: Summary) -> Summary:

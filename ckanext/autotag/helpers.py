@@ -26,7 +26,6 @@ from tagger.store.failures import list_failures
 from tagger.store.results import load_datasets, load_overview
 from tagger.tagging.disclosure import is_open
 from tagger.tagging.results import Coverage
-from tagger.tagging.vocabulary import shipped_vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -69,10 +68,8 @@ def _dataset(package: dict[str, Any]) -> dict[str, Any]:
     overview = load_overview(db, package["id"])
     if overview.summary is None or newly_restricted(db, [package["id"]]):
         return {"waiting": overview.queued}
-    summary, known = overview.summary, shipped_vocabulary()
+    summary, known = overview.summary, vocabulary(db)
     editor = bool(user) and _may("autotag_verdict_list", package["id"])
-    if editor or not all(known.concept(claim.id) for claim in summary.claims):
-        known = vocabulary(db)
     links, cut = page_links(db, package["id"], user)
     # Broader tags serve the facets. Beside the tags that they follow from, they would only crowd the page.
     implied = {broader for claim in summary.tags for broader in known.broader(claim.id)}

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import sqlalchemy as sa
 from sqlalchemy.engine import Connection
@@ -28,8 +29,16 @@ class ModelVersion:
 
     def whole_vocabulary(self) -> Vocabulary:
         """Without the thesaurus."""
-        return shipped_vocabulary() | parse_vocabulary(self.vocabulary or "", "the portal's vocabulary")
+        return _with_shipped(self.vocabulary) if self.vocabulary else shipped_vocabulary()
 
+
+@lru_cache(maxsize=1)
+def _with_shipped(text: str) -> Vocabulary:
+    return shipped_vocabulary() | parse_vocabulary(text, "the portal's vocabulary")
+
+
+_VERSIONS = sa.select(*(model_version.c[name] for name in ModelVersion.__dataclass_fields__))
+_NEWEST = _VERSIONS.order_by(model_version.c.number.desc()).limit(1)
 
 # The last one used, since every page may need a label from it.
 _thesauri: dict[str, Thesaurus] = {}
@@ -46,8 +55,7 @@ def load_vocabulary(db: Connection, version: ModelVersion) -> Vocabulary:
 
 
 def current_version(db: Connection) -> ModelVersion:
-    columns = (model_version.c[name] for name in ModelVersion.__dataclass_fields__)
-    row = db.execute(sa.select(*columns).order_by(model_version.c.number.desc()).limit(1)).first()
+    row = db.execute(_NEWEST).first()
     return ModelVersion(*row) if row else ModelVersion()
 
 

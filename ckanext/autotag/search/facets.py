@@ -16,7 +16,7 @@ from ckanext.autotag.search.query import FROM, TO, year_range
 from ckanext.autotag.settings import option, suffix
 from ckanext.autotag.wording import labels, locale
 from tagger.coverage.places.gazetteer import find_place
-from tagger.tagging.vocabulary import Vocabulary, shipped_vocabulary
+from tagger.tagging.vocabulary import shipped_vocabulary
 
 _CONCEPT_FIELDS = (fields.TOPICS_FIELD, fields.SUBJECTS_FIELD, fields.TAGS_FIELD, fields.COLUMN_TAGS_FIELD)
 # Gives the range of years a place among the facets. No dataset has this field, so Solr spends no time counting it.
@@ -32,6 +32,7 @@ class Branch:
     label: str
     count: int
     active: bool
+    topic: str | None
     # The search with this item added, or taken away if it is in use.
     address: str = ""
     narrower: list["Branch"] = field(default_factory=list)
@@ -70,9 +71,13 @@ def label_facets(results: dict[str, Any]) -> None:
         for name in facets.keys() & {*_CONCEPT_FIELDS, fields.PLACES_FIELD}:
             facets[name]["items"] = [{"name": v, "display_name": v, "count": 0} for v in tk.request.args.getlist(name)]
     if concepts := [item for name in _CONCEPT_FIELDS for item in facets.get(name, {}).get("items", ())]:
-        ids = _ids(item["name"] for item in concepts)
-        for item, text in zip(concepts, labels(ids, _vocabulary_for(ids)), strict=True):
+        with savepoint() as db:
+            known = vocabulary(db)
+        for item, text in zip(concepts, labels(_ids(concepts), known), strict=True):
             item["display_name"] = text
+        subjects = facets.get(fields.SUBJECTS_FIELD, {}).get("items", ())
+        for item, subject in zip(subjects, map(known.subject, _ids(subjects)), strict=True):
+            item["topic"] = subject and subject.topic
     if places := facets.get(fields.PLACES_FIELD, {}).get("items"):
         language = str(locale())
         for item in places:
@@ -109,14 +114,14 @@ def year_filter(facets: dict[str, Any]) -> dict[str, Any] | None:
 
 def _branches(name: str, facets: dict[str, Any]) -> list[Branch]:
     items = tk.h.get_facet_items_dict(name, facets, 0)
-    return [Branch(name, item["name"], item["display_name"], item["count"], item["active"]) for item in items]
+    return [Branch(name, i["name"], i["display_name"], i["count"], i["active"], i.get("topic")) for i in items]
 
 
 def _topic_tree(topics: list[Branch], subjects: list[Branch]) -> list[Branch]:
-    listed = dict(zip(_ids(each.name for each in topics), topics, strict=True))
-    ids = _ids(each.name for each in subjects)
-    for each, subject in zip(subjects, map(_vocabulary_for(ids).subject, ids), strict=True):
-        parent = listed.get(subject.topic or "") if subject else None
+    ending = suffix()
+    listed = {each.name.removesuffix(ending): each for each in topics}
+    for each in subjects:
+        parent = listed.get(each.topic or "")
         (parent.narrower if parent else topics).append(each)
     return topics
 
@@ -165,13 +170,6 @@ def _place_name(place_id: str, language: str) -> str:
     return place.name_in(language) if (place := find_place(place_id)) else place_id
 
 
-def _ids(names: Iterable[str]) -> list[str]:
+def _ids(items: Iterable[dict[str, Any]]) -> list[str]:
     ending = suffix()
-    return [name.removesuffix(ending) for name in names]
-
-
-def _vocabulary_for(ids: list[str]) -> Vocabulary:
-    if all(map(shipped_vocabulary().concept, ids)):
-        return shipped_vocabulary()
-    with savepoint() as db:
-        return vocabulary(db)
+    return [item["name"].removesuffix(ending) for item in items]

@@ -1,5 +1,6 @@
 """An administrator's thesaurus, subjects and keywords."""
 
+from bs4 import BeautifulSoup
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
 
@@ -36,6 +37,19 @@ def test_a_thesaurus_and_a_portals_subjects_are_loaded_and_taken_back(publish, r
     assert not call_action("package_search", q='vocab_auto_tags:"https://example.org/mills-auto"')["count"]
     (tmp_path / "own.toml").write_text("[subjects.gamblign]\noff = true")
     assert "no such subject" in run("vocabulary", "load", tmp_path / "own.toml", status=1)
+
+
+def test_a_portals_own_label_and_topic_for_a_shipped_subject_reach_visitors(publish, run, run_worker, tmp_path, app):
+    casinos = publish(title="Casinos")
+    run_worker()
+    assert "Wagers" not in app.get("/dataset/").body
+    (tmp_path / "own.toml").write_text('[subjects.gambling]\nlabel = "Wagers"\ntopic = "health"\n')
+    run("vocabulary", "load", tmp_path / "own.toml")
+    run_worker()
+    assert "Wagers" in app.get(f"/dataset/{casinos['name']}").body
+    page = BeautifulSoup(app.get("/dataset/").body, "html.parser")
+    under = page.select_one("li:has(> a[href$='health-auto']) + .autotag-narrower .item-label")
+    assert under.get_text() == "Wagers"
 
 
 def test_train_learns_the_keywords_of_public_datasets_only(publish, run, run_worker, tmp_path):
