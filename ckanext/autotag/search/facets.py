@@ -105,7 +105,7 @@ def facet_tree(name: str, facets: dict[str, Any]) -> list[Branch]:
 def year_filter(facets: dict[str, Any]) -> dict[str, Any] | None:
     """The years asked for, and the page's other arguments, which the form must pass on."""
     asked = year_range(tk.request.args)
-    if not asked and not any(each["items"] for each in facets.values()):
+    if not asked and not any(item["count"] for each in facets.values() for item in each["items"]):
         return None
     others = [pair for pair in tk.request.args.items(multi=True) if pair[0] not in (FROM, TO, "page")]
     first, last = asked or (None, None)

@@ -113,7 +113,7 @@ def test_the_search_page_counts_no_years_and_builds_each_tree_once(city, app, mo
 def test_a_filter_by_one_year_can_be_removed_and_an_empty_search_offers_no_years(city, app):
     page = BeautifulSoup(app.get("/dataset/?vocab_auto_years=2023").body, "html.parser")
     assert "Years covered: 2023" in " ".join(page.select_one(".filter-list").get_text().split())
-    assert "ext_year_from" not in app.get("/dataset/?q=elephants").body
+    assert "ext_year_from" not in app.get("/dataset/?vocab_auto_places=FR").body
 
 
 def test_a_range_of_years_combines_with_other_filters(publish, run_worker, app):

@@ -1,6 +1,8 @@
 import json
+import re
 
 import pytest
+from bs4 import BeautifulSoup
 from ckan.lib import search
 from ckan.tests import factories
 from ckan.tests.helpers import call_action
@@ -43,6 +45,16 @@ def test_dataset_organisation_and_group_pages_have_the_facets(publish, run_worke
         assert "/dataset/payments" in filtered
         assert "/dataset/wards" not in filtered
         assert "Column names" in filtered
+
+
+def test_each_page_has_its_own_sidebar(publish, app):
+    def sidebar(path):
+        return BeautifulSoup(app.get(path).body, "html.parser").select_one("aside.secondary").get_text()
+
+    for title in ("Parks Department", "Roads Department"):
+        dataset = publish(owner_org=factories.Organization(title=title)["id"])
+        assert re.findall(r"\w+ Department", sidebar(f"/dataset/{dataset['name']}")) == [title]
+    assert "no-nav" in app.get("/about").body
 
 
 def test_a_stranger_finds_and_counts_nothing_of_a_private_dataset(publish, run_worker, app):
