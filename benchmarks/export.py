@@ -20,7 +20,7 @@ from scripts.stack.daemons import free_port
 from tagger.links.words import digest
 
 DATABASE = "autotag.db"
-# Copies that are harvested are linked as duplicates, which keeps the two releases' links about equally many.
+# Harvested copies are linked as duplicates, so that each dataset has links to write. The last release still has more.
 _HARVESTED = 5
 # Each is what that release's `autotag harvest` does once its files are tagged, in a process of its own.
 _RANK = """
