@@ -1,35 +1,17 @@
 """The time and box of a table or a dataset, from the extents of the columns whose tags make them count."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol
 
 from tagger.coverage.boxes import enclose
 from tagger.coverage.extent import FIGURES, TIME_TAGS, Box, Coverage, Extent, Span, join_spans, years_of
 from tagger.coverage.hints import Hints, table_hints
 from tagger.coverage.names import header_periods
 from tagger.coverage.place import common_place
+from tagger.coverage.places.clues import Column
 
 Tagged = Mapping[str, list[tuple[Hints, Extent]]]
 # Spans, each with the years in it that have data.
 Times = list[tuple[Span, tuple[int, ...]]]
-
-
-class Tag(Protocol):
-    @property
-    def id(self) -> str: ...
-
-
-class Column(Protocol):
-    """A tagged column, with only the tags that are in force."""
-
-    @property
-    def index(self) -> int: ...
-    @property
-    def header(self) -> str | None: ...
-    @property
-    def primitive(self) -> str: ...
-    @property
-    def tags(self) -> Sequence[Tag]: ...
 
 
 def table_coverage(columns: Sequence[Column], extents: Mapping[int, Extent]) -> Coverage:

@@ -20,10 +20,14 @@ class Tag(Protocol):
 
 
 class Column(Protocol):
+    """A tagged column, with only the tags that are in force."""
+
     @property
     def index(self) -> int: ...
     @property
     def header(self) -> str | None: ...
+    @property
+    def primitive(self) -> str: ...
     @property
     def tags(self) -> Sequence[Tag]: ...
     @property
