@@ -70,7 +70,7 @@ def _write(file: IO[bytes], descriptions: Iterable[Description], syntax: str) ->
     if syntax == "turtle":
         file.write(_PREFIXES)
         for group in groups:
-            file.writelines([each.turtle or _turtle(each) for each in group])
+            file.write(b"".join([each.turtle or _turtle(each) for each in group]))
     else:
         _serialise(file, chain.from_iterable(each.triples() for group in groups for each in group), syntax)
 
