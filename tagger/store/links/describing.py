@@ -62,7 +62,7 @@ _OBSERVED = sa.select(file.c.content_hash, sa.type_coerce(file.c.observed, Packe
 def load_observed(db: Connection, datasets: Iterable[TaggedDataset]) -> dict[str, Sequence[Observed]]:
     """The tables of these datasets' files, by content hash."""
     hashes = {each.content_hash for tagged in datasets for each in tagged.resources if each.content_hash}
-    return dict(db.execute(_OBSERVED.where(file.c.content_hash.in_(hashes))).tuples().all())
+    return {row[0]: row[1] for row in db.execute(_OBSERVED.where(file.c.content_hash.in_(hashes)))}
 
 
 def describe(
